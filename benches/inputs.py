@@ -1,0 +1,69 @@
+"""Seeded inputs for the benchmarks: inputs.py table|quoted|ledger|crowded-ledger ROWS OUT"""
+
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+FORECASTERS = 1_000
+
+
+def forecasts(rows: int) -> pl.DataFrame:
+    """Every forecaster on every question, shuffled, each with a slope, bias and noise of their own."""
+    rng = np.random.default_rng(20240721)
+    truth = rng.normal(-0.4, 1.5, rows // FORECASTERS)
+    outcome = (rng.random(len(truth)) < 1 / (1 + np.exp(-truth))).astype(np.int8)
+    slope = rng.uniform(0.5, 1.6, FORECASTERS)
+    bias = rng.normal(0, 0.3, FORECASTERS)
+    noise = rng.uniform(0.2, 1.2, FORECASTERS)
+    question, who = np.divmod(rng.permutation(rows), FORECASTERS)
+    logit = slope[who] * truth[question] + bias[who] + noise[who] * rng.normal(size=rows)
+    return pl.DataFrame(
+        {
+            "forecaster": pl.Series([f"f{k:04d}" for k in range(FORECASTERS)]).gather(who),
+            "question": pl.Series([f"q{k:05d}" for k in range(len(truth))]).gather(question),
+            "probability": 1 / (1 + np.exp(-logit)),
+            "outcome": outcome[question],
+        }
+    )
+
+
+def table(rows: int, path: Path) -> None:
+    rounded = pl.col("probability").round(4).clip(0.0001, 0.9999)
+    forecasts(rows).with_columns(rounded).write_csv(path, float_precision=4)
+
+
+def quoted(rows: int, path: Path) -> None:
+    """Names and titles that need quotes, and probabilities in full precision."""
+    name, title = pl.format("Doe, {}", "forecaster"), pl.format('Will "{}" ship, on time?', "question")
+    forecasts(rows).with_columns(forecaster=name, question=title).write_csv(path)
+
+
+def ledger(lines: int, path: Path, per_question: int = 10) -> None:
+    """Fifty forecasters. Every tenth question is open, starting with q0."""
+    rng = random.Random(1)
+    with path.open("w", encoding="utf-8") as out:
+        out.write("# Your rules\n\n- format: 1\n- timezone: Europe/London\n")
+        for number in range(lines // per_question):
+            chance = rng.uniform(0.1, 0.9)
+            out.write(f"\n# Will project {number} finish on time?\n\n- id: q{number}\n")
+            out.write("- resolves: Yes if the log shows it.\n- resolve_by: 2099-12-31\n- base_rate: 40% · past work\n")
+            if number % 10:
+                outcome = "yes" if rng.random() < chance else "no"
+                out.write(f"- status: resolved\n- outcome: {outcome}\n- resolved: 2025-12-01 10:00\n- source: log\n")
+            out.write("\n## Forecasts\n\n")
+            for line in range(per_question):
+                percent = min(99, max(1, round(100 * rng.gauss(chance, 0.15))))
+                day = 1 + 27 * line // per_question
+                out.write(f"- 2025-06-{day:02} 09:00 · agent:f{rng.randrange(50)} · {percent}% · ahead of the plan\n")
+
+
+def crowded_ledger(lines: int, path: Path) -> None:
+    ledger(lines, path, per_question=1000)
+
+
+if __name__ == "__main__":
+    kinds = {"table": table, "quoted": quoted, "crowded-ledger": crowded_ledger}
+    kinds.get(sys.argv[1], ledger)(int(sys.argv[2]), Path(sys.argv[3]))

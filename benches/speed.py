@@ -1,0 +1,80 @@
+"""Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown: speed.py [ledger]
+
+Build with `cargo build --release` first. Inputs are generated into target/benchmark.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CALIBRANT = HERE.parent / "target/release/calibrant"
+FOLDER = HERE.parent / "target/benchmark"
+RUNS = 7
+
+Command = list[str | Path]
+
+
+@dataclass
+class Timing:
+    seconds: float
+    mebibytes: float
+
+
+def run_once(command: Command) -> Timing:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"failed: {command}")
+    return Timing(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def side_by_side(commands: dict[str, Command]) -> dict[str, Timing]:
+    """The median time and peak memory of each, run in turn so that a busy spell touches them all."""
+    rounds = [{name: run_once(command) for name, command in commands.items()} for _ in range(RUNS + 1)][1:]
+    return {
+        name: Timing(statistics.median(r[name].seconds for r in rounds), max(r[name].mebibytes for r in rounds))
+        for name in commands
+    }
+
+
+def generated(kind: str, rows: int) -> Path:
+    """Made by another process, since a child's peak memory starts from its parent's."""
+    path = FOLDER / f"{kind}-{rows}.{'md' if 'ledger' in kind else 'csv'}"
+    if "ledger" in kind or not path.exists():
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        subprocess.run([sys.executable, HERE / "inputs.py", kind, str(rows), path], check=True)
+    return path
+
+
+def peer(name: str, table: Path) -> Command:
+    return [sys.executable, HERE / "peers.py", name, table, FOLDER / f"{name}.csv"]
+
+
+def ledgers() -> None:
+    print("| Ledger | `check` | `forecast` | `score` | polars, as many rows |\n|---|--:|--:|--:|--:|")
+    for kind, lines, questions in [("ledger", 10**5, 10**4), ("crowded-ledger", 10**5, 100), ("ledger", 10**6, 10**5)]:
+        calibrant: Command = [CALIBRANT, "--file", generated(kind, lines)]
+        timings = side_by_side(
+            {
+                "check": [*calibrant, "check"],
+                "forecast": [*calibrant, "forecast", "q0", "61%", "--why", "benchmark"],
+                "score": [*calibrant, "score"],
+                "polars": peer("polars", generated("table", lines)),
+            }
+        )
+        cells = " | ".join(f"{timing.seconds:.3f} s" for timing in timings.values())
+        print(f"| {lines:,} forecasts on {questions:,} questions | {cells} |")
+
+
+if __name__ == "__main__":
+    suites = {"ledger": ledgers}
+    for suite in sys.argv[1:] or suites:
+        suites[suite]()
+        print()

@@ -1,0 +1,3 @@
+//! Numbers in, terminal text out.
+
+pub mod terminal;

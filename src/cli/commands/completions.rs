@@ -1,0 +1,25 @@
+//! `completions`.
+
+use std::{io::Write, process::ExitCode};
+
+use clap::CommandFactory;
+
+use crate::{
+    Result,
+    cli::{Cli, output},
+};
+
+#[derive(clap::Args)]
+pub struct Completions {
+    /// Your shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<ExitCode> {
+        // The generator panics on a closed pipe, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "calibrant", &mut script);
+        output::print(|out| out.write_all(&script))
+    }
+}

@@ -1,0 +1,75 @@
+//! `list` and `due`.
+
+use crate::{
+    Diagnostic,
+    cli::{output::Report, page::Page},
+    diagnostic::counted,
+    operations::{
+        listing::{Due, QuestionList},
+        views::{EstimateView, QuestionRow},
+    },
+};
+
+impl Report for QuestionList {
+    fn render(&self, page: &mut Page) {
+        if self.total == 0 {
+            return page.say("No question matches. Ask one with `calibrant add`.");
+        }
+        table(page, &self.questions);
+        let shown = if self.questions.len() < self.total {
+            format!("{} of ", self.questions.len())
+        } else {
+            String::new()
+        };
+        page.aside(format!("{shown}{}", counted(self.total, "question")));
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+impl Report for Due {
+    fn render(&self, page: &mut Page) {
+        match self.list.questions.first() {
+            None => page.say("Nothing is due."),
+            Some(first) => {
+                table(page, &self.list.questions);
+                page.aside(format!("Resolve one with: calibrant resolve {}", first.id));
+            }
+        }
+        if let Some((next, day)) =
+            self.next.as_ref().and_then(|next| Some((next, next.resolve_by?)))
+        {
+            page.aside(format!("Next is {}, on {day}.", next.id));
+        }
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.list.warnings
+    }
+}
+
+fn table(page: &mut Page, questions: &[QuestionRow]) {
+    let text = |estimate: &Option<EstimateView>| {
+        estimate.as_ref().map(|estimate| estimate.text.clone()).unwrap_or_default()
+    };
+    let row = |question: &QuestionRow| {
+        let alone = question.forecasters == 1 && question.yours.is_some();
+        let pool = match question.hidden {
+            true => "hidden".to_owned(),
+            false if alone => String::new(),
+            false => text(&question.pooled),
+        };
+        let due = question.resolve_by.map(|day| day.to_string()).unwrap_or_default();
+        vec![
+            question.id.clone(),
+            due,
+            question.standing(),
+            text(&question.yours),
+            pool,
+            question.title.clone(),
+        ]
+    };
+    page.table(&["~id", "due", "status", "~you", "~pool", "~question"], questions.iter().map(row));
+}

@@ -1,0 +1,181 @@
+//! The commands, in the order that the help lists them. Those that only pass a request to its
+//! operation need no file of their own.
+
+mod add;
+mod bayes;
+mod check;
+mod combine;
+mod completions;
+mod implied;
+mod init;
+mod list;
+mod man;
+mod odds;
+mod resolve;
+mod review;
+mod score;
+mod show;
+mod tidy;
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+
+use super::environment::Environment;
+use crate::{
+    Result,
+    operations::{self as ops, calculators, forecasting, listing, questions},
+};
+
+macro_rules! example {
+    ($($line:literal),+) => { concat!("Example:" $(, "\n  calibrant ", $line)+) };
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Review a built-in example, writing nothing
+    #[command(after_help = example!("demo"))]
+    Demo,
+    /// Start a ledger, with the local time zone
+    #[command(after_help = example!("init"))]
+    Init(init::Init),
+    /// Ask a question
+    #[command(after_help = example!(r#"add "Will it ship?" --id ship --resolves "Yes if v2 is tagged." --by +2w --base-rate 35%"#))]
+    Add(questions::AddQuestion),
+    /// Append a forecast
+    #[command(after_help = example!(r#"forecast ship 75% --word likely --why "on plan""#))]
+    Forecast(forecasting::AddForecast),
+    /// Move your latest forecast by Bayes' rule
+    #[command(after_help = example!(r#"update ship --lr 1/3 --why "two blockers are open""#))]
+    Update(forecasting::UpdateForecast),
+    /// Write down what would change your mind, and where to
+    #[command(after_help = example!(r#"trigger ship 40% "the rehearsal fails""#))]
+    Trigger(forecasting::AddTrigger),
+    /// Move to the forecast that one of your triggers names
+    #[command(after_help = example!("fire ship"))]
+    Fire(forecasting::FireTrigger),
+    /// Cancel your last forecast on an open question
+    #[command(after_help = example!("retract ship"))]
+    Retract(questions::Withdraw),
+    /// Record how a question turned out
+    #[command(after_help = example!(r#"resolve ship no --source "the tag list""#))]
+    Resolve(questions::ResolveQuestion),
+    /// Close a question that cannot be settled; it is never scored
+    #[command(after_help = example!(r#"void ship --why "the release was merged into v3""#))]
+    Void(questions::Withdraw),
+    /// Undo a resolution or a voiding
+    #[command(after_help = example!("reopen ship"))]
+    Reopen(listing::OneQuestion),
+    /// Change a question's fields
+    #[command(after_help = example!("edit ship --by 2027-Q1 --tag release"))]
+    Edit(questions::EditQuestion),
+    /// Join two names of one forecaster
+    #[command(after_help = example!("rename sam human:sam"))]
+    Rename(forecasting::Rename),
+    /// List questions
+    #[command(after_help = example!("list --status open --tag release"))]
+    List(Sighted<listing::ListQuestions>),
+    /// List the questions that are waiting to be resolved
+    #[command(after_help = example!("due --by friday"))]
+    Due(Sighted<listing::DueQuestions>),
+    /// Show a question's history, triggers and pool
+    #[command(after_help = example!("show ship --blind"))]
+    Show(Sighted<listing::OneQuestion>),
+    /// Report every problem in the ledger
+    #[command(after_help = example!("check --strict"))]
+    Check(check::Check),
+    /// Move the ledger to the standard form, keeping all prose
+    #[command(after_help = example!("tidy --write"))]
+    Tidy(tidy::Tidy),
+    /// Review one forecaster's record in four steps
+    #[command(after_help = example!("review --quarter 2026-Q2"))]
+    Review(review::Review),
+    /// Say how good the forecasts are, and whether that could be luck
+    #[command(after_help = example!("score --use first --group-by tag"))]
+    Score(score::Score),
+    /// Update a probability on evidence
+    #[command(after_help = example!("bayes --prior 1% --hit-rate 90% --false-alarm 9%"))]
+    Bayes(calculators::BayesUpdate),
+    /// Convert between probabilities and odds
+    #[command(after_help = example!("odds 5/2"))]
+    Odds(calculators::ConvertOdds),
+    /// Remove the margin from a full set of odds
+    #[command(after_help = example!("implied 2.6 2.4 4.3 --method shin"))]
+    Implied(calculators::ImpliedProbabilities),
+    /// Pool several forecasts into one
+    #[command(after_help = example!("combine 61% 70% 40%"))]
+    Combine(Sighted<combine::Combine>),
+    /// Print a completion script for your shell
+    #[command(after_help = example!("completions fish > ~/.config/fish/completions/calibrant.fish"))]
+    Completions(completions::Completions),
+    /// Print the man page
+    #[command(after_help = example!("man > calibrant.1"))]
+    Man(man::Man),
+}
+
+/// A request that may show other people's forecasts.
+#[derive(clap::Args)]
+pub struct Sighted<T: clap::Args> {
+    #[command(flatten)]
+    request: T,
+    /// Hide others' numbers and reasons on open questions until you have forecast
+    #[arg(long)]
+    blind: bool,
+}
+
+impl<T: clap::Args> Sighted<T> {
+    fn context(&self, environment: &Environment) -> Result<ops::Context> {
+        let context = environment.context()?;
+        Ok(if self.blind { ops::Context { sight: ops::Sight::Blind, ..context } } else { context })
+    }
+}
+
+impl Command {
+    pub fn run(self, environment: &Environment) -> Result<ExitCode> {
+        let (output, context) = (environment.output, || environment.context());
+        match self {
+            Self::Demo => review::demo(environment),
+            Self::Init(init) => init.run(environment),
+            Self::Add(request) => add::run(request, environment),
+            Self::Forecast(request) => {
+                output.show(&forecasting::add_forecast(&context()?, request)?)
+            }
+            Self::Update(request) => {
+                output.show(&forecasting::update_forecast(&context()?, request)?)
+            }
+            Self::Trigger(request) => output.show(&forecasting::add_trigger(&context()?, request)?),
+            Self::Fire(request) => output.show(&forecasting::fire_trigger(&context()?, request)?),
+            Self::Retract(request) => {
+                output.show(&forecasting::retract_forecast(&context()?, request)?)
+            }
+            Self::Resolve(request) => resolve::run(request, environment),
+            Self::Void(request) => output.show(&questions::void_question(&context()?, request)?),
+            Self::Reopen(request) => {
+                output.show(&questions::reopen_question(&context()?, request)?)
+            }
+            Self::Edit(request) => output.show(&questions::edit_question(&context()?, request)?),
+            Self::Rename(request) => {
+                output.show(&forecasting::rename_forecaster(&context()?, request)?)
+            }
+            Self::List(list) => {
+                output.show(&listing::list_questions(&list.context(environment)?, list.request)?)
+            }
+            Self::Due(due) => {
+                output.show(&listing::due_questions(&due.context(environment)?, due.request)?)
+            }
+            Self::Show(show) => {
+                output.show(&listing::get_question(&show.context(environment)?, show.request)?)
+            }
+            Self::Check(check) => check.run(environment),
+            Self::Tidy(tidy) => tidy.run(environment),
+            Self::Review(review) => review.run(environment),
+            Self::Score(score) => score.run(environment),
+            Self::Bayes(request) => output.show(&calculators::bayes_update(request)?),
+            Self::Odds(request) => output.show(&calculators::convert_odds(request)?),
+            Self::Implied(request) => output.show(&calculators::implied_probabilities(request)?),
+            Self::Combine(combine) => combine::run(combine, environment),
+            Self::Completions(completions) => completions.run(),
+            Self::Man(man) => man.run(),
+        }
+    }
+}

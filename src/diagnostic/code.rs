@@ -1,0 +1,101 @@
+//! The catalogue of problems. A name, once released, keeps its meaning.
+
+use std::fmt;
+
+macro_rules! catalogue {
+    ($($variant:ident $name:literal $meaning:literal)*) => {
+        /// The stable name of a kind of problem, as `docs/diagnostics.md` lists them.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Code {
+            /// The name as the command line and JSON give it.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+
+        #[cfg(test)]
+        const CATALOGUE: &[(&str, &str)] = &[$(($name, $meaning),)*];
+    };
+}
+
+catalogue! {
+    AfterDeadline "after-deadline" "A forecast is dated after `resolve_by`. It is still scored."
+    AfterResolution "after-resolution" "A line is dated after `resolved`, and is not scored."
+    AmbiguousProbability "ambiguous-probability" "A value could be read two ways, as a bare `1` can."
+    BadDate "bad-date" "A date or time cannot be read, or does not exist."
+    BadEstimate "bad-estimate" "A forecast does not fit its choice or number question."
+    BadField "bad-field" "A question's field has a value that cannot be used."
+    BadName "bad-name" "An id, tag, option or forecaster's name cannot be used."
+    BadOdds "bad-odds" "Odds cannot be read."
+    BadOutcome "bad-outcome" "An outcome does not fit its question."
+    BadProbability "bad-probability" "A probability cannot be read, or is outside 0% to 100%."
+    BadRule "bad-rule" "A rule cannot be read, so its default applies."
+    BadValue "bad-value" "An argument has a value that cannot be used."
+    Certainty "certainty" "A forecast is 0% or 100%."
+    Changed "changed" "The question or file changed since it was read."
+    ClosedQuestion "closed-question" "The question is resolved or void."
+    ConflictMarker "conflict-marker" "Git conflict markers are in the file. Writes are blocked."
+    DuplicateField "duplicate-field" "A question gives one field two values. The first is used."
+    DuplicateId "duplicate-id" "Two questions have one id. Writes are blocked."
+    Encoding "encoding" "The file is not text in an encoding that can be read."
+    ForeignFile "foreign-file" "The file has text, but no question and no `format` rule."
+    HiddenLine "hidden-line" "A forecast is in a code fence or a comment, and is not counted."
+    Io "io" "A file could not be read, locked or written."
+    LeftOut "left-out" "A report leaves something out."
+    MissingArgument "missing-argument" "A command needs an argument that was not given."
+    MissingField "missing-field" "A question lacks a field that it should have."
+    NeedsTidy "needs-tidy" "The edit cannot be made in this layout until `tidy --write` has run."
+    NewerFormat "newer-format" "The file was written by a later release."
+    NoForecast "no-forecast" "There is no forecast to update, retract, pool or review."
+    NoLedger "no-ledger" "No ledger was found."
+    NoProbability "no-probability" "A dated line has no probability, and is not counted."
+    NoQuestion "no-question" "A forecast or trigger belongs to no one question, and is not counted."
+    NoSolution "no-solution" "The method has no valid answer for these numbers."
+    OpenWithOutcome "open-with-outcome" "A question has an outcome but is not marked resolved."
+    OutsideLimits "outside-limits" "A new forecast is below the `floor` rule or above the `ceiling` rule."
+    Promise "promise" "A reason promises an outcome."
+    ProseRule "prose-rule" "A rule in prose is kept and shown, but not enforced."
+    Rounded "rounded" "A forecast was rounded by the `decimals` rule."
+    StaleData "stale-data" "The evidence was older than the `stale_after` rule allows."
+    TooEarly "too-early" "A question is being resolved before `resolve_by`."
+    TooLarge "too-large" "The input is past a stated limit."
+    UnclosedBlock "unclosed-block" "A code fence or comment never ends, and hides the rest of the file."
+    UnknownForecaster "unknown-forecaster" "No forecaster, or more than one, has that name."
+    UnknownQuestion "unknown-question" "No question, or more than one, has that id."
+    UnknownTrigger "unknown-trigger" "There is no such trigger waiting to fire."
+    UnreadableLine "unreadable-line" "A line looks like a forecast but is not in the form, and is not counted."
+    Usage "usage" "A command or flag is unknown."
+    WordWithoutNumber "word-without-number" "A vague word was given in place of a probability."
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl serde::Serialize for Code {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_lists_every_code() {
+        let rows: String = super::CATALOGUE
+            .iter()
+            .map(|(name, meaning)| format!("| `{name}` | {meaning} |\n"))
+            .collect();
+        let manual = include_str!("../../docs/diagnostics.md").replace("\r\n", "\n");
+        assert!(manual.contains(&rows), "docs/diagnostics.md should hold:\n{rows}");
+    }
+}

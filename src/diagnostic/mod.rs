@@ -1,0 +1,238 @@
+//! What went wrong, where, and what to do about it.
+
+mod code;
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use code::Code;
+
+/// The result of anything in this crate that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A [`Diagnostic`] that stopped the work.
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(Box<Diagnostic>);
+
+/// One problem, with its place and its remedy.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The stable name of this kind of problem.
+    #[schemars(with = "String")]
+    pub code: Code,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The line of the file, from 1.
+    pub line: Option<usize>,
+    /// The character on that line, from 1.
+    pub column: Option<usize>,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub hint: String,
+    /// The argument or request field at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// The file at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip)]
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth knowing, and never a failure.
+    Note,
+    /// Probably a mistake.
+    Warning,
+    /// Something could not be read or done.
+    Error,
+}
+
+/// The text around a problem, and the bytes of it to underline.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Excerpt {
+    pub text: String,
+    pub marked: std::ops::Range<usize>,
+}
+
+impl Error {
+    /// The problem in full.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.0
+    }
+
+    /// The stable name of the problem.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    pub(crate) fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Diagnostic::new(Severity::Error, code, message, hint).into()
+    }
+
+    /// Names the argument at fault, unless a caller nearer the cause already has.
+    pub(crate) fn in_field(mut self, field: &str) -> Self {
+        self.0.field.get_or_insert_with(|| field.to_owned());
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = hint.into();
+        self
+    }
+
+    pub(crate) fn into_diagnostic(self) -> Diagnostic {
+        *self.0
+    }
+
+    pub(crate) fn io(action: &str, path: &std::path::Path, cause: &std::io::Error) -> Self {
+        use std::io::ErrorKind::*;
+        let hint = match cause.kind() {
+            NotFound => "Check the path.",
+            PermissionDenied | ReadOnlyFilesystem => "Check who may use the file and its folder.",
+            StorageFull | QuotaExceeded | FileTooLarge => "Free some disk space and try again.",
+            IsADirectory => "Name a file, not a folder.",
+            _ => "Check the path and try again.",
+        };
+        Self::new(Code::Io, format!("cannot {action} {}: {cause}", path.display()), hint)
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(Box::new(diagnostic))
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn new(
+        severity: Severity,
+        code: Code,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
+        let (message, hint) = (message.into(), hint.into());
+        let (line, column, field, file, excerpt) = (None, None, None, None, None);
+        Self { code, severity, line, column, message, hint, field, file, excerpt }
+    }
+
+    pub(crate) fn warning(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message, hint)
+    }
+
+    pub(crate) fn note(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, message, hint)
+    }
+
+    /// Points at `part` of line `number`, or at the whole line when `part` is not in it.
+    pub(crate) fn at(mut self, number: usize, line: &str, part: &str) -> Self {
+        const CONTEXT: usize = 120;
+        let found = offset_in(line, part).or_else(|| line.find(part));
+        let (start, end) = found.map_or((0, line.len()), |start| (start, start + part.len()));
+        let end = end.min(line.floor_char_boundary(start + CONTEXT));
+        let from = line.floor_char_boundary(start.saturating_sub(CONTEXT));
+        let to = line.ceil_char_boundary(end + CONTEXT);
+        self.line = Some(number);
+        self.column = Some(line[..start].chars().count() + 1);
+        self.excerpt =
+            Some(Excerpt { text: line[from..to].to_owned(), marked: start - from..end - from });
+        self
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        write!(f, "{}. {}", self.message, self.hint)
+    }
+}
+
+/// Where `part` starts in `whole`, if it is a slice of it.
+pub(crate) fn offset_in(whole: &str, part: &str) -> Option<usize> {
+    let start = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
+    (start + part.len() <= whole.len()).then_some(start)
+}
+
+/// Someone's text for a message: quoted, short, and with nothing that a terminal would act on.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String = printable(text).chars().take(LONGEST).collect();
+    format!("\"{shown}{}\"", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+/// `text` with a space for each control character.
+pub(crate) fn printable(text: &str) -> std::borrow::Cow<'_, str> {
+    if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    }
+}
+
+/// "1 question", "2 questions", "10,000 questions".
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A whole number with commas between its thousands.
+pub(crate) fn grouped(number: u64) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// The first few of `items`, for a hint.
+pub(crate) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 12;
+    let mut items = items.into_iter();
+    let shown: Vec<_> =
+        items.by_ref().take(MOST).map(|i| printable(i.as_ref()).into_owned()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([0, 999, 1000, 1234567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
+    }
+
+    #[test]
+    fn a_place_counts_characters_and_trims_a_long_line() {
+        let line = format!("é · {}x{}", "é".repeat(500), "é".repeat(500));
+        let placed = Diagnostic::note(Code::Io, "m", "h").at(3, &line, "x");
+        let excerpt = placed.excerpt.unwrap();
+        assert_eq!((placed.line, placed.column), (Some(3), Some(505)));
+        assert_eq!(&excerpt.text[excerpt.marked], "x");
+        assert!(excerpt.text.len() < 300);
+    }
+
+    #[test]
+    fn quoted_text_cannot_drive_a_terminal() {
+        assert_eq!(quoted("a\u{1b}[2Jb"), "\"a [2Jb\"");
+    }
+}

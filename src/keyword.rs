@@ -1,0 +1,51 @@
+//! Enums that people choose by name.
+
+/// Declares an enum whose values have one spelling on the command line, in files and in JSON.
+macro_rules! keywords {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident as $noun:literal {
+        $($(#[$variant_meta:meta])* $variant:ident = $word:literal $(| $alias:literal)*,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[non_exhaustive]
+        $vis enum $name {
+            $($(#[$variant_meta])* #[serde(rename = $word)] $variant,)*
+        }
+
+        impl $name {
+            /// Every value.
+            $vis const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            /// The name by which it is chosen.
+            $vis fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                match text.trim().to_lowercase().replace(['_', ' '], "-").as_str() {
+                    $($word $(| $alias)* => Ok(Self::$variant),)*
+                    _ => Err($crate::Error::new(
+                        $crate::Code::BadValue,
+                        format!("{} is not {}", $crate::diagnostic::quoted(text), $noun),
+                        format!("Use one of: {}.", $crate::diagnostic::listed(Self::ALL.iter().map(|v| v.as_str()))),
+                    )),
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use keywords;

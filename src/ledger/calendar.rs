@@ -1,0 +1,129 @@
+//! Quarters, periods, and dates as people type them.
+
+use std::{fmt, ops::RangeInclusive, str::FromStr};
+
+use jiff::{Span, ToSpan, civil::Date};
+
+use super::time::{Moment, YEARS};
+use crate::{Code, Error, Result, diagnostic::quoted};
+
+/// A quarter of a calendar year, written `2026-Q2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Quarter {
+    first_day: Date,
+}
+
+impl Quarter {
+    /// The quarter that holds `date`.
+    pub fn of(date: Date) -> Self {
+        Self { first_day: jiff::civil::date(date.year(), (date.month() - 1) / 3 * 3 + 1, 1) }
+    }
+
+    /// Its first day to its last.
+    pub fn days(self) -> RangeInclusive<Date> {
+        self.first_day..=self.first_day.saturating_add(2.months()).last_of_month()
+    }
+}
+
+impl FromStr for Quarter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let read = || {
+            let (year, number) = text.trim().split_once(['Q', 'q'])?;
+            let year = year
+                .trim_end_matches(['-', ' '])
+                .parse()
+                .ok()
+                .filter(|year| YEARS.contains(year))?;
+            let number = number.parse::<i8>().ok().filter(|number| (1..=4).contains(number))?;
+            Date::new(year, number * 3, 1).ok()
+        };
+        read().map(Self::of).ok_or_else(|| {
+            Error::new(
+                Code::BadDate,
+                format!("{} is not a quarter", quoted(text)),
+                "Write it as 2026-Q2.",
+            )
+        })
+    }
+}
+
+impl fmt::Display for Quarter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-Q{}", self.first_day.year(), self.first_day.month() / 3 + 1)
+    }
+}
+
+/// The days that typed text covers: one for a date, `tomorrow`, `friday` or `+2w`, and more for
+/// `2027-03` or `2027-Q1`. A deadline is the last of them.
+pub fn typed_days(text: &str, today: Date) -> Result<RangeInclusive<Date>> {
+    let word = text.trim().to_lowercase();
+    if let Ok(quarter) = word.parse::<Quarter>() {
+        return Ok(quarter.days());
+    }
+    if let Ok(month) = Moment::parse(&format!("{word}-01")) {
+        return Ok(month.date..=month.date.last_of_month());
+    }
+    let relative = relative_span(&word, today).and_then(|span| today.checked_add(span).ok());
+    let day = match relative.filter(|day| YEARS.contains(&day.year())) {
+        Some(day) => day,
+        None => {
+            let hint = "Write a real date as 2027-03-31, or use tomorrow, friday, +2w or 2027-Q1.";
+            Moment::parse(text).map_err(|error| error.with_hint(hint))?.date
+        }
+    };
+    Ok(day..=day)
+}
+
+fn relative_span(word: &str, today: Date) -> Option<Span> {
+    const DAYS: [&str; 7] =
+        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    if let Some(offset) = ["yesterday", "today", "tomorrow"].iter().position(|&name| name == word) {
+        return Some((offset as i64 - 1).days());
+    }
+    if let Some(day) = DAYS.iter().position(|name| word.len() >= 3 && name.starts_with(word)) {
+        let ahead = day as i64 - i64::from(today.weekday().to_monday_zero_offset());
+        return Some(((ahead + 6).rem_euclid(7) + 1).days());
+    }
+    let (count, unit) =
+        word.split_at(word.find(char::is_alphabetic).filter(|_| word.starts_with(['+', '-']))?);
+    let count: i64 = count.trim().parse().ok()?;
+    match unit.trim_end_matches('s') {
+        "d" | "day" => Span::new().try_days(count).ok(),
+        "w" | "week" => Span::new().try_weeks(count).ok(),
+        "m" | "month" => Span::new().try_months(count).ok(),
+        "y" | "year" => Span::new().try_years(count).ok(),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TUESDAY: Date = jiff::civil::date(2026, 12, 1);
+
+    #[test]
+    fn typed_deadlines_land_on_the_right_day() {
+        for (text, want) in [
+            ("tomorrow", "2026-12-02"),
+            ("Friday", "2026-12-04"),
+            ("tuesday", "2026-12-08"),
+            ("+2w", "2026-12-15"),
+            ("+3 months", "2027-03-01"),
+            ("2027-Q1", "2027-03-31"),
+            ("2028-02", "2028-02-29"),
+            ("20 Dec 2026", "2026-12-20"),
+        ] {
+            assert_eq!(typed_days(text, TUESDAY).unwrap().end().to_string(), want);
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "soon", "2027-Q5", "2027-02-30", "+99999999999w", "+9000y", "3/4/2027"] {
+            assert!(typed_days(text, TUESDAY).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Edits that add to a question's history.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::Editor;
+use crate::{
+    Code, Diagnostic, Error, Result,
+    diagnostic::{counted, listed, quoted},
+    ledger::{Entry, Estimate, Forecast, Trigger, after_deadline, names, text, time},
+    probability::Probability,
+};
+
+/// A forecast to be written.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NewForecast {
+    /// What it says, before the rules round it.
+    pub estimate: Estimate,
+    /// The reason.
+    pub why: String,
+    /// The vague word that the number replaces.
+    pub word: Option<String>,
+    /// When the evidence was collected.
+    pub data_at: Option<Timestamp>,
+    /// The forecaster's own base rate.
+    pub base_rate: Option<Probability>,
+}
+
+impl NewForecast {
+    /// A forecast with its reason and nothing more.
+    pub fn new(estimate: Estimate, why: impl Into<String>) -> Self {
+        Self { estimate, why: why.into(), word: None, data_at: None, base_rate: None }
+    }
+}
+
+impl Editor<'_> {
+    /// Appends a forecast to an open question, under the ledger's rules, and returns it as written.
+    pub fn forecast(&mut self, id: &str, who: &str, new: NewForecast) -> Result<Forecast> {
+        let place = self.open_place(id)?;
+        let word = new.word.map(|word| names::checked_term(&word, "word", "·|():")).transpose()?;
+        let why = text::required(&new.why, "why")?;
+        if new.data_at.is_some_and(|data_at| data_at > self.now) {
+            let error = Error::new(
+                Code::BadDate,
+                "the data is dated in the future",
+                "Say when the evidence was collected.",
+            );
+            return Err(error.in_field("data_at"));
+        }
+        let forecast = Forecast {
+            word,
+            data_at: new.data_at,
+            base_rate: new.base_rate,
+            ..self.line(place, who, new.estimate, why)?
+        };
+        Ok(self.add_forecast(place, forecast))
+    }
+
+    /// Writes a trigger: if `text` happens, `who` moves to `estimate`.
+    pub fn trigger(
+        &mut self,
+        id: &str,
+        who: &str,
+        estimate: Estimate,
+        text: &str,
+    ) -> Result<Trigger> {
+        let place = self.open_place(id)?;
+        let Forecast { time, who, estimate, why, .. } =
+            self.line(place, who, estimate, text::required(text, "text")?)?;
+        let trigger = Trigger { time, who, estimate, text: why };
+        self.revise(place).question.triggers.push(trigger.clone());
+        Ok(trigger)
+    }
+
+    /// Fires one of `who`'s triggers, numbered from 1, or the only one that is waiting.
+    pub fn fire(&mut self, id: &str, who: &str, number: Option<usize>) -> Result<Forecast> {
+        let place = self.open_place(id)?;
+        let question = self.at(place);
+        let own = (1..).zip(question.triggers.iter().filter(|trigger| &*trigger.who == who));
+        let waiting: Vec<_> =
+            own.filter(|(_, trigger)| question.firing(trigger).is_none()).collect();
+        let chosen: Vec<_> =
+            waiting.iter().filter(|(own, _)| number.is_none_or(|number| number == *own)).collect();
+        let [(_, trigger)] = chosen[..] else {
+            let message = match number {
+                Some(number) => format!("{who} has no trigger {number} waiting on {}", quoted(id)),
+                None => format!(
+                    "{who} has {} waiting on {}",
+                    counted(waiting.len(), "trigger"),
+                    quoted(id)
+                ),
+            };
+            let hint = match waiting.is_empty() {
+                true => format!(
+                    "Write one first: calibrant trigger {id} 30% \"what would have to happen\""
+                ),
+                false => format!(
+                    "Give its number: {}.",
+                    listed(waiting.iter().map(|(n, t)| format!("{n} for {}", quoted(&t.text))))
+                ),
+            };
+            return Err(Error::new(Code::UnknownTrigger, message, hint).in_field("number"));
+        };
+        let (estimate, why) =
+            (trigger.estimate.clone(), format!("trigger: {}", trigger.text).trim_end().to_owned());
+        let forecast = Forecast { triggered: true, ..self.line(place, who, estimate, why)? };
+        Ok(self.add_forecast(place, forecast))
+    }
+
+    /// Cancels `who`'s last line on an open question, and returns that line. `why` may be empty.
+    pub fn retract(&mut self, id: &str, who: &str, why: &str) -> Result<Forecast> {
+        let place = self.open_place(id)?;
+        let last = self.at(place).latest_by(who).cloned().ok_or_else(|| {
+            let message = format!("{who} has no forecast on {} to retract", quoted(id));
+            Error::new(
+                Code::NoForecast,
+                message,
+                "Check the id and the name that you forecast under.",
+            )
+        })?;
+        let (time, why) = (self.stamp(place).max(last.time), text::optional(why, "why")?);
+        self.append(place, [Entry::Retraction { time, who: last.who.clone(), why }]);
+        Ok(last)
+    }
+
+    /// Puts every line by `old` under the name `new`, and returns how many there were.
+    pub fn rename(&mut self, old: &str, new: &str) -> Result<usize> {
+        let new: Arc<str> = names::checked_forecaster(new)?.into();
+        if !self.revisions.is_empty() {
+            return Err(Error::new(
+                Code::BadValue,
+                "a rename must be the first change of an edit",
+                "Make it separately.",
+            ));
+        }
+        let mut renamed = Vec::new();
+        for (place, question) in self.ledger().questions.iter().enumerate() {
+            let mut question = question.clone();
+            let names = question
+                .entries
+                .iter_mut()
+                .map(Entry::who_mut)
+                .chain(question.triggers.iter_mut().map(|t| &mut t.who));
+            let lines = names.filter(|who| &***who == old).map(|who| *who = new.clone()).count();
+            let before = question.entries.clone();
+            question.settle();
+            if question.entries != before {
+                let message = format!(
+                    "under one name, a different line of {} would count",
+                    quoted(&question.id)
+                );
+                return Err(Error::new(
+                    Code::BadName,
+                    message,
+                    "Look at its retractions, and rename those lines by hand.",
+                ));
+            }
+            renamed.extend((lines > 0).then_some((place, question, lines)));
+        }
+        if renamed.is_empty() {
+            let hint = format!("The forecasters are: {}.", listed(self.ledger().forecasters()));
+            return Err(Error::new(
+                Code::UnknownForecaster,
+                format!("no line is by {}", quoted(old)),
+                hint,
+            ));
+        }
+        let total = renamed.iter().map(|(.., lines)| lines).sum();
+        renamed.into_iter().for_each(|(place, question, _)| self.revise(place).question = question);
+        self.renamed = Some((old.to_owned(), new.to_string()));
+        Ok(total)
+    }
+
+    /// A new line that has passed the rules.
+    fn line(
+        &mut self,
+        place: usize,
+        who: &str,
+        estimate: Estimate,
+        why: String,
+    ) -> Result<Forecast> {
+        let (who, kind) = (names::checked_forecaster(who)?, &self.at(place).kind);
+        kind.admits(&estimate)?;
+        let (estimate, rounding) = self.rules().admit(estimate, kind.options())?;
+        kind.admits(&estimate)?;
+        self.warnings.extend(rounding);
+        Ok(Forecast::new(self.stamp(place), who.into(), estimate, why))
+    }
+
+    fn add_forecast(&mut self, place: usize, forecast: Forecast) -> Forecast {
+        let question = self.at(place);
+        let overdue = question.resolve_by.filter(|&day| day < self.today()).map(after_deadline);
+        let overtaken = question
+            .latest_by(&forecast.who)
+            .filter(|latest| latest.time > forecast.time)
+            .map(|latest| {
+                let message = format!(
+                    "your line dated {} is later, and still counts as your latest",
+                    time::written(latest.time, &self.rules().timezone)
+                );
+                Diagnostic::warning(
+                    Code::BadDate,
+                    message,
+                    "Check its date, and the `timezone` rule.",
+                )
+            });
+        let doubts: Vec<_> = self.rules().doubts(&forecast).map(|(warning, _)| warning).collect();
+        self.warnings.extend(doubts.into_iter().chain(overdue).chain(overtaken));
+        self.append(place, [Entry::Forecast(forecast.clone())]);
+        forecast
+    }
+}

@@ -1,0 +1,290 @@
+//! Edits to a question's own fields.
+
+use jiff::{Timestamp, civil::Date};
+
+use super::Editor;
+use crate::{
+    Code, Diagnostic, Error, Result,
+    diagnostic::{counted, quoted},
+    ledger::{Kind, Outcome, Question, Status, estimate, names, read::field_line::Key, text, time},
+    probability::Probability,
+};
+
+/// The fields to give a question. Those left as `None` stay as they are.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Fields {
+    /// Its short name. A new question without one gets a slug of its title.
+    pub id: Option<String>,
+    /// The question itself.
+    pub title: Option<String>,
+    /// How anyone could settle it.
+    pub resolves: Option<String>,
+    /// The day by which it is settled.
+    pub resolve_by: Option<Date>,
+    /// Its topics.
+    pub tags: Option<Vec<String>>,
+    /// How often such things happen.
+    pub base_rate: Option<Probability>,
+    /// The cases that the base rate counts.
+    pub reference_class: Option<String>,
+    /// What sort of answer it has.
+    pub kind: Option<Kind>,
+}
+
+impl Editor<'_> {
+    /// Adds a question and returns its id. It needs a title, `resolves` and `resolve_by`.
+    pub fn ask(&mut self, fields: Fields) -> Result<String> {
+        let mut question = self.with_fields(Question::default(), fields)?;
+        let needed = [
+            ("title", question.title.is_empty()),
+            ("resolves", question.resolves.is_none()),
+            ("by", question.resolve_by.is_none()),
+        ];
+        if let Some((field, _)) = needed.into_iter().find(|&(_, missing)| missing) {
+            let hint = "A vague question cannot be scored: say what is asked, how it resolves and by when.";
+            return Err(Error::new(
+                Code::MissingArgument,
+                format!("the question needs `{field}`"),
+                hint,
+            )
+            .in_field(field));
+        }
+        if question.id.is_empty() {
+            question.id = self.free_id(&question.title);
+        }
+        if let Some(day) = question.resolve_by.filter(|&day| day < self.today()) {
+            self.warnings.push(Diagnostic::warning(
+                Code::AfterDeadline,
+                format!("{day} has already passed"),
+                "Check the date.",
+            ));
+        }
+        let id = question.id.clone();
+        self.insert(question);
+        Ok(id)
+    }
+
+    /// Changes a question's fields and returns its id. Once it has a forecast, a change to its base
+    /// rate or to how it resolves leaves a dated note by `who`.
+    pub fn amend(&mut self, id: &str, who: &str, fields: Fields) -> Result<String> {
+        let place = self.place(id)?;
+        let old = self.at(place).clone();
+        let new = self.with_fields(old.clone(), fields)?;
+        let in_use = !(old.entries.is_empty() && old.triggers.is_empty() && old.outcome.is_none());
+        let same_terms = matches!((&old.kind, &new.kind), (Kind::Number { level: a, .. }, Kind::Number { level: b, .. }) if a == b);
+        if in_use && old.kind != new.kind && !same_terms {
+            let message = "the kind, options and level cannot change once a question is in use";
+            return Err(Error::new(Code::BadField, message, "Void it and ask a new one.")
+                .in_field("options"));
+        }
+        let rate = |question: &Question| question.base_rate.map(|rate| rate.to_string());
+        let rule =
+            |question: &Question| question.resolves.as_ref().map(|rule| format!("\"{rule}\""));
+        let changes = [("base_rate", rate(&old), rate(&new)), ("resolves", rule(&old), rule(&new))];
+        let id = new.id.clone();
+        self.places.remove(&old.id.to_lowercase());
+        self.places.insert(id.to_lowercase(), place);
+        self.revise(place).question = new;
+        for (key, from, to) in
+            changes.into_iter().filter(|(_, from, to)| from != to && !old.entries.is_empty())
+        {
+            let [from, to] = [from, to].map(|value| value.unwrap_or_else(|| "nothing".to_owned()));
+            self.leave_note(place, who, &format!("{key} changed from {from} to {to}"));
+        }
+        Ok(id)
+    }
+
+    /// Records the answer, which became known `at` that time or else now. Refuses before `resolve_by`.
+    pub fn resolve(
+        &mut self,
+        id: &str,
+        outcome: Outcome,
+        source: &str,
+        at: Option<Timestamp>,
+    ) -> Result<()> {
+        let question = self.at(self.open_place(id)?);
+        if let Some(day) = question.resolve_by.filter(|&day| self.today() < day) {
+            let hint = "If the answer is already certain, add --early.";
+            return Err(Error::new(
+                Code::TooEarly,
+                format!("{} is not due until {day}", quoted(id)),
+                hint,
+            )
+            .in_field("early"));
+        }
+        self.resolve_early(id, outcome, source, at)
+    }
+
+    /// As [`resolve`](Self::resolve), even before `resolve_by`.
+    pub fn resolve_early(
+        &mut self,
+        id: &str,
+        outcome: Outcome,
+        source: &str,
+        at: Option<Timestamp>,
+    ) -> Result<()> {
+        let place = self.open_place(id)?;
+        let kind = &self.at(place).kind;
+        if kind.outcome(&outcome.written(kind.options()))? != outcome {
+            return Err(Error::new(
+                Code::BadOutcome,
+                "the outcome does not fit the question",
+                "Look at the question's kind.",
+            ));
+        }
+        let (source, zone) = (text::required(source, "source")?, &self.rules().timezone);
+        // Today's date alone means the day's end, which is allowed though it is still to come.
+        if at.is_some_and(|at| {
+            at > self.now && time::written_end(at, zone) != self.today().to_string()
+        }) {
+            let error = Error::new(
+                Code::BadDate,
+                "the answer cannot become known in the future",
+                "Say when it did, or leave the time out.",
+            );
+            return Err(error.in_field("at"));
+        }
+        let resolved = Some(at.unwrap_or_else(|| self.stamp(place)));
+        let question = &mut self.revise(place).question;
+        (question.status, question.outcome) = (Status::Resolved, Some(outcome));
+        (question.resolved, question.source) = (resolved, Some(source));
+        question.settle();
+        let late = question.forecasts().count() - question.timely().count();
+        self.warnings.extend((late > 0).then(|| {
+            let message = format!(
+                "{} came after the answer was known, and will not be scored",
+                counted(late, "forecast")
+            );
+            Diagnostic::warning(
+                Code::AfterResolution,
+                message,
+                "If the time is wrong, reopen the question and resolve it again.",
+            )
+        }));
+        Ok(())
+    }
+
+    /// Marks an open question as one that cannot be answered. A `why` that is not empty is noted.
+    pub fn void(&mut self, id: &str, who: &str, why: &str) -> Result<()> {
+        let (place, why) = (self.open_place(id)?, text::optional(why, "why")?);
+        self.revise(place).question.status = Status::Void;
+        if !why.is_empty() {
+            self.leave_note(place, who, &format!("made void: {why}"));
+        }
+        Ok(())
+    }
+
+    /// Opens a closed question again. What it had resolved to is kept in a dated note by `who`.
+    pub fn reopen(&mut self, id: &str, who: &str) -> Result<()> {
+        let place = self.place(id)?;
+        let old = self.at(place);
+        if old.status == Status::Open {
+            return Err(Error::new(
+                Code::BadValue,
+                format!("{} is already open", quoted(id)),
+                "Only a resolved or void question can be reopened.",
+            ));
+        }
+        // The field's own text may hold a remark, which would otherwise be lost.
+        let node =
+            self.reading.question_nodes.get(place).map(|&node| &self.reading.outline.nodes[node]);
+        let as_written = node
+            .and_then(|node| node.field(Key::Outcome))
+            .map(|field| text::unescape(&field.text).into_owned());
+        let was = old.outcome.map(|outcome| {
+            let on = old
+                .resolved
+                .map(|at| format!(" on {}", time::written_end(at, &self.rules().timezone)));
+            let source = old.source.as_ref().map(|source| format!(", from {source}"));
+            let outcome = as_written.unwrap_or_else(|| outcome.written(old.kind.options()));
+            format!(
+                "reopened; it had resolved to {outcome}{}{}",
+                on.unwrap_or_default(),
+                source.unwrap_or_default()
+            )
+        });
+        let question = &mut self.revise(place).question;
+        (question.status, question.outcome, question.resolved) = (Status::Open, None, None);
+        question.settle();
+        if let Some(was) = was {
+            question.source = None;
+            self.leave_note(place, who, &was);
+        }
+        Ok(())
+    }
+
+    /// A slug of `title` that no question has.
+    pub(crate) fn free_id(&self, title: &str) -> String {
+        let slug = names::short_slug(title);
+        let suffixed = (2..).map(|number| format!("{slug}-{number}"));
+        std::iter::once(slug.clone())
+            .chain(suffixed)
+            .find(|id| !self.places.contains_key(id))
+            .unwrap_or_default()
+    }
+
+    fn with_fields(&self, mut question: Question, fields: Fields) -> Result<Question> {
+        if let Some(id) = fields.id.as_deref().map(names::checked_id).transpose()? {
+            if self.places.contains_key(&id.to_lowercase())
+                && id.to_lowercase() != question.id.to_lowercase()
+            {
+                let error = Error::new(
+                    Code::DuplicateId,
+                    format!("the id {} is taken", quoted(&id)),
+                    "Choose another.",
+                );
+                return Err(error.in_field("id"));
+            }
+            question.id = id;
+        }
+        let required = |value: Option<String>, field| {
+            value.map(|value| text::required(&value, field)).transpose()
+        };
+        question.title = required(fields.title, "title")?.unwrap_or(question.title);
+        question.resolves = required(fields.resolves, "resolves")?.or(question.resolves);
+        question.reference_class =
+            required(fields.reference_class, "class")?.or(question.reference_class);
+        question.resolve_by = fields.resolve_by.or(question.resolve_by);
+        question.base_rate = fields.base_rate.or(question.base_rate);
+        question.kind = fields.kind.map(checked_kind).transpose()?.unwrap_or(question.kind);
+        if let Some(tags) = fields.tags {
+            question.tags.clear();
+            for tag in tags {
+                let tag = names::checked_term(&tag, "tag", ",")?;
+                question.tags.extend((!question.has_tag(&tag)).then_some(tag));
+            }
+        }
+        let refuse =
+            |message, hint| Err(Error::new(Code::BadField, message, hint).in_field("base_rate"));
+        match question.base_rate {
+            None if question.reference_class.is_some() => refuse(
+                "a reference class needs its base rate",
+                "Say how often it happens in that class.",
+            ),
+            Some(_) if question.kind != Kind::YesNo && fields.base_rate.is_some() => refuse(
+                "only a yes/no question has a base rate",
+                "Put the usual figure in a forecast's reason.",
+            ),
+            _ => Ok(question),
+        }
+    }
+}
+
+fn checked_kind(kind: Kind) -> Result<Kind> {
+    Ok(match kind {
+        Kind::YesNo => kind,
+        Kind::Choice(options) => {
+            let options: Vec<_> = options
+                .iter()
+                .map(|option| names::checked_term(option, "option", "·|<\\"))
+                .collect::<Result<_>>()?;
+            estimate::check_options(&options)?;
+            Kind::Choice(options)
+        }
+        Kind::Number { unit, level } => Kind::Number {
+            unit: text::optional(&unit, "unit")?,
+            level: estimate::checked_level(level)?,
+        },
+    })
+}

@@ -1,0 +1,167 @@
+//! Turning one dated line into a forecast, a retraction or a trigger.
+
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+
+use super::entry_line::{Annotations, Parts, trailing_brackets};
+use crate::{
+    Code, Diagnostic, Error,
+    diagnostic::quoted,
+    ledger::{Entry, Estimate, Forecast, Kind, text, time::Moment},
+    probability::{Probability, number},
+};
+
+/// A problem, and the text to point at.
+pub type Fault<'a> = (Diagnostic, &'a str);
+
+pub struct EntryReader<'a> {
+    zone: &'a TimeZone,
+    /// Each forecaster's name is allocated once.
+    names: foldhash::HashMap<&'a str, Arc<str>>,
+}
+
+impl<'a> EntryReader<'a> {
+    pub fn new(zone: &'a TimeZone) -> Self {
+        Self { zone, names: foldhash::HashMap::default() }
+    }
+
+    /// `reason` is the line's reason without its label.
+    pub fn read<'r>(
+        &mut self,
+        parts: &Parts<'a>,
+        reason: &'r str,
+        kind: &Kind,
+    ) -> Result<Entry, Fault<'r>>
+    where
+        'a: 'r,
+    {
+        let time = Moment::parse(parts.time.trim_matches(['[', ']']))
+            .map_err(at(parts.time))?
+            .or_day_start(self.zone);
+        let who =
+            self.names.entry(parts.who).or_insert_with(|| text::unescape(parts.who).into()).clone();
+        if parts.is_retraction() {
+            return Ok(Entry::Retraction { time, who, why: text::unescape(reason).into_owned() });
+        }
+        let (mut after_claim, mut after_reason) = (Annotations::default(), Annotations::default());
+        let claim = after_claim.strip(parts.claim);
+        let (estimate, word) = match trailing_brackets(claim) {
+            Some((value, word)) if estimate(kind, claim).is_err() && !word.starts_with("best ") => {
+                (estimate(kind, value), Some(word))
+            }
+            _ => (estimate(kind, claim), None),
+        };
+        let bare_reason = after_reason.strip(reason);
+        let data_at = after_reason
+            .data_at
+            .or(after_claim.data_at)
+            .map(|text| self.data_time(text, time))
+            .transpose();
+        let base_rate = after_reason
+            .base_rate
+            .or(after_claim.base_rate)
+            .map(str::parse::<Probability>)
+            .transpose();
+        // An annotation that cannot be read stays in the reason, and the forecast still counts.
+        let why = if data_at.is_ok() && base_rate.is_ok() { bare_reason } else { reason };
+        Ok(Entry::Forecast(Forecast {
+            word: word
+                .filter(|word| !word.is_empty())
+                .map(|word| text::unescape(word).into_owned()),
+            data_at: data_at.ok().flatten(),
+            base_rate: base_rate.ok().flatten(),
+            triggered: text::strip_prefix_ignoring_case(why, "trigger:").is_some(),
+            ..Forecast::new(
+                time,
+                who,
+                estimate.map_err(at(parts.claim))?,
+                text::unescape(why).into_owned(),
+            )
+        }))
+    }
+
+    /// A time alone is on the day of the forecast.
+    fn data_time(&self, text: &str, forecast: jiff::Timestamp) -> crate::Result<jiff::Timestamp> {
+        let same_day = |error| {
+            Moment::parse(&format!("{} {text}", self.zone.to_datetime(forecast).date()))
+                .map_err(|_| error)
+        };
+        Ok(Moment::parse(text).or_else(same_day)?.or_day_start(self.zone))
+    }
+}
+
+/// The annotation of a counted forecast that could not be read.
+pub fn unread_annotation<'r>(forecast: &Forecast, reason: &'r str) -> Option<Fault<'r>> {
+    let mut written = Annotations::default();
+    written.strip(reason);
+    let unread = written
+        .data_at
+        .filter(|_| forecast.data_at.is_none())
+        .or(written.base_rate.filter(|_| forecast.base_rate.is_none()))?;
+    let hint = "Write (data: 2026-04-02 11:10) or (base rate: 30%).";
+    Some((
+        Diagnostic::warning(
+            Code::BadField,
+            format!("{} cannot be read, so it is kept as text", quoted(unread)),
+            hint,
+        ),
+        unread,
+    ))
+}
+
+/// Why a dated line is no forecast at all, if it is not.
+pub fn shortfall<'a>(parts: &Parts<'a>) -> Option<Fault<'a>> {
+    let who_is_number = parts.who.ends_with('%')
+        || (parts.who.starts_with("0.") && number::decimal(parts.who).is_some());
+    if parts.attempts_claim() && !parts.who.is_empty() && !who_is_number {
+        return None;
+    }
+    let has_percent = who_is_number
+        || [parts.time, parts.who].iter().any(|part| part.contains('%'))
+        || parts.attempts_claim();
+    Some(match has_percent {
+        true => (unreadable(), ""),
+        false => {
+            let hint = "If it is a forecast, write `time · who · 60% · why`. If it is a note, start it with a word.";
+            (
+                Diagnostic::warning(
+                    Code::NoProbability,
+                    "this dated line has no probability, and is not counted",
+                    hint,
+                ),
+                parts.claim,
+            )
+        }
+    })
+}
+
+pub fn unreadable() -> Diagnostic {
+    let hint = "Write it as `2026-04-01 09:00 · who · 60% · why`.";
+    Diagnostic::warning(
+        Code::UnreadableLine,
+        "this looks like a forecast, but is not in the form and is not counted",
+        hint,
+    )
+}
+
+fn estimate(kind: &Kind, claim: &str) -> crate::Result<Estimate> {
+    let claim = text::unwrapped(claim);
+    // Typed, 1.4 means 1.4%. Found in a file, it is as likely a slip for something else.
+    if *kind == Kind::YesNo
+        && !claim.ends_with('%')
+        && number::decimal(claim).is_some_and(|value| value > 1.0 && value.fract() != 0.0)
+    {
+        let message = format!("{} is not a possible probability", quoted(claim));
+        return Err(Error::new(
+            Code::BadProbability,
+            message,
+            "Give a value from 0 to 1, or add a % sign.",
+        ));
+    }
+    kind.estimate(&text::unescape(claim))
+}
+
+fn at<'a>(part: &'a str) -> impl FnOnce(Error) -> Fault<'a> {
+    move |error| (error.into_diagnostic(), part)
+}

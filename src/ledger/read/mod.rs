@@ -1,0 +1,393 @@
+//! Reading a ledger. Any text gives a result: what could be read, and what was wrong with the rest.
+//!
+//! The steps are [`lines`], then the [`outliner`], then the rules, each question's [`fields`], the
+//! [`owners`] of the lists, and the [`entries`] in them.
+
+mod entries;
+pub mod entry_line;
+pub mod field_line;
+pub mod fields;
+pub mod lines;
+pub mod outline;
+mod outliner;
+pub mod owners;
+mod table;
+pub mod yaml;
+
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use self::{
+    entries::EntryReader,
+    field_line::{Key, Pair},
+    fields::Naming,
+    lines::{Block, Line, Text},
+    outline::{Item, Outline, Role, Shape},
+    owners::{Directory, Owner},
+};
+use super::{Entry, FORMAT, Ledger, Question, Rules, Standing, Trigger, text, time::Moment};
+use crate::{Code, Diagnostic, Error, diagnostic::quoted};
+
+/// A ledger together with where each part of it stands in the text, which edits need.
+pub struct Reading<'a> {
+    pub source: &'a str,
+    pub lines: Vec<Line<'a>>,
+    pub outline: Outline<'a>,
+    /// The node of each question.
+    pub question_nodes: Vec<usize>,
+    pub directory: Directory,
+    /// The owner of each list.
+    pub owners: Vec<Owner>,
+    /// For each question, the dated lines that were counted, in the file's order.
+    pub counted: Vec<Vec<ItemPlace>>,
+    pub ledger: Ledger,
+}
+
+#[derive(Clone, Copy)]
+pub struct ItemPlace {
+    pub list: usize,
+    pub item: usize,
+    pub time: jiff::Timestamp,
+}
+
+/// Collects diagnostics, giving each its place.
+pub struct Problems<'l, 'a> {
+    lines: &'l [Line<'a>],
+    found: Vec<Diagnostic>,
+}
+
+impl Problems<'_, '_> {
+    fn add(&mut self, diagnostic: Diagnostic, line: usize, part: &str) {
+        let text = self.lines.get(line).map_or("", |line| line.text);
+        let part = if part.is_empty() { Text::of(text).body } else { part };
+        self.found.push(Diagnostic { field: None, ..diagnostic }.at(line + 1, text, part));
+    }
+
+    fn add_error(&mut self, code: Code, message: impl Into<String>, hint: &str, line: usize) {
+        self.add(Error::new(code, message, hint).into_diagnostic(), line, "");
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub fn of(source: &'a str) -> Self {
+        let lines::Scan { lines, unclosed } = lines::scan(source);
+        let outline = outliner::outline(source, &lines);
+        let mut problems = Problems { lines: &lines, found: Vec::new() };
+        let rules = read_rules(&outline, &mut problems);
+        let (mut questions, question_nodes) = read_questions(&outline, &rules, &mut problems);
+        let mut question_at = vec![None; outline.nodes.len()];
+        question_nodes
+            .iter()
+            .enumerate()
+            .for_each(|(place, &node)| question_at[node] = Some(place));
+        let directory = Directory::of(&questions);
+        let owners = owners::owners(&outline, &question_at, &directory);
+        let lists =
+            Lists { outline: &outline, owners: &owners, directory: &directory, rules: &rules };
+        let counted = lists.read_into(&mut questions, &mut problems);
+        report_lines(&outline, unclosed, &mut problems);
+        if questions.is_empty()
+            && rules.format.is_none()
+            && let Some(line) = lines.iter().position(|line| line.block != Block::Blank)
+        {
+            let message = "this file has text but no question and no `format` rule, so it may be someone else's";
+            problems.add_error(
+                Code::ForeignFile,
+                message,
+                "To keep a ledger in it, run `calibrant init --append`.",
+                line,
+            );
+        }
+        let mut diagnostics = problems.found;
+        diagnostics.sort_by_key(|diagnostic| diagnostic.line);
+        let attempts = outline.lists.iter().flat_map(|list| &list.items).count()
+            - diagnostics.iter().filter(|d| d.code == Code::NoProbability).count();
+        let strays = outline.roles.iter().filter(|(role, _)| *role == Role::Stray).count();
+        let unread_lines = attempts + strays - counted.iter().map(Vec::len).sum::<usize>();
+        let ledger = Ledger { rules, questions, diagnostics, unread_lines };
+        Self { source, lines, outline, question_nodes, directory, owners, counted, ledger }
+    }
+
+    pub fn item(&self, place: ItemPlace) -> &Item<'a> {
+        &self.outline.lists[place.list].items[place.item]
+    }
+}
+
+fn read_rules(outline: &Outline<'_>, problems: &mut Problems<'_, '_>) -> Rules {
+    let mut rules = Rules::default();
+    for (line, _) in outline.roles.iter().enumerate().filter(|(_, (role, _))| *role == Role::Rule) {
+        let body = Text::of(problems.lines[line].text).body;
+        let pair =
+            Pair::parse(body).map(|pair| (text::squashed(pair.name), fields::head(pair.value)));
+        match pair.as_ref().map_or(Ok(false), |(key, value)| rules.set(key, value)) {
+            Ok(true)
+                if pair.as_ref().is_some_and(|(key, _)| key == "format")
+                    && rules.format > Some(FORMAT) =>
+            {
+                let message = format!(
+                    "this ledger is in a newer format than {FORMAT}, the latest that this release reads"
+                );
+                problems.add_error(Code::NewerFormat, message, "Upgrade Calibrant.", line);
+            }
+            Ok(true) => {}
+            Ok(false) if body.is_empty() => {}
+            Ok(false) => {
+                rules.prose.push(text::unescape(body).into_owned());
+                let hint = "The enforced rules are combine, decimals, floor, ceiling, stale_after, score and timezone.";
+                problems.add(
+                    Diagnostic::note(
+                        Code::ProseRule,
+                        "this rule is kept and shown, but not enforced",
+                        hint,
+                    ),
+                    line,
+                    "",
+                );
+            }
+            Err(error) => {
+                problems.add(error.into_diagnostic(), line, pair.map_or("", |(_, value)| value))
+            }
+        }
+    }
+    rules
+}
+
+fn read_questions(
+    outline: &Outline<'_>,
+    rules: &Rules,
+    problems: &mut Problems<'_, '_>,
+) -> (Vec<Question>, Vec<usize>) {
+    let mut read = Vec::new();
+    for (index, node) in outline.nodes.iter().enumerate() {
+        if node.is_question() {
+            let mut own = Problems { lines: problems.lines, found: Vec::new() };
+            read.push((
+                fields::question(node, &Naming::of(outline, index), &rules.timezone, &mut own),
+                index,
+                own.found,
+            ));
+        } else if let Some(outcome) = node.field(Key::Outcome) {
+            let warning = Diagnostic::warning(
+                Code::NoQuestion,
+                "this outcome is in no question",
+                "Move it beside the question's `status`.",
+            );
+            problems.add(warning, outcome.line, "");
+        }
+    }
+    // A table that only lists questions which are set out elsewhere is an index of them.
+    let is_index_row = |node: usize| {
+        outline.nodes[node].shape == Shape::Row
+            && outline.nodes[node].field(Key::Resolves).is_none()
+    };
+    if read.iter().any(|(_, node, _)| is_index_row(*node)) {
+        let set_out =
+            read.iter().filter(|(_, node, _)| !is_index_row(*node)).map(|(question, ..)| question);
+        let directory = Directory::of(set_out);
+        read.retain(|(question, node, _)| {
+            !is_index_row(*node)
+                || directory.find(&question.id).or(directory.headed(&question.title)).is_none()
+        });
+    }
+    let mut first_lines = foldhash::HashMap::default();
+    let (mut questions, mut nodes) =
+        (Vec::with_capacity(read.len()), Vec::with_capacity(read.len()));
+    for (question, index, found) in read {
+        let node = &outline.nodes[index];
+        let line = node.field(Key::Id).map_or(node.line, |field| field.line);
+        if let Some(first) = first_lines.insert(question.id.to_lowercase(), line) {
+            let message =
+                format!("the id {} is already used on line {}", quoted(&question.id), first + 1);
+            problems.add_error(Code::DuplicateId, message, "Give one of them another `id`.", line);
+        }
+        problems.found.extend(found);
+        questions.push(question);
+        nodes.push(index);
+    }
+    (questions, nodes)
+}
+
+/// What is needed to read the dated lines.
+struct Lists<'r, 'a> {
+    outline: &'r Outline<'a>,
+    owners: &'r [Owner],
+    directory: &'r Directory,
+    rules: &'r Rules,
+}
+
+impl<'a> Lists<'_, 'a> {
+    fn read_into(
+        &self,
+        questions: &mut [Question],
+        problems: &mut Problems<'_, 'a>,
+    ) -> Vec<Vec<ItemPlace>> {
+        let mut reader = EntryReader::new(&self.rules.timezone);
+        let mut counted = vec![Vec::new(); questions.len()];
+        for (list_index, (list, &owner)) in self.outline.lists.iter().zip(self.owners).enumerate() {
+            if let Some(place) = owner.question().filter(|_| !list.holds_triggers) {
+                questions[place].entries.reserve(list.items.len());
+            }
+            for (item_index, item) in list.items.iter().enumerate() {
+                let reason = whole_reason(item, problems.lines);
+                let read = self.place(item, &reason, owner).and_then(|(place, reason)| {
+                    Ok((place, reason, reader.read(&item.parts, reason, &questions[place].kind)?))
+                });
+                let (place, reason, entry) = match read {
+                    Ok(read) => read,
+                    Err((diagnostic, part)) => {
+                        problems.add(diagnostic, item.line, part);
+                        continue;
+                    }
+                };
+                let (question, time) = (&mut questions[place], entry.time());
+                match entry {
+                    Entry::Forecast(line) if list.holds_triggers => {
+                        let text = text::unescape(reason).into_owned();
+                        question.triggers.push(Trigger {
+                            time,
+                            who: line.who,
+                            estimate: line.estimate,
+                            text,
+                        });
+                    }
+                    Entry::Retraction { .. } if list.holds_triggers => {
+                        problems.add(entries::unreadable(), item.line, "");
+                        continue;
+                    }
+                    entry => {
+                        self.report_doubts(&entry, reason, question, item, problems);
+                        question.entries.push(entry);
+                    }
+                }
+                counted[place].push(ItemPlace { list: list_index, item: item_index, time });
+            }
+        }
+        for (question, counted) in questions.iter_mut().zip(&counted) {
+            self.settle(question, counted, problems);
+        }
+        counted
+    }
+
+    /// The question of a dated line, and its reason without the label.
+    fn place<'r>(
+        &self,
+        item: &Item<'a>,
+        reason: &'r str,
+        owner: Owner,
+    ) -> Result<(usize, &'r str), entries::Fault<'r>>
+    where
+        'a: 'r,
+    {
+        if let Some(fault) = entries::shortfall(&item.parts) {
+            return Err(fault);
+        }
+        let (owner, labelled) = match item.parts.question {
+            "" => (owner, self.directory.labelled(reason)),
+            cell => (self.directory.headed(cell).map_or(Owner::Shared, Owner::Named), None),
+        };
+        match (owner, labelled) {
+            (Owner::Named(place), Some((labelled, _))) if labelled != place => Ok((place, reason)),
+            (_, Some(labelled)) => Ok(labelled),
+            (Owner::Named(place) | Owner::Above(place), None) => Ok((place, reason)),
+            (_, None) => Err((owner.refusal(self.outline).into_diagnostic(), reason)),
+        }
+    }
+
+    fn report_doubts(
+        &self,
+        entry: &Entry,
+        reason: &str,
+        question: &Question,
+        item: &Item<'_>,
+        problems: &mut Problems<'_, '_>,
+    ) {
+        let deadline = |day| Moment::from(day).or_day_end(&self.rules.timezone);
+        if !question.is_timely(entry.time()) {
+            let hint = "Correct the time, or `resolved` if the answer came later.";
+            let warning = Diagnostic::warning(
+                Code::AfterResolution,
+                "this line is later than `resolved`, and is not scored",
+                hint,
+            );
+            problems.add(warning, item.line, item.parts.time);
+        } else if let Some(day) = question.resolve_by.filter(|&day| entry.time() > deadline(day)) {
+            problems.add(super::after_deadline(day), item.line, item.parts.time);
+        }
+        if let Entry::Forecast(forecast) = entry
+            && forecast.standing == Standing::Counted
+        {
+            for (warning, part) in
+                self.rules.doubts(forecast).chain(entries::unread_annotation(forecast, reason))
+            {
+                problems.add(warning, item.line, if part == "%" { item.parts.claim } else { part });
+            }
+        }
+    }
+
+    fn settle(
+        &self,
+        question: &mut Question,
+        counted: &[ItemPlace],
+        problems: &mut Problems<'_, '_>,
+    ) {
+        let idle = question.settle();
+        if idle.is_empty() {
+            return;
+        }
+        let mut places: Vec<_> =
+            counted.iter().filter(|place| !self.outline.lists[place.list].holds_triggers).collect();
+        places.sort_by_key(|place| place.time);
+        for place in idle
+            .into_iter()
+            .map(|entry| places[entry])
+            .filter(|place| question.is_timely(place.time))
+        {
+            let warning = Diagnostic::warning(
+                Code::NoForecast,
+                "this retraction has no earlier line to cancel",
+                "Check its name and time, or delete it.",
+            );
+            problems.add(warning, self.outline.lists[place.list].items[place.item].line, "");
+        }
+    }
+}
+
+fn whole_reason<'a>(item: &Item<'a>, lines: &[Line<'a>]) -> Cow<'a, str> {
+    let mut reason = Cow::from(item.parts.reason);
+    for line in &lines[item.line + 1..=item.last_wrapped] {
+        let joint = if reason.is_empty() { "" } else { " " };
+        reason.to_mut().extend([joint, Text::of(line.text).body]);
+    }
+    reason
+}
+
+fn report_lines(outline: &Outline<'_>, unclosed: Option<usize>, problems: &mut Problems<'_, '_>) {
+    for (line, &(role, _)) in outline.roles.iter().enumerate() {
+        match (problems.lines[line].block, role) {
+            (Block::Conflict, _) => {
+                problems.add_error(
+                    Code::ConflictMarker,
+                    "git left a conflict marker here",
+                    "Keep the right lines and delete the markers.",
+                    line,
+                );
+            }
+            (Block::Hidden | Block::Yaml(_), Role::Stray) => {
+                let message = "this forecast is in a code fence or a comment, and is not counted";
+                problems.add(
+                    Diagnostic::warning(Code::HiddenLine, message, "To count it, move it out."),
+                    line,
+                    "",
+                );
+            }
+            (_, Role::Stray) => problems.add(entries::unreadable(), line, ""),
+            _ => {}
+        }
+    }
+    if let Some(line) = unclosed {
+        let message = "this code fence or comment never ends, so nothing after it is read";
+        problems.add(Diagnostic::warning(Code::UnclosedBlock, message, "Close it."), line, "");
+    }
+}

@@ -1,0 +1,79 @@
+//! Markdown tables, which may hold questions, one question's fields, or forecasts.
+
+use super::{entry_line::Parts, field_line::Key};
+use crate::ledger::text;
+
+/// What a table's header says that its rows are.
+pub enum Header<'a> {
+    /// Each row is a question. A column without a key holds prose.
+    Questions(Vec<(Option<Key>, &'a str)>),
+    Forecasts(ForecastColumns),
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct ForecastColumns {
+    time: usize,
+    who: usize,
+    claim: usize,
+    reason: Option<usize>,
+    question: Option<usize>,
+}
+
+impl<'a> Header<'a> {
+    pub fn of(row: &'a str) -> Self {
+        let names = cells(row);
+        let find = |wanted: &[&str]| {
+            names.iter().position(|name| wanted.contains(&text::squashed(name).as_str()))
+        };
+        let forecasts = || {
+            Some(ForecastColumns {
+                time: find(&["time", "date", "when", "timestamp", "datetime", "timeutc"])?,
+                who: find(&["who", "forecaster", "agent", "by", "author", "name"])?,
+                claim: find(&["probability", "p", "prob", "forecast", "chance"])?,
+                reason: find(&["why", "reason", "reasoning", "rationale", "note", "notes"]),
+                question: find(&["id", "question", "q", "questionid"]),
+            })
+        };
+        let key =
+            |name: &str| Key::named(name).or((text::unwrapped(name) == "#").then_some(Key::Id));
+        let columns: Vec<_> = names.iter().map(|&name| (key(name), name)).collect();
+        let defines_questions = columns.iter().any(|(key, _)| key.is_some_and(Key::makes_question));
+        // In `| status | open |` above a rule, the header is itself a field.
+        let is_field = columns.len() == 2 && columns[1].0.is_none() && columns[0].0.is_some();
+        match forecasts() {
+            Some(columns) => Self::Forecasts(columns),
+            None if defines_questions && !is_field => Self::Questions(columns),
+            None => Self::Other,
+        }
+    }
+}
+
+impl ForecastColumns {
+    pub fn parts(self, row: &str) -> Parts<'_> {
+        let cells = cells(row);
+        let cell = |column: Option<usize>| {
+            column.and_then(|column| cells.get(column).copied()).unwrap_or_default()
+        };
+        let [time, who, claim, question] =
+            [Some(self.time), Some(self.who), Some(self.claim), self.question]
+                .map(|column| text::unwrapped(cell(column)));
+        Parts { time, who, claim, reason: cell(self.reason), question }
+    }
+}
+
+/// Whether the row is the `|---|---|` under a header.
+pub fn is_rule(row: &str) -> bool {
+    row.contains('|') && row.contains('-') && row.chars().all(|c| "|-: \t".contains(c))
+}
+
+pub fn cells(row: &str) -> Vec<&str> {
+    let row = row.strip_prefix('|').unwrap_or(row);
+    let (mut cells, mut start) = (Vec::new(), 0);
+    for (bar, _) in row.match_indices('|').filter(|&(bar, _)| !text::escapes_next(&row[..bar])) {
+        cells.push(row[start..bar].trim());
+        start = bar + 1;
+    }
+    cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
+    cells
+}

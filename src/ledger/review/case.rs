@@ -1,0 +1,48 @@
+//! One forecaster's part in one resolved question.
+
+use crate::{
+    ledger::{Forecast, Question},
+    probability::Probability,
+};
+
+pub struct Case<'a> {
+    pub question: &'a Question,
+    pub happened: bool,
+    /// Oldest first, and never empty.
+    pub lines: Vec<(&'a Forecast, Probability)>,
+    /// The forecaster's own if they gave one, else the question's.
+    pub base_rate: Option<Probability>,
+}
+
+impl<'a> Case<'a> {
+    pub fn of(question: &'a Question, who: &str) -> Option<Self> {
+        let happened = question.happened()?;
+        let own = question.timely().filter(|line| &*line.who == who);
+        let lines: Vec<_> =
+            own.filter_map(|line| Some((line, line.estimate.probability()?))).collect();
+        let base_rate = lines.iter().find_map(|(line, _)| line.base_rate).or(question.base_rate);
+        (!lines.is_empty()).then_some(Self { question, happened, lines, base_rate })
+    }
+
+    pub fn first(&self) -> Probability {
+        self.lines[0].1
+    }
+
+    pub fn last(&self) -> Probability {
+        self.lines[self.lines.len() - 1].1
+    }
+
+    /// How far the triggers that fired moved the forecast in all, if any did.
+    pub fn triggered_move(&self) -> Option<f64> {
+        let fired = self.lines.iter().any(|(line, _)| line.triggered);
+        fired.then(|| self.moves().filter(|&(_, triggered)| triggered).map(|(by, _)| by).sum())
+    }
+
+    pub fn untriggered_swings(&self) -> usize {
+        self.moves().filter(|&(by, triggered)| !triggered && by.abs() > 0.30 + 1e-9).count()
+    }
+
+    fn moves(&self) -> impl Iterator<Item = (f64, bool)> {
+        self.lines.windows(2).map(|pair| (pair[1].1.get() - pair[0].1.get(), pair[1].0.triggered))
+    }
+}

@@ -1,0 +1,153 @@
+//! The four-step review of one forecaster's resolved yes/no questions.
+//!
+//! The checklist is that of Fan (2026), doi:10.5281/zenodo.23764998: put numbers to words, start
+//! from the base rate, write triggers beforehand, and keep score.
+//!
+//! ```
+//! use calibrant::ledger::{Ledger, review::{Review, Scope}};
+//!
+//! let ledger = Ledger::parse(
+//!     "# Will it ship?\nbase_rate: 50%\nstatus: resolved\noutcome: yes\n- 2026-04-01 · sam · 75% · on plan\n",
+//! );
+//! let review = Review::of(&ledger, "sam", &Scope::default());
+//! assert_eq!(review.skill.last, Some(0.75));
+//! ```
+
+mod case;
+mod findings;
+mod steps;
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use findings::{Finding, Topic};
+pub use steps::{Briers, Confident, OutsideView, Skills, Triggers, Word};
+
+use self::case::Case;
+use super::{Ledger, Quarter, Question};
+use crate::scoring::{Observation, Reliability, SHORT_RECORD, Scorer};
+
+/// Which questions a review covers. The default is all of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Scope {
+    /// The first day of the period.
+    pub since: Option<Date>,
+    /// The last day of the period.
+    pub until: Option<Date>,
+    /// Only questions with this tag.
+    pub tag: Option<String>,
+    /// Seeds the chart's band.
+    pub seed: u64,
+}
+
+/// What one forecaster's record shows, step by step.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Review {
+    /// Whose record it is.
+    pub who: String,
+    /// How many resolved yes/no questions it covers.
+    pub n: usize,
+    /// Whether that is under 30, which is too few to judge by.
+    pub too_short: bool,
+    /// Step 1: the numbers that each vague word stood for.
+    pub words: Vec<Word>,
+    /// Step 2: first forecasts against base rates.
+    pub outside_view: OutsideView,
+    /// Step 3: whether triggers moved forecasts the right way.
+    pub triggers: Triggers,
+    /// Step 4: Brier scores, from 0 (best) to 1.
+    pub brier: Briers,
+    /// Step 4: how far forecasts beat the base rates.
+    pub skill: Skills,
+    /// How first forecasts of 70% or more turned out.
+    pub confident: Confident,
+    /// How many lines were retracted.
+    pub retractions: usize,
+    /// How many moves of over 30 points had no trigger.
+    pub untriggered_swings: usize,
+    /// The calibration chart of the final forecasts.
+    pub calibration: Reliability,
+    /// The scores of each quarter, oldest first.
+    pub trend: Vec<QuarterScores>,
+    /// What stands out, and what to practise.
+    pub findings: Vec<Finding>,
+}
+
+/// One quarter of the trend.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct QuarterScores {
+    /// Such as `2026-Q2`.
+    pub quarter: String,
+    /// How many questions fell in it.
+    pub n: usize,
+    /// Their Brier scores.
+    pub brier: Briers,
+    /// Their skill.
+    pub skill: Skills,
+}
+
+impl Scope {
+    /// Whether `question` has the tag, and falls in the period by [`Question::falls_on`].
+    pub fn covers(&self, question: &Question, zone: &jiff::tz::TimeZone) -> bool {
+        let day = || question.falls_on(zone);
+        self.tag.as_ref().is_none_or(|tag| question.has_tag(tag))
+            && self.since.is_none_or(|since| day().is_some_and(|day| day >= since))
+            && self.until.is_none_or(|until| day().is_some_and(|day| day <= until))
+    }
+}
+
+impl Review {
+    /// Reviews the questions in `scope` that `who` forecast before the answer was known.
+    pub fn of(ledger: &Ledger, who: &str, scope: &Scope) -> Self {
+        let zone = &ledger.rules().timezone;
+        let covered = || ledger.questions().iter().filter(|question| scope.covers(question, zone));
+        let cases: Vec<_> = covered().filter_map(|question| Case::of(question, who)).collect();
+        let cases: Vec<_> = cases.iter().collect();
+        let mut quarters = BTreeMap::<_, Vec<_>>::new();
+        for (day, case) in
+            cases.iter().filter_map(|&case| Some((case.question.falls_on(zone)?, case)))
+        {
+            quarters.entry(Quarter::of(day)).or_default().push(case);
+        }
+        let quarter = |(quarter, cases): (Quarter, Vec<_>)| QuarterScores {
+            quarter: quarter.to_string(),
+            n: cases.len(),
+            brier: Briers::of(&cases),
+            skill: Skills::of(&cases),
+        };
+        let finals: Vec<_> =
+            cases.iter().map(|case| Observation::new(case.last(), case.happened)).collect();
+        let retracted = covered()
+            .filter(|question| question.happened().is_some())
+            .flat_map(Question::retracted);
+        let mut review = Self {
+            who: who.to_owned(),
+            n: cases.len(),
+            too_short: (cases.len() as u64) < SHORT_RECORD,
+            words: Word::all(
+                cases.iter().flat_map(|case| case.lines.iter().map(|&(line, _)| line)),
+            ),
+            outside_view: OutsideView::of(&cases),
+            triggers: Triggers::of(&cases),
+            brier: Briers::of(&cases),
+            skill: Skills::of(&cases),
+            confident: Confident::of(&cases),
+            retractions: retracted.filter(|line| &*line.who == who).count(),
+            untriggered_swings: cases.iter().map(|case| case.untriggered_swings()).sum(),
+            calibration: Scorer::new().with_seed(scope.seed).reliability(&finals),
+            trend: quarters.into_iter().map(quarter).collect(),
+            findings: Vec::new(),
+        };
+        review.findings = findings::findings(&review);
+        review
+    }
+}
+
+#[cfg(test)]
+mod tests;

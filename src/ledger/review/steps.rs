@@ -1,0 +1,222 @@
+//! The figures of each step.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Case;
+use crate::{
+    ledger::Forecast,
+    probability::{Interval, Probability},
+    scoring::{
+        Observation, brier,
+        uncertainty::{Moments, only},
+    },
+};
+
+/// A vague word, and the numbers that it stood for.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Word {
+    /// In lower case.
+    pub word: String,
+    /// Oldest first.
+    pub probabilities: Vec<Probability>,
+}
+
+/// First forecasts against base rates, on the questions that have one.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OutsideView {
+    /// How many questions have a base rate.
+    pub n: usize,
+    /// The mean of the first forecast minus the base rate.
+    pub mean_gap: Option<f64>,
+    /// How many first forecasts were above their base rate.
+    pub above: usize,
+    /// The Brier score of those first forecasts.
+    pub first_brier: Option<f64>,
+    /// The Brier score of the final forecasts on the same questions.
+    pub final_brier: Option<f64>,
+    /// The Brier score had each first forecast gone halfway back to its base rate.
+    pub halfway_brier: Option<f64>,
+}
+
+/// What came of triggers.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Triggers {
+    /// The questions that had one written.
+    pub written: usize,
+    /// The questions where one fired.
+    pub fired: usize,
+    /// Of those, the questions where the triggered moves were, in sum, toward the outcome.
+    pub toward_outcome: usize,
+}
+
+/// Brier scores, each with its 95% interval.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Briers {
+    /// Of the base rates, on the questions that have one.
+    pub base_rate: Option<f64>,
+    /// The interval of `base_rate`.
+    pub base_rate_interval: Option<Interval>,
+    /// Of the first forecasts, on every question.
+    pub first: Option<f64>,
+    /// The interval of `first`.
+    pub first_interval: Option<Interval>,
+    /// Of the final forecasts, on every question.
+    #[serde(rename = "final")]
+    pub last: Option<f64>,
+    /// The interval of the final forecasts' score.
+    #[serde(rename = "final_interval")]
+    pub last_interval: Option<Interval>,
+}
+
+/// 1 − Brier / the base rates' Brier, on the questions that have a base rate. Above 0 is better.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Skills {
+    /// Of the first forecasts.
+    pub first: Option<f64>,
+    /// The 95% interval of `first`.
+    pub first_interval: Option<Interval>,
+    /// Of the final forecasts.
+    #[serde(rename = "final")]
+    pub last: Option<f64>,
+    /// The 95% interval of the final forecasts' skill.
+    #[serde(rename = "final_interval")]
+    pub last_interval: Option<Interval>,
+}
+
+/// The first forecasts of 70% or more.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Confident {
+    /// How many there were.
+    pub n: usize,
+    /// Their mean.
+    pub mean: Option<f64>,
+    /// How many happened.
+    pub happened: usize,
+}
+
+impl Word {
+    /// The words of these forecasts, the most used first.
+    pub(crate) fn all<'a>(forecasts: impl Iterator<Item = &'a Forecast>) -> Vec<Self> {
+        let used = forecasts.filter_map(|line| {
+            Some((line.word.as_ref()?.to_lowercase(), line.time, line.estimate.probability()?))
+        });
+        let mut used: Vec<_> = used.collect();
+        used.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+        let word = |uses: &[(String, _, Probability)]| Self {
+            word: uses[0].0.clone(),
+            probabilities: uses.iter().map(|used| used.2).collect(),
+        };
+        let mut words: Vec<_> = used.chunk_by(|a, b| a.0 == b.0).map(word).collect();
+        words.sort_by_key(|word| std::cmp::Reverse(word.probabilities.len()));
+        words
+    }
+
+    /// The lowest and highest of its numbers.
+    pub(crate) fn range(&self) -> (Probability, Probability) {
+        let values = || self.probabilities.iter().map(|probability| probability.get());
+        (
+            Probability::saturating(values().fold(1.0, f64::min)),
+            Probability::saturating(values().fold(0.0, f64::max)),
+        )
+    }
+}
+
+impl OutsideView {
+    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+        let average = |value: fn(&Case<'_>, Probability) -> f64| {
+            mean(based(cases).map(|(case, base)| value(case, base)))
+        };
+        Self {
+            n: based(cases).count(),
+            mean_gap: average(|case, base| case.first().get() - base.get()),
+            above: based(cases).filter(|(case, base)| case.first() > *base).count(),
+            first_brier: average(|case, _| brier(case.first(), case.happened)),
+            final_brier: average(|case, _| brier(case.last(), case.happened)),
+            halfway_brier: average(|case, base| {
+                brier(
+                    Probability::saturating(case.first().get().midpoint(base.get())),
+                    case.happened,
+                )
+            }),
+        }
+    }
+}
+
+impl Triggers {
+    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+        let fired =
+            || cases.iter().filter_map(|case| Some((case.triggered_move()?, case.happened)));
+        let has_own = |case: &Case<'_>| {
+            case.question.triggers.iter().any(|trigger| trigger.who == case.lines[0].0.who)
+        };
+        Self {
+            written: cases.iter().filter(|case| has_own(case)).count(),
+            fired: fired().count(),
+            toward_outcome: fired()
+                .filter(|&(by, happened)| by.abs() > 1e-12 && (by > 0.0) == happened)
+                .count(),
+        }
+    }
+}
+
+impl Briers {
+    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+        let score = |forecast: fn(&Case<'_>) -> Option<Probability>| {
+            let row = |case: &&Case<'_>| {
+                Some((Observation::ALONE, [1.0, brier(forecast(case)?, case.happened)]))
+            };
+            let moments = Moments::of(&cases.iter().filter_map(row).collect::<Vec<_>>());
+            (moments.mean(only(1)), moments.bounded_interval(only(1)))
+        };
+        let (base_rate, base_rate_interval) = score(|case| case.base_rate);
+        let (first, first_interval) = score(|case| Some(case.first()));
+        let (last, last_interval) = score(|case| Some(case.last()));
+        Self { base_rate, base_rate_interval, first, first_interval, last, last_interval }
+    }
+}
+
+impl Skills {
+    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+        let row = |(case, base): (&Case<'_>, Probability)| {
+            let [base, first, last] =
+                [base, case.first(), case.last()].map(|forecast| brier(forecast, case.happened));
+            (Observation::ALONE, [1.0, base, first, last])
+        };
+        let moments = Moments::of(&based(cases).map(row).collect::<Vec<_>>());
+        let (base, first, last) = (only(1), only(2), only(3));
+        Self {
+            first: moments.skill(first, base),
+            first_interval: moments.skill_interval(first, base),
+            last: moments.skill(last, base),
+            last_interval: moments.skill_interval(last, base),
+        }
+    }
+}
+
+impl Confident {
+    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+        let confident = || cases.iter().filter(|case| case.first().get() >= 0.7);
+        Self {
+            n: confident().count(),
+            mean: mean(confident().map(|case| case.first().get())),
+            happened: confident().filter(|case| case.happened).count(),
+        }
+    }
+}
+
+fn based<'c, 'a>(cases: &[&'c Case<'a>]) -> impl Iterator<Item = (&'c Case<'a>, Probability)> {
+    cases.iter().filter_map(|&case| Some((case, case.base_rate?)))
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (count, total) =
+        values.fold((0.0, 0.0), |(count, total), value| (count + 1.0, total + value));
+    (count > 0.0).then(|| total / count)
+}

@@ -1,0 +1,151 @@
+//! Keeping people's text apart from the file's syntax.
+
+use std::borrow::Cow;
+
+use crate::{
+    Code, Error, Result,
+    diagnostic::{grouped, printable},
+};
+
+/// The most characters that a title, reason or field may be given.
+pub const LONGEST_TEXT: usize = 10_000;
+
+/// Marks of emphasis and code, which may wrap a key, a value or a whole line.
+pub const MARKS: [char; 3] = ['*', '_', '`'];
+
+/// `text` on one line, with one space for each run of spaces and control characters.
+pub fn one_line(text: &str) -> String {
+    let words =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Text that is about to be stored, which may be empty.
+pub fn optional(text: &str, field: &str) -> Result<String> {
+    if text.chars().nth(LONGEST_TEXT).is_some() {
+        let message =
+            format!("the {field} text is over {} characters long", grouped(LONGEST_TEXT as u64));
+        let hint = "Shorten it, and put the detail in the file as prose.";
+        return Err(Error::new(Code::TooLarge, message, hint).in_field(field));
+    }
+    Ok(one_line(text))
+}
+
+/// Text that is about to be stored, and must say something.
+pub fn required(text: &str, field: &str) -> Result<String> {
+    let text = optional(text, field)?;
+    if text.is_empty() {
+        let message = format!("the {field} text is empty");
+        return Err(Error::new(Code::BadValue, message, "Write a few words.").in_field(field));
+    }
+    Ok(text)
+}
+
+/// Escapes what Markdown would take for HTML or an image, and the characters at `also`.
+pub fn escape(text: &str, also: &[usize]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        let special = match c {
+            '\\' => rest.chars().next().is_none_or(|next| next.is_ascii_punctuation()),
+            '<' => {
+                let link = rest.starts_with("http://") || rest.starts_with("https://");
+                !link
+                    && rest.starts_with(|next: char| {
+                        next.is_ascii_alphabetic() || "/!?".contains(next)
+                    })
+            }
+            '[' => text[..at].ends_with('!'),
+            _ => false,
+        };
+        if special || (c.is_ascii_punctuation() && also.contains(&at)) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// The text that a piece of the file stands for.
+pub fn unescape(text: &str) -> Cow<'_, str> {
+    // Bytes below 0x20, 0x7f and the lead byte 0xc2 cover every control character.
+    if !text.bytes().any(|byte| matches!(byte, b'\\' | ..0x20 | 0x7f | 0xc2)) {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        plain.push(chars.next_if(|next| c == '\\' && next.is_ascii_punctuation()).unwrap_or(c));
+    }
+    printable(&plain).trim().to_owned().into()
+}
+
+/// Whether the character after `before` is escaped.
+pub fn escapes_next(before: &str) -> bool {
+    before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
+}
+
+/// `text` without emphasis or backticks that wrap the whole of it.
+pub fn unwrapped(text: &str) -> &str {
+    let mut text = text.trim();
+    while text.starts_with(MARKS) {
+        let inner = ["**", "__", "*", "_", "`"].iter().find_map(|mark| {
+            text.strip_prefix(mark)?
+                .strip_suffix(mark)
+                .filter(|inner| !inner.is_empty() && !inner.contains(mark))
+        });
+        match inner {
+            Some(inner) => text = inner.trim(),
+            None => break,
+        }
+    }
+    text
+}
+
+/// `text` without `prefix`, in any letter case.
+pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// The letters and digits of `text` in lower case, for comparing keys and headings.
+pub fn squashed(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The phrase by which a reason promises an outcome, if it does.
+pub fn promise_in(reason: &str) -> Option<&str> {
+    let bytes = reason.as_bytes();
+    let starts_word = |at: usize| at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
+    (0..bytes.len()).find_map(|at| {
+        let phrase = match bytes[at].to_ascii_lowercase() {
+            b'g' => "guaranteed",
+            b's' => "sure thing",
+            b'a' => "a lock",
+            _ => return None,
+        };
+        let rest = strip_prefix_ignoring_case(&reason[at..], phrase).filter(|_| starts_word(at))?;
+        (!rest.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
+            .then(|| &reason[at..at + phrase.len()])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_markdown_would_act_on_is_escaped() {
+        assert_eq!(
+            escape(r"a < b in C:\dir, see <https://x.org>", &[]),
+            r"a < b in C:\dir, see <https://x.org>"
+        );
+        assert_eq!(escape(r"<!-- ![x](y) \*", &[]), r"\<!-- !\[x](y) \\*");
+    }
+
+    #[test]
+    fn promises_are_whole_phrases() {
+        assert_eq!(promise_in("It's A Lock."), Some("A Lock"));
+        assert_eq!(promise_in("a lockdown ends; data lock; a lock-in"), None);
+    }
+}

@@ -1,0 +1,38 @@
+//! Keep a forecast ledger, score probabilities, and find out whether judgement beats the base rate.
+//!
+//! - [`probability`]: a checked probability, odds, Bayes' rule and pooling.
+//! - [`scoring`]: scores, their decomposition and their uncertainty.
+//! - [`ledger`]: reading, editing and reviewing a `PREDICTIONS.md`.
+//!
+//! The default feature `app` builds the `calibrant` program. For the library alone, depend on this
+//! crate with `default-features = false`.
+
+// The library keeps some helpers for the program, which the full build checks for use.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+mod diagnostic;
+mod keyword;
+
+pub mod ledger;
+pub mod probability;
+pub mod scoring;
+
+#[cfg(feature = "app")]
+mod charts;
+#[cfg(feature = "app")]
+mod cli;
+#[cfg(feature = "app")]
+mod operations;
+
+/// The entry point of the program, and no part of the library's promise.
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use diagnostic::{Code, Diagnostic, Error, Result, Severity};
+
+/// Property tests run the same cases every time, so that a failure is never luck.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

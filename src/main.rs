@@ -1,0 +1,5 @@
+//! The `calibrant` program.
+
+fn main() -> std::process::ExitCode {
+    calibrant::run_command_line()
+}

@@ -1,0 +1,160 @@
+//! Pooling forecasts that are given, or those on a question.
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Code, Error, Result,
+    diagnostic::{counted, listed, quoted},
+    ledger::Kind,
+    operations::{Context, InField, Typed, required},
+    probability::{Pool, PoolMethod, Probability, number::brief},
+};
+
+#[derive(Args, Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CombineForecasts {
+    /// The forecasts
+    #[arg(value_name = "P")]
+    pub probabilities: Vec<Typed>,
+    /// log-odds (default), mean, median, trimmed or extremised
+    #[arg(long)]
+    pub method: Option<PoolMethod>,
+    /// One for each forecast, such as 2,1,1
+    #[arg(long, value_name = "W", value_delimiter = ',', num_args = 1..)]
+    pub weights: Option<Vec<f64>>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Combined {
+    pub probability: Probability,
+    pub method: String,
+    pub members: Vec<Member>,
+    /// The steps, one to a line.
+    pub working: Vec<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Member {
+    pub name: Option<String>,
+    pub probability: Probability,
+    pub weight: f64,
+}
+
+pub fn combine_forecasts(request: CombineForecasts) -> Result<Combined> {
+    required(
+        request.probabilities.first(),
+        "probabilities",
+        "a list of forecasts or --question",
+        "Give some, such as 61% 70% 40%.",
+    )?;
+    let forecasts = super::read_all(&request.probabilities, "probabilities", Typed::probability)?;
+    let method = request.method.unwrap_or_default();
+    combine(Pool::new(method), method, &forecasts, request.weights)
+}
+
+/// Pools each forecaster's latest on a yes/no question, under the ledger's rules.
+pub fn combine_question(
+    context: &Context,
+    id: &str,
+    request: CombineForecasts,
+) -> Result<Combined> {
+    if !request.probabilities.is_empty() {
+        return Err(Error::new(
+            Code::BadValue,
+            "both forecasts and a question were given",
+            "Give one or the other.",
+        ));
+    }
+    let ledger = context.read()?;
+    let whole = context.find(&ledger, id)?;
+    let question = context.view(whole);
+    if question.kind != Kind::YesNo {
+        let hint = format!("`calibrant show {}` gives its pool.", question.id);
+        return Err(Error::new(
+            Code::BadEstimate,
+            format!("{} is not a yes/no question", quoted(&question.id)),
+            hint,
+        ));
+    }
+    let latest = question.latest();
+    if latest.is_empty() {
+        let problem = if whole.latest().is_empty() {
+            "has no forecast to pool"
+        } else {
+            "is hidden until you have forecast"
+        };
+        return Err(Error::new(
+            Code::NoForecast,
+            format!("{} {problem}", quoted(&question.id)),
+            "Make your own forecast first.",
+        ));
+    }
+    let forecasts: Vec<_> = latest.iter().filter_map(|line| line.estimate.probability()).collect();
+    let method = request.method.unwrap_or(ledger.rules().combine);
+    let mut combined =
+        combine(ledger.rules().pool_by(method), method, &forecasts, request.weights)?;
+    combined
+        .members
+        .iter_mut()
+        .zip(&latest)
+        .for_each(|(member, line)| member.name = Some(line.who.to_string()));
+    Ok(combined)
+}
+
+fn combine(
+    pool: Pool,
+    method: PoolMethod,
+    forecasts: &[Probability],
+    weights: Option<Vec<f64>>,
+) -> Result<Combined> {
+    let weighted = if weights.is_some() { "weighted " } else { "" };
+    let weights = weights.unwrap_or_else(|| vec![1.0; forecasts.len()]);
+    let probability = pool.combine_weighted(forecasts, &weights).in_field("weights")?;
+    let count = weights.iter().filter(|&&weight| weight > 0.0).count();
+    let mut working = Vec::new();
+    if let Some(factor) = method.log_odds_factor(count) {
+        let clipped = forecasts
+            .iter()
+            .filter(|&&p| pool.clip(p) != p)
+            .map(|&p| format!("{} to {}", p.brief(), pool.clip(p)));
+        working.extend(
+            Some(listed(clipped))
+                .filter(|list| !list.is_empty())
+                .map(|list| format!("Clipped {list}, so that no one overrules the rest.")),
+        );
+        working.push(format!(
+            "Log-odds: {}",
+            listed(forecasts.iter().map(|&p| brief(pool.clip(p).log_odds())))
+        ));
+        working.push(format!("Their {weighted}mean: {}", brief(probability.log_odds() / factor)));
+        working.extend((factor != 1.0).then(|| {
+            format!(
+                "Extremised by {} for {}: {}",
+                brief(factor),
+                counted(count, "forecast"),
+                brief(probability.log_odds())
+            )
+        }));
+        working.push(format!("As a probability: {}", probability.brief()));
+    } else {
+        let trim = if method == PoolMethod::Trimmed {
+            format!(", without the {} highest and lowest", count / 10)
+        } else {
+            String::new()
+        };
+        let name = if method == PoolMethod::Median { "median" } else { "mean" };
+        working.push(format!(
+            "The {weighted}{name} of {}{trim}: {}",
+            counted(count, "forecast"),
+            probability.brief()
+        ));
+    }
+    let members = forecasts
+        .iter()
+        .zip(weights)
+        .map(|(&probability, weight)| Member { name: None, probability, weight })
+        .collect();
+    Ok(Combined { probability, method: method.to_string(), members, working })
+}

@@ -1,0 +1,180 @@
+//! What every operation on a ledger needs: the file, the clock, and who is asking.
+
+use std::{borrow::Cow, sync::Arc};
+
+use jiff::{Timestamp, civil::Date};
+
+use super::views::{QuestionRow, Saved};
+use crate::{
+    Code, Diagnostic, Error, Result,
+    diagnostic::{counted, listed, quoted},
+    ledger::{Editor, Ledger, LedgerFile, Question, Status},
+};
+
+/// The system's clock, unless a time is fixed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock(pub Option<Timestamp>);
+
+impl Clock {
+    pub fn now(self) -> Timestamp {
+        self.0.unwrap_or_else(Timestamp::now)
+    }
+}
+
+/// One ledger, as everyone who uses it shares it.
+pub struct Store {
+    pub file: LedgerFile,
+    pub clock: Clock,
+}
+
+/// How much of other people's forecasts the caller sees on open questions.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sight {
+    Full,
+    /// None, until the caller has forecast.
+    Blind,
+}
+
+#[derive(Clone)]
+pub struct Context {
+    pub store: Arc<Store>,
+    pub who: String,
+    pub sight: Sight,
+}
+
+impl Store {
+    pub fn new(file: LedgerFile, clock: Clock) -> Arc<Self> {
+        Arc::new(Self { file, clock })
+    }
+}
+
+impl Context {
+    pub fn read(&self) -> Result<Arc<Ledger>> {
+        self.store.file.read().map(Arc::new)
+    }
+
+    pub fn today(&self, ledger: &Ledger) -> Date {
+        ledger.rules().timezone.to_datetime(self.store.clock.now()).date()
+    }
+
+    pub fn file_name(&self) -> String {
+        self.store.file.path().display().to_string()
+    }
+
+    pub fn find<'l>(&self, ledger: &'l Ledger, id: &str) -> Result<&'l Question> {
+        ledger.find(id)
+    }
+
+    /// The question as the caller may see it. Every view of an open question starts here.
+    pub fn view<'q>(&self, question: &'q Question) -> Cow<'q, Question> {
+        let hides = self.sight == Sight::Blind
+            && question.status == Status::Open
+            && question.latest_by(&self.who).is_none();
+        if !hides {
+            return Cow::Borrowed(question);
+        }
+        // What may be shown is listed, so that a field added later stays hidden until it is listed too.
+        Cow::Owned(Question {
+            id: question.id.clone(),
+            title: question.title.clone(),
+            kind: question.kind.clone(),
+            resolves: question.resolves.clone(),
+            resolve_by: question.resolve_by,
+            tags: question.tags.clone(),
+            base_rate: question.base_rate,
+            reference_class: question.reference_class.clone(),
+            triggers: question
+                .triggers
+                .iter()
+                .filter(|trigger| *trigger.who == self.who)
+                .cloned()
+                .collect(),
+            entries: question
+                .entries
+                .iter()
+                .filter(|entry| **entry.who() == self.who)
+                .cloned()
+                .collect(),
+            ..Question::default()
+        })
+    }
+
+    /// Changes the question that `id` finds. `change` is given its whole id, and says what it did.
+    pub fn change(
+        &self,
+        id: &str,
+        change: impl FnOnce(&mut Editor<'_>, &str) -> Result<Saved>,
+    ) -> Result<Saved> {
+        self.write(|editor| {
+            let id = self.find(editor.ledger(), id)?.id.clone();
+            change(editor, &id)
+        })
+    }
+
+    pub fn write(&self, change: impl FnOnce(&mut Editor<'_>) -> Result<Saved>) -> Result<Saved> {
+        let (mut saved, edited) = self.store.file.edit(|| self.store.clock.now(), change)?;
+        let ledger = &edited.ledger;
+        let question = saved.id.as_deref().and_then(|id| ledger.question(id).ok());
+        saved.question = question.map(|question| QuestionRow::of(self, ledger, question));
+        saved.file = self.file_name();
+        saved.warnings.extend(edited.warnings.iter().cloned().chain(left_out(ledger)));
+        Ok(saved)
+    }
+}
+
+/// Says that a ledger holds something that could not be read.
+pub fn left_out(ledger: &Ledger) -> Option<Diagnostic> {
+    let uncounted = |code| {
+        matches!(
+            code,
+            Code::UnreadableLine | Code::HiddenLine | Code::UnclosedBlock | Code::OpenWithOutcome
+        )
+    };
+    let problems = ledger
+        .diagnostics()
+        .iter()
+        .filter(|d| d.severity == crate::Severity::Error || uncounted(d.code));
+    let lines: Vec<_> = problems.filter_map(|problem| Some(problem.line?.to_string())).collect();
+    let place = format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, listed(&lines));
+    let message = format!(
+        "the ledger has {}, left out of what is shown ({place})",
+        counted(lines.len(), "problem")
+    );
+    (!lines.is_empty()).then(|| {
+        Diagnostic::warning(Code::LeftOut, message, "Run `calibrant check` for the remedies.")
+    })
+}
+
+/// The one of `names` that was meant: `sam` finds `human:sam`.
+pub fn forecaster_named<'n>(typed: &str, names: &[&'n str]) -> Result<&'n str> {
+    let typed = typed.trim();
+    let is_near = |name: &&str| {
+        [*name, name.rsplit(':').next().unwrap_or(name)]
+            .iter()
+            .any(|name| name.to_lowercase() == typed.to_lowercase())
+    };
+    let near: Vec<_> = names.iter().copied().filter(is_near).collect();
+    match (names.iter().find(|name| **name == typed), near.as_slice()) {
+        (Some(name), _) | (None, [name]) => Ok(name),
+        (None, []) => {
+            let hint = if names.is_empty() {
+                "There are no forecasts yet.".to_owned()
+            } else {
+                format!("Use one of: {}.", listed(names))
+            };
+            Err(Error::new(
+                Code::UnknownForecaster,
+                format!("there is no forecast by {}", quoted(typed)),
+                hint,
+            ))
+        }
+        (None, several) => {
+            let message = format!("{} could be {} forecasters", quoted(typed), several.len());
+            Err(Error::new(
+                Code::UnknownForecaster,
+                message,
+                format!("Use one of: {}.", listed(several)),
+            ))
+        }
+    }
+}

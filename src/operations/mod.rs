@@ -1,0 +1,43 @@
+//! What a user can do: a typed request in, a typed response out.
+//!
+//! A request is both a command's arguments and a JSON body, so its doc comments are the help text.
+//! A response is the JSON that is printed, and every other view renders from it.
+
+pub mod calculators;
+pub mod check;
+mod context;
+pub mod forecasting;
+pub mod listing;
+pub mod questions;
+pub mod review;
+pub mod score;
+pub mod setup;
+mod typed;
+pub mod views;
+
+pub use context::{Clock, Context, Sight, Store};
+pub use typed::Typed;
+
+use crate::{Code, Error, Result};
+
+/// Stands under every report and every conversion of odds.
+pub const INFORMATION_ONLY: &str =
+    "Forecasts are information, not promises, bets or advice to trade.";
+
+/// An argument that a front end may ask for, and so cannot demand while parsing.
+fn required<T>(value: Option<T>, field: &str, flag: &str, hint: &str) -> Result<T> {
+    value.ok_or_else(|| {
+        Error::new(Code::MissingArgument, format!("{flag} is needed"), hint).in_field(field)
+    })
+}
+
+/// Names the field at fault in the error of a result.
+trait InField {
+    fn in_field(self, field: &str) -> Self;
+}
+
+impl<T> InField for Result<T> {
+    fn in_field(self, field: &str) -> Self {
+        self.map_err(|error| error.in_field(field))
+    }
+}

@@ -1,0 +1,270 @@
+//! The report that `score` gives, whatever the forecasts came from.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Quick, ScoreOptions};
+use crate::{
+    Diagnostic, Result,
+    ledger::Ranking,
+    probability::Interval,
+    scoring::{
+        Bin, Measures, Reliability, Selection, Track,
+        uncertainty::{Moments, only},
+    },
+};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ScoreReport {
+    /// What was scored.
+    pub source: String,
+    /// Which of each forecaster's forecasts were scored.
+    #[serde(rename = "use")]
+    pub selection: Selection,
+    pub ranked_by: Ranking,
+    /// All the yes/no forecasts together.
+    pub overall: Scores,
+    /// Best first.
+    pub forecasters: Vec<Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Vec<Entry>>,
+    /// How many rows were left out.
+    pub skipped: u64,
+    pub skipped_reasons: Vec<Skipped>,
+    /// The chart of all the yes/no forecasts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reliability: Option<Reliability>,
+    /// The choice questions, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choice: Option<KindScores<ChoiceScores>>,
+    /// The number questions, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<KindScores<NumberScores>>,
+    /// What to bear in mind when reading the figures.
+    pub cautions: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub type Entry = Named<Scores>;
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Named<T> {
+    pub name: String,
+    #[serde(flatten)]
+    pub scores: T,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Scores {
+    Full(Box<Measures>),
+    Quick(QuickScores),
+}
+
+/// The measures asked for by `only`. One that was asked for but is undefined is null.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct QuickScores {
+    pub n: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub brier: Option<Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certain_misses: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_clipped: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bins: Option<Vec<Bin>>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Skipped {
+    pub reason: String,
+    pub count: u64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct KindScores<T> {
+    pub overall: T,
+    pub forecasters: Vec<Named<T>>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ChoiceScores {
+    pub n: usize,
+    /// Half the sum of squared errors, from 0 (best) to 1.
+    pub brier: Option<f64>,
+    pub brier_interval: Option<Interval>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct NumberScores {
+    pub n: usize,
+    /// The share of ranges that held the answer.
+    pub hit_rate: Option<f64>,
+    pub hit_rate_interval: Option<Interval>,
+    /// The share that should have.
+    pub level: Option<f64>,
+    /// The mean of width + 2 / (1 − level) × the miss, in the questions' units.
+    pub interval_score: Option<f64>,
+}
+
+impl ScoreReport {
+    /// Scores `tracks`, one for each forecaster. A lone track without a name is not ranked.
+    pub(super) fn of(
+        tracks: &[Track],
+        groups: Option<&[Track]>,
+        selection: Selection,
+        options: &ScoreOptions,
+    ) -> Result<Self> {
+        let scorer = options.scorer()?;
+        let ((overall, reliability), each) = rayon::join(
+            || scorer.score_together(tracks),
+            || (tracks.len() > 1).then(|| scorer.score_each(tracks)),
+        );
+        let each = each.unwrap_or_else(|| tracks.iter().map(|_| overall.clone()).collect());
+        let cautions = if options.only.is_none() {
+            super::reading::cautions(&overall, &each)
+        } else {
+            Vec::new()
+        };
+        let entries = |tracks: &[Track], measures: Vec<Measures>| -> Vec<_> {
+            let named = tracks.iter().zip(measures).filter(|(track, _)| !track.name.is_empty());
+            named
+                .map(|(track, measures)| Named {
+                    name: track.name.clone(),
+                    scores: Scores::of(measures, options),
+                })
+                .collect()
+        };
+        Ok(Self {
+            forecasters: entries(tracks, each),
+            groups: groups.map(|groups| entries(groups, scorer.score_each(groups))),
+            reliability: reliability.filter(|_| options.only.is_none()),
+            cautions,
+            ..Self::bare(Scores::of(overall, options), selection)
+        })
+    }
+
+    pub(super) fn bare(overall: Scores, selection: Selection) -> Self {
+        Self {
+            source: String::new(),
+            selection,
+            ranked_by: Ranking::Brier,
+            overall,
+            forecasters: Vec::new(),
+            groups: None,
+            skipped: 0,
+            skipped_reasons: Vec::new(),
+            reliability: None,
+            choice: None,
+            number: None,
+            cautions: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(super) fn rank(&mut self, by: Ranking) {
+        let score = |entry: &Entry| match by {
+            Ranking::Brier => entry.scores.brier().or(entry.scores.log()),
+            Ranking::Log => entry.scores.log(),
+        };
+        let place = |entry: &Entry| score(entry).unwrap_or(f64::INFINITY);
+        self.forecasters
+            .sort_by(|a, b| place(a).total_cmp(&place(b)).then_with(|| a.name.cmp(&b.name)));
+        self.ranked_by = by;
+    }
+
+    pub(super) fn skip(&mut self, reason: &str, count: u64) {
+        self.skipped += count;
+        self.skipped_reasons
+            .extend((count > 0).then(|| Skipped { reason: reason.to_owned(), count }));
+    }
+}
+
+impl Scores {
+    pub(super) fn of(measures: Measures, options: &ScoreOptions) -> Self {
+        let Some(only) = &options.only else { return Self::Full(Box::new(measures)) };
+        let (brier, log, bins) =
+            (only.contains(&Quick::Brier), only.contains(&Quick::Log), only.contains(&Quick::Bins));
+        Self::Quick(QuickScores {
+            n: measures.n,
+            brier: brier.then_some(measures.brier),
+            log: log.then_some(measures.log),
+            certain_misses: log.then_some(measures.certain_misses),
+            log_clipped: measures.log_clipped.filter(|_| log),
+            bins: bins.then_some(measures.bins),
+        })
+    }
+
+    pub fn full(&self) -> Option<&Measures> {
+        if let Self::Full(measures) = self { Some(measures) } else { None }
+    }
+
+    pub fn n(&self) -> u64 {
+        match self {
+            Self::Full(measures) => measures.n,
+            Self::Quick(quick) => quick.n,
+        }
+    }
+
+    pub fn brier(&self) -> Option<f64> {
+        match self {
+            Self::Full(measures) => measures.brier,
+            Self::Quick(quick) => quick.brier.flatten(),
+        }
+    }
+
+    /// Infinite after a certain miss.
+    pub fn log(&self) -> Option<f64> {
+        let (log, clipped) = match self {
+            Self::Full(measures) => (measures.log, measures.log_clipped),
+            Self::Quick(quick) => (quick.log.flatten(), quick.log_clipped),
+        };
+        log.or(clipped.map(|_| f64::INFINITY))
+    }
+
+    pub fn bins(&self) -> &[Bin] {
+        match self {
+            Self::Full(measures) => &measures.bins,
+            Self::Quick(quick) => quick.bins.as_deref().unwrap_or_default(),
+        }
+    }
+}
+
+type Rows<const K: usize> = BTreeMap<String, Vec<(u32, [f64; K])>>;
+
+impl<T> KindScores<T> {
+    fn of<const K: usize>(rows: &Rows<K>, scores: impl Fn(usize, Moments<K>) -> T) -> Option<Self> {
+        let score = |rows: &[(u32, [f64; K])]| scores(rows.len(), Moments::of(rows));
+        (!rows.is_empty()).then(|| Self {
+            overall: score(&rows.values().flatten().copied().collect::<Vec<_>>()),
+            forecasters: rows
+                .iter()
+                .map(|(name, rows)| Named { name: name.clone(), scores: score(rows) })
+                .collect(),
+        })
+    }
+}
+
+pub(super) fn choice_scores(rows: &Rows<2>) -> Option<KindScores<ChoiceScores>> {
+    KindScores::of(rows, |n, moments| ChoiceScores {
+        n,
+        brier: moments.mean(only(1)),
+        brier_interval: moments.bounded_interval(only(1)),
+    })
+}
+
+pub(super) fn number_scores(rows: &Rows<4>) -> Option<KindScores<NumberScores>> {
+    KindScores::of(rows, |n, moments| NumberScores {
+        n,
+        hit_rate: moments.mean(only(1)),
+        hit_rate_interval: moments.bounded_interval(only(1)),
+        level: moments.mean(only(2)),
+        interval_score: moments.mean(only(3)),
+    })
+}

@@ -1,0 +1,67 @@
+//! Values that come as text from a person, or as numbers from a program.
+
+use std::{convert::Infallible, fmt, str::FromStr};
+
+use jiff::{Timestamp, tz::TimeZone};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    Result,
+    ledger::{Estimate, Kind, calendar, time::Moment},
+    probability::Probability,
+};
+
+/// A number, or text that is read as on the command line.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number or a string")]
+#[schemars(inline)]
+pub enum Typed {
+    Number(f64),
+    Text(String),
+}
+
+impl Typed {
+    /// A number is always from 0 to 1, so 1 is not ambiguous and 61 is not a percentage.
+    pub fn probability(&self) -> Result<Probability> {
+        match self {
+            Self::Number(number) => Probability::new(*number),
+            Self::Text(text) => text.parse(),
+        }
+    }
+
+    pub fn estimate(&self, kind: &Kind) -> Result<Estimate> {
+        match kind {
+            Kind::YesNo => self.probability().map(Estimate::Probability),
+            _ => kind.estimate(&self.to_string()),
+        }
+    }
+}
+
+impl FromStr for Typed {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(Self::Text(text.trim().to_owned()))
+    }
+}
+
+impl fmt::Display for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// A time in full, a time of day today, or a day such as `yesterday`.
+pub fn moment(text: &str, now: Timestamp, zone: &TimeZone) -> Result<Moment> {
+    let today = zone.to_datetime(now).date();
+    let (day, time) = text.trim().split_once(' ').unwrap_or((text, ""));
+    let on_named_day =
+        || Moment::parse(&format!("{} {time}", calendar::typed_days(day, today)?.end()));
+    Moment::parse(text).or_else(|error| {
+        Moment::parse(&format!("{today} {text}")).or_else(|_| on_named_day()).map_err(|_| error)
+    })
+}

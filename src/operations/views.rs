@@ -1,0 +1,296 @@
+//! Questions and forecasts as responses give them.
+
+use std::borrow::Cow;
+
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Context;
+use crate::{
+    Diagnostic,
+    ledger::{
+        Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status, Trigger, time,
+    },
+    probability::Probability,
+};
+
+/// What a write did.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Saved {
+    /// The ledger that was written to.
+    pub file: String,
+    /// What was done, in a sentence.
+    pub summary: String,
+    /// The question's id.
+    pub id: Option<String>,
+    /// The question as it now stands.
+    pub question: Option<QuestionRow>,
+    /// The forecast that was written or retracted.
+    pub forecast: Option<ForecastView>,
+    /// That forecast minus the base rate.
+    pub distance_from_base_rate: Option<f64>,
+    /// Further facts, each in a sentence.
+    pub details: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A question without its history.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct QuestionRow {
+    pub id: String,
+    /// `yes-no`, `choice` or `number`.
+    pub kind: &'static str,
+    pub title: String,
+    pub status: Status,
+    #[schemars(with = "Option<String>")]
+    pub resolve_by: Option<Date>,
+    /// Days until `resolve_by` while the question is open; negative when it is overdue.
+    pub due_in_days: Option<i64>,
+    /// `yes` or `no`, an option, or a number.
+    pub outcome: Option<OutcomeView>,
+    pub tags: Vec<String>,
+    pub base_rate: Option<Probability>,
+    /// The options of a choice question, in the order of its `probabilities`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub options: Vec<String>,
+    /// How many people have a forecast that stands.
+    pub forecasters: usize,
+    /// The pool of each forecaster's latest.
+    pub pooled: Option<EstimateView>,
+    /// The caller's own latest.
+    pub yours: Option<EstimateView>,
+    /// Whether other people's forecasts are withheld until the caller has forecast.
+    pub hidden: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum OutcomeView {
+    Word(String),
+    Number(f64),
+}
+
+/// A probability, a probability for each option, or a range.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct EstimateView {
+    value: Bare,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+enum Bare {
+    Probability(Probability),
+    Probabilities(Vec<Probability>),
+    Interval(Range),
+}
+
+/// Who said what, and when.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Statement {
+    #[schemars(with = "String")]
+    pub time: Timestamp,
+    pub who: String,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The time as the ledger shows it.
+    #[serde(skip)]
+    pub when: String,
+    /// The estimate as the ledger shows it.
+    #[serde(skip)]
+    pub says: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ForecastView {
+    #[serde(flatten)]
+    pub statement: Statement,
+    pub why: String,
+    /// The vague word that the number replaces.
+    pub word: Option<String>,
+    /// When the evidence was collected.
+    #[schemars(with = "Option<String>")]
+    pub data_at: Option<Timestamp>,
+    /// The forecaster's own base rate.
+    pub base_rate: Option<Probability>,
+    /// Whether it came from a trigger.
+    pub triggered: bool,
+    /// Whether it came after the answer was known, and so is not scored.
+    pub late: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TriggerView {
+    /// Its place among its owner's triggers, from 1.
+    pub number: usize,
+    #[serde(flatten)]
+    pub statement: Statement,
+    pub text: String,
+    pub fired: bool,
+}
+
+/// The rules in force. Only a person changes them, in the file.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RulesView {
+    pub timezone: String,
+    pub combine: crate::probability::PoolMethod,
+    pub decimals: u8,
+    pub floor: Probability,
+    pub ceiling: Probability,
+    pub stale_after: String,
+    pub score: crate::ledger::Ranking,
+    /// Rules in words, which are not enforced.
+    pub prose: Vec<String>,
+}
+
+impl Saved {
+    pub fn about(id: &str, summary: String) -> Self {
+        Self { id: Some(id.to_owned()), summary, ..Self::default() }
+    }
+}
+
+impl QuestionRow {
+    pub fn of(context: &Context, ledger: &Ledger, whole: &Question) -> Self {
+        let seen = context.view(whole);
+        let (question, options) = (&*seen, whole.kind.options());
+        let forecasters = whole.latest().len();
+        let open_until = question.resolve_by.filter(|_| question.status == Status::Open);
+        Self {
+            id: question.id.clone(),
+            kind: question.kind.name(),
+            title: question.title.clone(),
+            status: question.status,
+            resolve_by: question.resolve_by,
+            due_in_days: open_until
+                .map(|day| day.duration_since(context.today(ledger)).as_hours() / 24),
+            outcome: question.outcome.map(|outcome| OutcomeView::of(outcome, &question.kind)),
+            tags: question.tags.clone(),
+            base_rate: question.base_rate,
+            options: options.to_vec(),
+            forecasters,
+            pooled: question
+                .pooled(ledger.rules().pool())
+                .map(|pooled| EstimateView::of(&pooled, options)),
+            yours: question
+                .latest_by(&context.who)
+                .map(|own| EstimateView::of(&own.estimate, options)),
+            hidden: matches!(seen, Cow::Owned(_)) && forecasters > 0,
+        }
+    }
+
+    /// When it is due or how it ended, in a few words.
+    pub fn standing(&self) -> String {
+        match (&self.outcome, self.due_in_days) {
+            (Some(outcome), _) => format!("resolved {outcome}"),
+            (None, Some(0)) => "due today".to_owned(),
+            (None, Some(days @ ..0)) => {
+                format!("{} overdue", crate::diagnostic::counted(-days, "day"))
+            }
+            (None, _) => self.status.to_string(),
+        }
+    }
+}
+
+impl OutcomeView {
+    fn of(outcome: Outcome, kind: &Kind) -> Self {
+        match outcome {
+            Outcome::Value(value) => Self::Number(value),
+            _ => Self::Word(outcome.written(kind.options())),
+        }
+    }
+}
+
+impl std::fmt::Display for OutcomeView {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Word(word) => f.write_str(word),
+            Self::Number(value) => f.write_str(&crate::probability::number::plain(*value)),
+        }
+    }
+}
+
+impl EstimateView {
+    pub fn of(estimate: &Estimate, options: &[String]) -> Self {
+        let value = match estimate {
+            Estimate::Probability(probability) => Bare::Probability(*probability),
+            Estimate::Probabilities(chances) => Bare::Probabilities(chances.clone()),
+            Estimate::Interval(range) => Bare::Interval(*range),
+        };
+        Self { value, text: estimate.shown(options, Probability::brief) }
+    }
+}
+
+impl Statement {
+    fn new(
+        time: Timestamp,
+        who: &str,
+        estimate: &Estimate,
+        question: &Question,
+        zone: &TimeZone,
+    ) -> Self {
+        let (when, says) = (time::written(time, zone), estimate.written(question.kind.options()));
+        Self { time, who: who.to_owned(), estimate: estimate.clone(), when, says }
+    }
+}
+
+impl ForecastView {
+    pub fn of(forecast: &Forecast, question: &Question, zone: &TimeZone) -> Self {
+        Self {
+            statement: Statement::new(
+                forecast.time,
+                &forecast.who,
+                &forecast.estimate,
+                question,
+                zone,
+            ),
+            why: forecast.why.clone(),
+            word: forecast.word.clone(),
+            data_at: forecast.data_at,
+            base_rate: forecast.base_rate,
+            triggered: forecast.triggered,
+            late: !question.is_timely(forecast.time),
+        }
+    }
+}
+
+impl TriggerView {
+    pub fn all(question: &Question, zone: &TimeZone) -> Vec<Self> {
+        let mut numbers = foldhash::HashMap::default();
+        let view = |trigger: &Trigger| Self {
+            number: *numbers
+                .entry(trigger.who.clone())
+                .and_modify(|number| *number += 1)
+                .or_insert(1),
+            statement: Statement::new(
+                trigger.time,
+                &trigger.who,
+                &trigger.estimate,
+                question,
+                zone,
+            ),
+            text: trigger.text.clone(),
+            fired: question.firing(trigger).is_some(),
+        };
+        question.triggers.iter().map(view).collect()
+    }
+}
+
+impl RulesView {
+    pub fn of(rules: &Rules) -> Self {
+        Self {
+            timezone: rules.timezone.iana_name().unwrap_or("UTC").to_owned(),
+            combine: rules.combine,
+            decimals: rules.decimals,
+            floor: rules.floor,
+            ceiling: rules.ceiling,
+            stale_after: format!("{:#}", rules.stale_after),
+            score: rules.score,
+            prose: rules.prose.clone(),
+        }
+    }
+}

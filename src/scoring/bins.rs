@@ -1,0 +1,94 @@
+//! Forecasts grouped into ranges, to set what was said beside what happened.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::tally::Cell;
+use crate::keyword::keywords;
+
+keywords! {
+    /// Where the edges of the bins fall.
+    #[derive(Default)]
+    pub enum Binning as "a way to place bins" {
+        /// Equal widths.
+        #[default]
+        Uniform = "uniform" | "equal" | "width",
+        /// Equal counts. Equal forecasts stay together, so there may be fewer bins than asked for.
+        Quantile = "quantile",
+    }
+}
+
+/// The forecasts from `low` up to but not including `high`. The last bin includes 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Bin {
+    /// The lower edge.
+    pub low: f64,
+    /// The upper edge.
+    pub high: f64,
+    /// How many forecasts fell here.
+    pub n: u64,
+    /// Their mean.
+    pub mean: Option<f64>,
+    /// The share of them that happened.
+    pub frequency: Option<f64>,
+}
+
+impl Bin {
+    pub(crate) fn from_totals(edges: &[f64], n: u64, forecasts: f64, happened: u64) -> Self {
+        let share = |total: f64| (n > 0).then(|| total / n as f64);
+        Self {
+            low: edges[0],
+            high: edges[1],
+            n,
+            mean: share(forecasts),
+            frequency: share(happened as f64),
+        }
+    }
+}
+
+/// Edges found by division are the same floats as a typed 0.3, 0.6 or 0.7.
+pub(crate) fn uniform_edges(bins: usize) -> Vec<f64> {
+    (0..=bins).map(|edge| edge as f64 / bins as f64).collect()
+}
+
+pub(super) fn bins(cells: &[Cell], count: usize, binning: Binning) -> Vec<Bin> {
+    let edges = match binning {
+        Binning::Uniform => uniform_edges(count),
+        Binning::Quantile => quantile_edges(cells, count),
+    };
+    let start = |edge: f64| cells.partition_point(|cell| cell.value < edge);
+    let bin = |(index, pair): (usize, &[f64])| {
+        let end = if index + 2 == edges.len() { cells.len() } else { start(pair[1]) };
+        let (mut n, mut forecasts, mut happened) = (0, 0.0, 0);
+        for cell in &cells[start(pair[0])..end] {
+            n += u64::from(cell.count);
+            forecasts += cell.value * f64::from(cell.count);
+            happened += u64::from(cell.happened);
+        }
+        Bin::from_totals(pair, n, forecasts, happened)
+    };
+    edges.windows(2).enumerate().map(bin).collect()
+}
+
+/// The mean gap between what was said and what happened, weighted by the size of each bin.
+pub(super) fn expected_calibration_error(bins: &[Bin]) -> Option<f64> {
+    let gap = |bin: &Bin| Some(bin.n as f64 * (bin.mean? - bin.frequency?).abs());
+    let n: u64 = bins.iter().map(|bin| bin.n).sum();
+    (n > 0).then(|| bins.iter().filter_map(gap).sum::<f64>() / n as f64)
+}
+
+fn quantile_edges(cells: &[Cell], count: usize) -> Vec<f64> {
+    let n: u64 = cells.iter().map(|cell| u64::from(cell.count)).sum();
+    let (mut edges, mut below, mut bin) = (vec![0.0], 0, 0);
+    for cell in cells {
+        let reached = below * count as u64 / n;
+        if reached > bin {
+            edges.push(cell.value);
+            bin = reached;
+        }
+        below += u64::from(cell.count);
+    }
+    edges.push(1.0);
+    edges
+}

@@ -1,0 +1,63 @@
+//! What a calibrated forecaster would show on the same forecasts, found by redrawing outcomes.
+
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand_distr::{Binomial, Distribution};
+
+use super::{isotonic::Fit, tally::Cell};
+
+const MOST_DRAWS: usize = 999;
+/// Fewer draws than this cannot place a p-value near 0.05.
+const FEWEST_DRAWS: usize = 199;
+/// Random outcomes that one simulation may draw: a few hundredths of a second's work.
+const BUDGET: usize = 10_000_000;
+/// One binomial draw costs about as much as this many single outcomes.
+const BINOMIAL_COST: u32 = 12;
+
+/// The work of one draw.
+pub fn cost(cells: &[Cell]) -> usize {
+    cells.iter().map(|cell| cell.count.min(BINOMIAL_COST) as usize).sum()
+}
+
+/// How many draws the budget allows at this cost, if that is enough.
+pub fn affordable_draws(cost: usize) -> Option<usize> {
+    Some((BUDGET.checked_div(cost)?).min(MOST_DRAWS)).filter(|&draws| draws >= FEWEST_DRAWS)
+}
+
+/// Calls `visit` with the fit and the miscalibration of each set of redrawn outcomes.
+pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fit, f64)) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let binomial = |cell: &Cell| {
+        (cell.count > BINOMIAL_COST).then(|| Binomial::new(cell.count.into(), cell.value).ok())?
+    };
+    let binomials: Vec<_> = cells.iter().map(binomial).collect();
+    let count: f64 = cells.iter().map(|cell| f64::from(cell.count)).sum();
+    let mut fit = Fit::default();
+    for _ in 0..draws {
+        fit.clear();
+        let mut squared_error = 0.0;
+        for (cell, binomial) in cells.iter().zip(&binomials) {
+            let threshold = (cell.value * (1u64 << 53) as f64) as i64;
+            let happened = match binomial {
+                Some(binomial) => binomial.sample(&mut random) as u32,
+                None => (0..cell.count)
+                    .map(|_| u32::from(((random.next_u64() >> 11) as i64) < threshold))
+                    .sum(),
+            };
+            fit.push(cell.count, happened);
+            squared_error += f64::from(cell.count) * cell.value * cell.value
+                + f64::from(happened) * (1.0 - 2.0 * cell.value);
+        }
+        visit(&fit, ((squared_error - fit.squared_error()) / count).max(0.0));
+    }
+}
+
+/// The mean miscalibration by chance, and the p-value of the `observed` one.
+pub fn test(cells: &[Cell], observed: f64, draws: usize, seed: u64) -> (f64, f64) {
+    let (mut total, mut as_large) = (0.0, 0);
+    redraw(cells, draws, seed, |_, mcb| {
+        total += mcb;
+        // Ties are common with few distinct forecasts, and rounding must not break them.
+        as_large += u32::from(mcb >= observed - 1e-12);
+    });
+    (total / draws as f64, f64::from(as_large + 1) / (draws + 1) as f64)
+}

@@ -1,0 +1,62 @@
+//! The isotonic fit of outcomes on forecasts, by pooling adjacent violators.
+
+use super::tally::Cell;
+
+/// A rising fit, built by pushing one cell at a time in order of forecast.
+#[derive(Default)]
+pub struct Fit {
+    blocks: Vec<Block>,
+}
+
+/// Neighbouring cells that share one fitted value.
+#[derive(Clone, Copy)]
+pub struct Block {
+    /// The index after its last cell.
+    pub end: usize,
+    count: u64,
+    happened: u64,
+}
+
+impl Block {
+    pub fn frequency(self) -> f64 {
+        self.happened as f64 / self.count as f64
+    }
+}
+
+impl Fit {
+    pub fn of(cells: &[Cell]) -> Self {
+        let mut fit = Self::default();
+        cells.iter().for_each(|cell| fit.push(cell.count, cell.happened));
+        fit
+    }
+
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+    }
+
+    pub fn push(&mut self, count: u32, happened: u32) {
+        let end = self.blocks.last().map_or(0, |last| last.end) + 1;
+        let mut block = Block { end, count: count.into(), happened: happened.into() };
+        while let Some(before) = self
+            .blocks
+            .pop_if(|before| before.happened * block.count >= block.happened * before.count)
+        {
+            block.count += before.count;
+            block.happened += before.happened;
+        }
+        self.blocks.push(block);
+    }
+
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn value_at(&self, cell: usize) -> f64 {
+        self.blocks[self.blocks.partition_point(|block| block.end <= cell)].frequency()
+    }
+
+    /// The sum of squared errors of the fitted values.
+    pub fn squared_error(&self) -> f64 {
+        self.blocks.iter().map(|block| block.happened as f64 * (1.0 - block.frequency())).sum()
+    }
+}

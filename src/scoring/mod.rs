@@ -1,0 +1,43 @@
+//! How good forecasts were, and whether that could be luck.
+//!
+//! ```
+//! use calibrant::probability::Probability;
+//! use calibrant::scoring::{Observation, Scorer};
+//!
+//! let record = [
+//!     Observation::new(Probability::new(0.8)?, true),
+//!     Observation::new(Probability::new(0.4)?, false),
+//! ];
+//! let measures = Scorer::new().score(&record);
+//! assert!((measures.brier.unwrap() - 0.1).abs() < 1e-12);
+//! assert!(measures.too_short);
+//! # Ok::<(), calibrant::Error>(())
+//! ```
+
+mod bins;
+mod chance;
+mod isotonic;
+mod logistic;
+mod loss;
+mod measures;
+mod observation;
+mod reliability;
+mod scorer;
+mod selection;
+mod tally;
+pub(crate) mod uncertainty;
+
+#[cfg(test)]
+mod tests;
+
+pub use bins::{Bin, Binning};
+pub use loss::{brier, choice_brier, interval_score, log_loss};
+pub use measures::{Confidence, Measures};
+pub use observation::Observation;
+pub use reliability::{BandPoint, CurvePoint, Reliability};
+pub use scorer::Scorer;
+pub use selection::Selection;
+
+pub(crate) use measures::SHORT_RECORD;
+pub(crate) use scorer::Track;
+pub(crate) use selection::{TimeAverage, time_weights};

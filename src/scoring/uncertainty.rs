@@ -1,0 +1,221 @@
+//! 95% intervals that allow for forecasts sharing their luck.
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::Observation;
+use crate::probability::{Interval, bisect};
+
+/// The 97.5th percentile of the normal distribution.
+pub const Z: f64 = 1.959_963_984_540_054;
+
+/// Which rows share a cluster.
+pub struct Clustering {
+    pub count: u64,
+    slots: Slots,
+}
+
+enum Slots {
+    /// No two rows share a cluster.
+    Unshared,
+    /// A cluster's number is its slot, below this.
+    Dense(usize),
+    /// A cluster's slot is its place among these.
+    Sparse(Vec<u32>),
+}
+
+/// Sums and products of `K` quantities, each first added up within its cluster.
+pub struct Moments<const K: usize> {
+    pub clusters: u64,
+    sums: [f64; K],
+    products: [[f64; K]; K],
+}
+
+impl Clustering {
+    pub fn of(ids: impl Iterator<Item = u32> + Clone) -> Self {
+        let (mut alone, mut rows, mut slots) = (0, 0, 0);
+        ids.clone().for_each(|id| match id {
+            Observation::ALONE => alone += 1,
+            _ => (rows, slots) = (rows + 1, slots.max(id as usize + 1)),
+        });
+        let ids = ids.filter(|&id| id != Observation::ALONE);
+        let (distinct, slots) = if slots <= 2 * rows {
+            let mut seen = vec![false; slots];
+            ids.for_each(|id| seen[id as usize] = true);
+            (seen.iter().filter(|&&seen| seen).count(), Slots::Dense(slots))
+        } else {
+            let mut ids: Vec<_> = ids.collect();
+            ids.sort_unstable();
+            ids.dedup();
+            (ids.len(), Slots::Sparse(ids))
+        };
+        Self {
+            count: alone + distinct as u64,
+            slots: if distinct == rows { Slots::Unshared } else { slots },
+        }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        !matches!(self.slots, Slots::Unshared)
+    }
+
+    /// `rows` gives the same clusters as this was made from.
+    pub fn moments<const K: usize>(
+        &self,
+        rows: impl Iterator<Item = (u32, [f64; K])>,
+    ) -> Moments<K> {
+        let mut moments = Moments { clusters: self.count, sums: [0.0; K], products: [[0.0; K]; K] };
+        let mut totals = match &self.slots {
+            Slots::Unshared => Vec::new(),
+            Slots::Dense(slots) => vec![[0.0; K]; *slots],
+            Slots::Sparse(ids) => vec![[0.0; K]; ids.len()],
+        };
+        rows.for_each(|(id, values)| {
+            let slot = match &self.slots {
+                Slots::Sparse(ids) => ids.partition_point(|&other| other < id),
+                _ => id as usize,
+            };
+            match totals.get_mut(slot) {
+                Some(total) => *total = std::array::from_fn(|i| total[i] + values[i]),
+                None => moments.add(values),
+            }
+        });
+        totals.into_iter().for_each(|total| moments.add(total));
+        moments
+    }
+}
+
+/// In the methods below, a quantity is given as its weights on the `K` that were summed. The
+/// intervals need the first of those to be 1 for every row.
+impl<const K: usize> Moments<K> {
+    pub fn of(rows: &[(u32, [f64; K])]) -> Self {
+        Clustering::of(rows.iter().map(|row| row.0)).moments(rows.iter().copied())
+    }
+
+    pub fn sum(&self, quantity: [f64; K]) -> f64 {
+        (0..K).filter(|&i| quantity[i] != 0.0).map(|i| quantity[i] * self.sums[i]).sum()
+    }
+
+    pub fn mean(&self, quantity: [f64; K]) -> Option<f64> {
+        Some(self.sum(quantity) / self.sums[0]).filter(|mean| mean.is_finite())
+    }
+
+    pub fn sum_of_squares(&self, quantity: [f64; K]) -> f64 {
+        // Skipping unused terms keeps an infinite log loss out of the other measures.
+        let used = || (0..K).filter(|&i| quantity[i] != 0.0);
+        let terms = used()
+            .flat_map(|i| used().map(move |j| quantity[i] * quantity[j] * self.products[i][j]));
+        terms.sum::<f64>().max(0.0)
+    }
+
+    /// The interval of a mean loss between 0 and 1.
+    pub fn bounded_interval(&self, loss: [f64; K]) -> Option<Interval> {
+        let interval = self.loss_interval(loss, 1.0)?;
+        Interval::checked(interval.low(), interval.high().min(1.0))
+    }
+
+    /// A t interval of a mean loss, after adding one cluster of no loss and one of `worst`. A short
+    /// or lucky record may hold no large loss, and a plain interval would then be far too narrow.
+    pub fn loss_interval(&self, loss: [f64; K], worst: f64) -> Option<Interval> {
+        let (mean, size) = (self.mean(loss)?, self.mean_size());
+        let rows = self.sums[0] + 2.0 * size;
+        let centre = (self.sum(loss) + size * worst) / rows;
+        let mut residual = loss;
+        residual[0] -= centre;
+        let squares = self.sum_of_squares(residual)
+            + size.powi(2) * (centre.powi(2) + (worst - centre).powi(2));
+        let margin = self.padded_margin(squares) / rows;
+        Interval::checked((centre - margin).clamp(0.0, mean), (centre + margin).max(mean))
+    }
+
+    /// 1 − loss / reference, unless the reference made no error.
+    pub fn skill(&self, loss: [f64; K], reference: [f64; K]) -> Option<f64> {
+        let reference = self.sum(reference);
+        (reference > 0.0).then(|| 1.0 - self.sum(loss) / reference)
+    }
+
+    /// A t interval on the logarithm of the ratio in [`skill`](Self::skill), after adding one
+    /// cluster that each side gets wholly wrong and the other wholly right.
+    pub fn skill_interval(&self, loss: [f64; K], reference: [f64; K]) -> Option<Interval> {
+        let (skill, size) = (self.skill(loss, reference)?, self.mean_size());
+        let (over, under) = (self.sum(loss) + size, self.sum(reference) + size);
+        let influence = std::array::from_fn(|i| loss[i] / over - reference[i] / under);
+        let squares =
+            self.sum_of_squares(influence) + (size / over).powi(2) + (size / under).powi(2);
+        let factor = self.padded_margin(squares).exp();
+        Interval::checked(
+            (1.0 - over / under * factor).min(skill),
+            (1.0 - over / under / factor).max(skill),
+        )
+    }
+
+    fn add(&mut self, values: [f64; K]) {
+        for i in 0..K {
+            self.sums[i] += values[i];
+            self.products[i] = std::array::from_fn(|j| self.products[i][j] + values[i] * values[j]);
+        }
+    }
+
+    fn mean_size(&self) -> f64 {
+        self.sums[0] / self.clusters as f64
+    }
+
+    fn padded_margin(&self, squares: f64) -> f64 {
+        let clusters = self.clusters as f64 + 2.0;
+        t_quantile(clusters - 1.0) * (squares * clusters / (clusters - 1.0)).sqrt()
+    }
+}
+
+/// The weights that pick out one of the summed quantities.
+pub fn only<const K: usize>(index: usize) -> [f64; K] {
+    std::array::from_fn(|i| f64::from(i == index))
+}
+
+/// The 97.5th percentile of Student's t.
+pub fn t_quantile(freedom: f64) -> f64 {
+    if freedom > 2000.0 {
+        // Fisher's expansion is exact to ten places here, where inverting the CDF loses digits.
+        let (cube, fifth) = (Z.powi(3), Z.powi(5));
+        return Z
+            + (cube + Z) / (4.0 * freedom)
+            + (5.0 * fifth + 16.0 * cube + 3.0 * Z) / (96.0 * freedom.powi(2));
+    }
+    StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975))
+}
+
+/// Newcombe's score interval for an AUC from so many independent events and non-events.
+pub fn auc_interval(auc: f64, events: f64, non_events: f64) -> Option<Interval> {
+    let others = (events.midpoint(non_events) - 1.0).max(0.0);
+    let margin = |a: f64| {
+        let spread = 1.0 + others * ((1.0 - a) / (2.0 - a) + a / (1.0 + a));
+        Z * (a * (1.0 - a) * spread / (events * non_events)).sqrt()
+    };
+    Interval::checked(
+        bisect(0.0, auc, |a| a + margin(a) - auc),
+        bisect(auc, 1.0, |a| a - margin(a) - auc),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::probability::assert_near;
+
+    #[test]
+    fn t_quantiles_agree_with_scipy() {
+        for (freedom, want) in [(1.0, 12.7062047362), (91.0, 1.9863771544), (1e4, 1.9602012399)] {
+            assert_near(t_quantile(freedom), want);
+        }
+    }
+
+    #[test]
+    fn repeating_every_row_within_its_cluster_adds_no_certainty() {
+        let losses = [0.04, 0.36, 0.09, 0.81];
+        let interval = |copies: usize, spacing: u32| {
+            let rows = (0..4).map(|i| (i * spacing, [1.0, losses[i as usize]]));
+            Moments::of(&rows.collect::<Vec<_>>().repeat(copies)).bounded_interval(only(1)).unwrap()
+        };
+        for repeated in [interval(5, 1), interval(5, 1000)] {
+            assert_near(repeated.high(), interval(1, 1).high());
+        }
+    }
+}

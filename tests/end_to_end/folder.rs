@@ -1,0 +1,121 @@
+//! An empty folder with a fixed clock and user, in which to run the program.
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+
+pub const LEDGER: &str = "PREDICTIONS.md";
+pub const QUARTER: &str = include_str!("../../assets/demo.md");
+pub const ASK: &str =
+    r#"add "Will it ship?" --id ship --resolves "Yes if tagged." --by 2026-12-20 --base-rate 35%"#;
+
+pub struct Folder(tempfile::TempDir);
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write(name, contents);
+        folder
+    }
+
+    /// A ledger with one open question, `ship`.
+    pub fn with_question() -> Self {
+        let folder = Self::new();
+        folder.ok("init");
+        folder.ok(ASK);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Any program, in this folder and its environment.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env("CALIBRANT_HOME", self.path("home"));
+        command.envs([
+            ("CALIBRANT_NOW", "2026-12-01T09:00:00Z"),
+            ("CALIBRANT_AS", "human:sam"),
+            ("NO_COLOR", "1"),
+            ("TZ", "UTC"),
+        ]);
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_calibrant"));
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.status, Some(0), "{line}: {}", ran.err);
+        ran.out
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
+    }
+
+    /// The error of a command that must fail with `status` and leave the ledger alone.
+    #[track_caller]
+    pub fn refused(&self, line: &str, status: i32) -> Value {
+        let before = fs::read(self.path(LEDGER)).ok();
+        let ran = self.run(&format!("{line} --json"));
+        assert_eq!(ran.status, Some(status), "{line}: {}{}", ran.out, ran.err);
+        assert_eq!(fs::read(self.path(LEDGER)).ok(), before, "{line}");
+        serde_json::from_str::<Value>(&ran.out).unwrap()["error"].take()
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), out, err }
+    }
+}
+
+#[track_caller]
+pub fn assert_near(got: &Value, want: f64) {
+    assert!(got.as_f64().is_some_and(|got| (got - want).abs() < 1e-7), "{got} is not {want}");
+}
+
+#[track_caller]
+pub fn assert_says(text: impl ToString, wanted: &str) {
+    assert!(text.to_string().contains(wanted), "{wanted:?} is not in {}", text.to_string());
+}

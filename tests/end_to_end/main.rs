@@ -1,0 +1,8 @@
+//! The built program, used as people and scripts use it. One binary, so that linking stays quick.
+#![allow(clippy::unwrap_used, reason = "a failed step should fail its test")]
+
+mod calculators;
+mod conventions;
+mod durability;
+mod folder;
+mod ledger;
