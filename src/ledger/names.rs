@@ -14,12 +14,13 @@ pub struct Label<'a> {
 
 impl<'a> Label<'a> {
     pub fn opening(text: &'a str) -> Option<Self> {
-        let inner = text.trim_start_matches(|c| MARKS.contains(&c) || "[(#".contains(c));
+        let inner = text.trim_start_matches(|c| MARKS.contains(&c) || matches!(c, '[' | '(' | '#'));
         let wrappers = text[..text.len() - inner.len()].trim_end_matches('#').len();
         let token = &inner[..inner.find(|c| !is_id_character(c)).unwrap_or(inner.len())];
         let name = token.trim_end_matches(['.', '_', '-']);
         let after = &inner[name.len()..];
-        let rest = after.trim_start_matches(|c| MARKS.contains(&c) || "]):.".contains(c));
+        let rest =
+            after.trim_start_matches(|c| MARKS.contains(&c) || matches!(c, ']' | ')' | ':' | '.'));
         let closing = &after[..after.len() - rest.len()];
         let closed = closing.chars().filter(|c| !":.".contains(*c)).count() >= wrappers;
         let ends_cleanly =
@@ -75,6 +76,10 @@ pub fn short_slug(title: &str) -> String {
 
 /// Whether lines under this name are a pool of other people's forecasts.
 pub fn is_pool(who: &str) -> bool {
+    // Most names can be ruled out at a glance, as both words end in "ed".
+    if !who.as_bytes().windows(2).any(|pair| pair.eq_ignore_ascii_case(b"ed")) {
+        return false;
+    }
     let name = who.split(['(', '[', ',']).next().unwrap_or(who);
     name.split([':', '/', ' '])
         .any(|word| word.eq_ignore_ascii_case("combined") || word.eq_ignore_ascii_case("pooled"))

@@ -222,7 +222,9 @@ impl Question {
     /// Puts the entries in order and applies the retractions. Returns the places, in that order,
     /// of retractions that cancel nothing.
     pub(crate) fn settle(&mut self) -> Vec<usize> {
-        self.entries.sort_by_key(Entry::time);
+        if !self.entries.is_sorted_by_key(Entry::time) {
+            self.entries.sort_by_key(Entry::time);
+        }
         let retracts = self.entries.iter().any(|entry| matches!(entry, Entry::Retraction { .. }));
         let (mut standing, mut idle) = (foldhash::HashMap::<_, Vec<usize>>::default(), Vec::new());
         for place in (0..self.entries.len()).filter(|_| retracts) {

@@ -164,50 +164,50 @@ impl Rules {
         Ok((admitted, note))
     }
 
-    /// What is doubtful about a forecast, each with the text to point at.
-    pub(super) fn doubts<'a>(
+    /// Reports what is doubtful about a forecast, with the text to point at if it is not the number.
+    pub(super) fn doubts(
         &self,
-        forecast: &'a Forecast,
-    ) -> impl Iterator<Item = (Diagnostic, &'a str)> {
-        let certain = forecast.estimate.probabilities().iter().any(|p| p.is_certain()).then(|| {
+        forecast: &Forecast,
+        mut report: impl FnMut(Diagnostic, Option<&str>),
+    ) {
+        if forecast.estimate.probabilities().iter().any(|p| p.is_certain()) {
             let hint = "No evidence can move a certainty. Stay between the floor and the ceiling.";
-            (
+            report(
                 Diagnostic::warning(
                     Code::Certainty,
                     "a forecast of 0% or 100% claims certainty",
                     hint,
                 ),
-                "%",
-            )
-        });
-        let promise = text::promise_in(&forecast.why).map(|phrase| {
+                None,
+            );
+        }
+        if let Some(phrase) = text::promise_in(&forecast.why) {
             let hint =
                 "A forecast is information, not a promise. Let the number say how sure you are.";
-            (
+            report(
                 Diagnostic::warning(
                     Code::Promise,
                     format!("the reason says {}", quoted(phrase)),
                     hint,
                 ),
-                phrase,
-            )
-        });
+                Some(phrase),
+            );
+        }
         let age = forecast.data_at.map(|data_at| forecast.time.duration_since(data_at));
-        let stale = age.filter(|&age| age > self.stale_after).map(|age| {
+        if let Some(age) = age.filter(|&age| age > self.stale_after) {
             let message = format!(
-                "the data was {age:#} old, and the rule `stale_after` is {:#}",
+                "the data was stale: {age:#} old, and the rule `stale_after` is {:#}",
                 self.stale_after
             );
-            (
+            report(
                 Diagnostic::warning(
                     Code::StaleData,
                     message,
                     "Check that the evidence still holds.",
                 ),
-                "(data",
-            )
-        });
-        [certain, promise, stale].into_iter().flatten()
+                Some("(data"),
+            );
+        }
     }
 
     pub(crate) fn admit_probability(&self, probability: Probability) -> Result<Probability> {

@@ -69,7 +69,8 @@ pub fn escape(text: &str, also: &[usize]) -> String {
 /// The text that a piece of the file stands for.
 pub fn unescape(text: &str) -> Cow<'_, str> {
     // Bytes below 0x20, 0x7f and the lead byte 0xc2 cover every control character.
-    if !text.bytes().any(|byte| matches!(byte, b'\\' | ..0x20 | 0x7f | 0xc2)) {
+    if !text.bytes().fold(false, |found, byte| found | matches!(byte, b'\\' | ..0x20 | 0x7f | 0xc2))
+    {
         return text.into();
     }
     let mut plain = String::with_capacity(text.len());
@@ -85,10 +86,20 @@ pub fn escapes_next(before: &str) -> bool {
     before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
 }
 
+/// As `str::trim`, which is slow enough to show when a file has a million parts to trim.
+#[inline]
+pub fn trimmed(text: &str) -> &str {
+    let text = text.trim_ascii();
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        _ => text.trim(),
+    }
+}
+
 /// `text` without emphasis or backticks that wrap the whole of it.
 pub fn unwrapped(text: &str) -> &str {
-    let mut text = text.trim();
-    while text.starts_with(MARKS) {
+    let mut text = trimmed(text);
+    while matches!(text.as_bytes().first(), Some(b'*' | b'_' | b'`')) {
         let inner = ["**", "__", "*", "_", "`"].iter().find_map(|mark| {
             text.strip_prefix(mark)?
                 .strip_suffix(mark)
@@ -110,14 +121,22 @@ pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a
 
 /// The letters and digits of `text` in lower case, for comparing keys and headings.
 pub fn squashed(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut letters = text.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    letters
 }
 
 /// The phrase by which a reason promises an outcome, if it does.
 pub fn promise_in(reason: &str) -> Option<&str> {
     let bytes = reason.as_bytes();
     let starts_word = |at: usize| at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
-    (0..bytes.len()).find_map(|at| {
+    // Each phrase has a `u` or an `o` at a fixed place, and few reasons have many.
+    let starts = |(at, byte): (usize, &u8)| match byte | 0x20 {
+        b'u' => at.checked_sub(1),
+        b'o' => at.checked_sub(3),
+        _ => None,
+    };
+    bytes.iter().enumerate().filter_map(starts).find_map(|at| {
         let phrase = match bytes[at].to_ascii_lowercase() {
             b'g' => "guaranteed",
             b's' => "sure thing",

@@ -206,8 +206,8 @@ impl Editor<'_> {
                     "Check its date, and the `timezone` rule.",
                 )
             });
-        let doubts: Vec<_> = self.rules().doubts(&forecast).map(|(warning, _)| warning).collect();
-        self.warnings.extend(doubts.into_iter().chain(overdue).chain(overtaken));
+        self.reading.ledger.rules.doubts(&forecast, |warning, _| self.warnings.push(warning));
+        self.warnings.extend(overdue.into_iter().chain(overtaken));
         self.append(place, [Entry::Forecast(forecast.clone())]);
         forecast
     }

@@ -12,6 +12,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 
 pub use forecasts::NewForecast;
 pub use questions::Fields;
@@ -90,14 +91,14 @@ impl<'a> Editor<'a> {
     }
 
     /// The new text. Refuses if it would not read back as exactly the intended change.
-    pub fn finish(self) -> Result<Edited> {
+    pub fn finish(mut self) -> Result<Edited> {
         let text = splice::apply(&self)?;
+        // Freeing the old layout first lets the second reading reuse its memory.
+        (self.reading.lines, self.reading.outline, self.reading.counted) = Default::default();
         let ledger = Ledger::parse(&text);
-        let intended = (0..self.places.len()).map(|place| self.at(place));
+        let reads_back = |(place, read): (usize, &Question)| says_the_same(self.at(place), read);
         let as_intended = ledger.questions.len() == self.places.len()
-            && intended
-                .zip(&ledger.questions)
-                .all(|(intended, read)| says_the_same(intended, read))
+            && ledger.questions.par_iter().enumerate().with_min_len(32).all(reads_back)
             && Rules { format: self.rules().format, ..ledger.rules.clone() } == *self.rules()
             && ledger.errors().count() <= self.ledger().errors().count();
         if !as_intended {

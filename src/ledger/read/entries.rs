@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A problem, and the text to point at.
-pub type Fault<'a> = (Diagnostic, &'a str);
+pub type Fault<'a> = (Box<Diagnostic>, &'a str);
 
 pub struct EntryReader<'a> {
     zone: &'a TimeZone,
@@ -100,14 +100,12 @@ pub fn unread_annotation<'r>(forecast: &Forecast, reason: &'r str) -> Option<Fau
         .filter(|_| forecast.data_at.is_none())
         .or(written.base_rate.filter(|_| forecast.base_rate.is_none()))?;
     let hint = "Write (data: 2026-04-02 11:10) or (base rate: 30%).";
-    Some((
-        Diagnostic::warning(
-            Code::BadField,
-            format!("{} cannot be read, so it is kept as text", quoted(unread)),
-            hint,
-        ),
-        unread,
-    ))
+    let warning = Diagnostic::warning(
+        Code::BadField,
+        format!("{} cannot be read, so it is kept as text", quoted(unread)),
+        hint,
+    );
+    Some((Box::new(warning), unread))
 }
 
 /// Why a dated line is no forecast at all, if it is not.
@@ -121,17 +119,11 @@ pub fn shortfall<'a>(parts: &Parts<'a>) -> Option<Fault<'a>> {
         || [parts.time, parts.who].iter().any(|part| part.contains('%'))
         || parts.attempts_claim();
     Some(match has_percent {
-        true => (unreadable(), ""),
+        true => (Box::new(unreadable()), ""),
         false => {
             let hint = "If it is a forecast, write `time · who · 60% · why`. If it is a note, start it with a word.";
-            (
-                Diagnostic::warning(
-                    Code::NoProbability,
-                    "this dated line has no probability, and is not counted",
-                    hint,
-                ),
-                parts.claim,
-            )
+            let message = "this dated line has no probability, and is not counted";
+            (Box::new(Diagnostic::warning(Code::NoProbability, message, hint)), parts.claim)
         }
     })
 }
@@ -163,5 +155,5 @@ fn estimate(kind: &Kind, claim: &str) -> crate::Result<Estimate> {
 }
 
 fn at<'a>(part: &'a str) -> impl FnOnce(Error) -> Fault<'a> {
-    move |error| (error.into_diagnostic(), part)
+    move |error| (Box::new(error.into_diagnostic()), part)
 }

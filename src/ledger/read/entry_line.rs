@@ -40,7 +40,7 @@ impl<'a> Parts<'a> {
         let (who, rest) = cut(rest);
         let (claim, reason) = if separator == "|" { split_options(rest) } else { cut(rest) };
         let [time, who, claim] = [time, who, claim].map(text::unwrapped);
-        Self { time, who, claim, reason: reason.trim(), question: "" }
+        Self { time, who, claim, reason: text::trimmed(reason), question: "" }
     }
 
     pub fn is_forecast(&self) -> bool {
@@ -53,6 +53,9 @@ impl<'a> Parts<'a> {
 
     /// Whether the third part is an attempt at a forecast, right or wrong.
     pub fn attempts_claim(&self) -> bool {
+        if let [b'0'..=b'9', .., b'%'] = self.claim.as_bytes() {
+            return true;
+        }
         let (value, _) = self.claim.split_once('(').unwrap_or((self.claim, ""));
         let value = value.trim().trim_matches(MARKS);
         let numeric = value
@@ -100,7 +103,7 @@ pub fn trailing_brackets(text: &str) -> Option<(&str, &str)> {
 
 /// Whether the line starts with a date in the ledger's own form.
 pub fn is_dated(body: &str) -> bool {
-    time::opens_with_date(body.trim_start_matches(|c| MARKS.contains(&c) || "| [".contains(c)))
+    time::opens_with_date(body.trim_start_matches(['*', '_', '`', '|', ' ', '[']))
 }
 
 /// Whether a line without such a date was probably meant as a forecast all the same.
@@ -140,12 +143,16 @@ pub fn resembles_forecast(body: &str) -> bool {
 }
 
 fn first_separator(line: &str) -> Option<&'static str> {
-    let mut candidates =
-        line.bytes().enumerate().filter(|&(_, byte)| matches!(byte, b'|' | b' ' | 0xc2 | 0xe2));
-    candidates.find_map(|(at, _)| {
-        ["·", "•", "|", " - ", " – ", "—", " -- ", "∙", "⋅"]
-            .into_iter()
-            .find(|mark| line[at..].starts_with(mark))
+    let bytes = line.as_bytes();
+    (0..bytes.len()).find_map(|at| {
+        let marks: &[&str] = match bytes[at..] {
+            [b'|', ..] => &["|"],
+            [0xc2, ..] => &["·"],
+            [0xe2, ..] => &["•", "—", "∙", "⋅"],
+            [b' ', b'-' | 0xe2, ..] => &[" - ", " – ", " -- "],
+            _ => return None,
+        };
+        marks.iter().copied().find(|mark| line[at..].starts_with(mark))
     })
 }
 

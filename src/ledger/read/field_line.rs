@@ -1,6 +1,6 @@
 //! The syntax of `key: value`, bare, in bold or in backticks, alone or several to a line.
 
-use crate::ledger::text::{self, MARKS};
+use crate::ledger::text::{MARKS, trimmed};
 
 /// A field of a question, in the order that they are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,21 +32,26 @@ impl Key {
     };
 
     pub fn named(name: &str) -> Option<Self> {
-        Some(match text::squashed(name).as_str() {
-            "question" | "title" => Self::Title,
-            "id" => Self::Id,
-            "resolves" | "resolutioncriteria" => Self::Resolves,
-            "resolveby" | "resolvesby" => Self::ResolveBy,
-            "tags" | "tag" => Self::Tags,
-            "options" => Self::Options,
-            "unit" | "units" => Self::Unit,
-            "level" => Self::Level,
-            "baserate" => Self::BaseRate,
-            "status" => Self::Status,
-            "outcome" => Self::Outcome,
-            "resolved" | "resolvedat" | "resolvedon" => Self::Resolved,
-            "source" => Self::Source,
-            "note" | "notes" => Self::Note,
+        let (mut letters, mut length) = ([0; 20], 0);
+        for byte in name.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
+            *letters.get_mut(length)? = byte.to_ascii_lowercase();
+            length += 1;
+        }
+        Some(match &letters[..length] {
+            b"question" | b"title" => Self::Title,
+            b"id" => Self::Id,
+            b"resolves" | b"resolutioncriteria" => Self::Resolves,
+            b"resolveby" | b"resolvesby" => Self::ResolveBy,
+            b"tags" | b"tag" => Self::Tags,
+            b"options" => Self::Options,
+            b"unit" | b"units" => Self::Unit,
+            b"level" => Self::Level,
+            b"baserate" => Self::BaseRate,
+            b"status" => Self::Status,
+            b"outcome" => Self::Outcome,
+            b"resolved" | b"resolvedat" | b"resolvedon" => Self::Resolved,
+            b"source" => Self::Source,
+            b"note" | b"notes" => Self::Note,
             _ => return None,
         })
     }
@@ -100,11 +105,12 @@ impl<'a> Pair<'a> {
         let (marked_name, after) = (inner[..colon].trim_end(), &inner[colon + 1..]);
         let name = marked_name.trim_end_matches(MARKS);
         let is_name = name.starts_with(char::is_alphabetic)
-            && name.chars().all(|c| c.is_alphabetic() || " _-\\".contains(c));
+            && name.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '_' | '-' | '\\'));
         if !is_name || name.ends_with('\\') {
             return None;
         }
-        let plain = |value: &'a str| Self { name, value: value.trim(), remark: "", wrapped: false };
+        let plain =
+            |value: &'a str| Self { name, value: trimmed(value), remark: "", wrapped: false };
         if opening.is_empty() || name.len() < marked_name.len() {
             return Some(plain(after));
         }
@@ -125,9 +131,11 @@ pub fn opens_field(text: &str) -> bool {
 
 /// Cuts a line where each further field starts. The first piece is a field or a title.
 pub fn pieces(line: &str) -> Vec<&str> {
-    let (mut pieces, mut start, mut key) = (Vec::new(), 0, key_opening(line));
-    if memchr::memchr_iter(b':', line.as_bytes()).count() > usize::from(key.is_some()) {
-        for (at, separator) in line.match_indices(is_separator) {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    let before_last_colon = &line[..line.rfind(':').unwrap_or(0)];
+    if before_last_colon.contains(is_separator) {
+        let mut key = key_opening(line);
+        for (at, separator) in before_last_colon.match_indices(is_separator) {
             let next = line[at + separator.len()..].trim_start();
             let loose = key.is_some_and(|key| !key.is_prose()) || next.starts_with(MARKS);
             let separates = match separator {

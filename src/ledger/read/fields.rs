@@ -134,12 +134,17 @@ pub fn is_blank(field: &Field<'_>) -> bool {
 
 /// A value without the remark after it.
 pub fn head(text: &str) -> &str {
-    let end = [" (", " ·", " •", " —", " – ", " - ", ", ", "; ", ". ", ": ", " <!--"]
-        .iter()
-        .filter_map(|mark| text.find(mark))
-        .min();
-    text[..end.unwrap_or(text.len())]
-        .trim_matches(|c: char| MARKS.contains(&c) || c.is_whitespace() || "\".,".contains(c))
+    const REMARKS: [&str; 11] =
+        [" (", " ·", " •", " —", " – ", " - ", ", ", "; ", ". ", ": ", " <!--"];
+    let mut marks = text
+        .bytes()
+        .enumerate()
+        .filter(|(_, byte)| matches!(byte, b' ' | b',' | b';' | b'.' | b':'));
+    let end = marks.find(|&(at, _)| REMARKS.iter().any(|mark| text[at..].starts_with(mark)));
+    let value = &text[..end.map_or(text.len(), |(at, _)| at)];
+    value.trim_matches(|c: char| {
+        MARKS.contains(&c) || c.is_whitespace() || matches!(c, '"' | '.' | ',')
+    })
 }
 
 struct Reader<'r, 'a, 'p, 's> {
@@ -268,6 +273,9 @@ fn status(text: &str) -> Result<Status> {
 fn outcome(kind: &Kind, text: &str) -> Result<Outcome> {
     const REMARKS: [&str; 9] =
         [" per ", " on ", " at ", " as ", " by ", " see ", " from ", " because ", " according "];
+    if let Ok(outcome) = kind.outcome(text) {
+        return Ok(outcome);
+    }
     let before_words = |text| {
         REMARKS
             .iter()

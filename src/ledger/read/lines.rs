@@ -3,6 +3,8 @@
 //! This is looser than CommonMark on purpose: an indented line is never code, and a field above
 //! `---` is never a heading.
 
+use rayon::prelude::*;
+
 use super::field_line;
 use crate::ledger::{text, time};
 
@@ -47,6 +49,7 @@ pub struct Scan<'a> {
 
 pub fn scan(source: &str) -> Scan<'_> {
     let mut lines = split(source.strip_prefix('\u{feff}').unwrap_or(source));
+    lines.par_iter_mut().with_min_len(2048).for_each(|line| line.block = classify(line.text));
     let (mut at, mut unclosed) = (0, None);
     while at < lines.len() {
         let enclosed = fence(&lines[at..])
@@ -60,7 +63,6 @@ pub fn scan(source: &str) -> Scan<'_> {
                 at = end;
             }
             None => {
-                lines[at].block = classify(lines[at].text);
                 underline(&mut lines, at);
                 at += 1;
             }
@@ -83,7 +85,7 @@ impl<'a> Text<'a> {
         };
         let item =
             after_marker.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
-        let body = item.unwrap_or(content).trim();
+        let body = text::trimmed(item.unwrap_or(content));
         let unboxed =
             ["[ ] ", "[x] ", "[X] "].iter().find_map(|tick| item.and(body.strip_prefix(tick)));
         Self { indent, bulleted: item.is_some(), body: unboxed.unwrap_or(body) }
@@ -113,9 +115,9 @@ fn split(source: &str) -> Vec<Line<'_>> {
 }
 
 fn fence(lines: &[Line<'_>]) -> Option<Enclosed> {
-    let opening =
-        Text::of(lines[0].text.starts_with(['`', '~', ' ', '\t', '>']).then_some(lines[0].text)?)
-            .body;
+    let Block::Text(Text { body: opening, bulleted: false, .. }) = lines[0].block else {
+        return None;
+    };
     let mark = ["```", "~~~"].iter().find(|mark| opening.starts_with(**mark))?.chars().next()?;
     let info = opening.trim_start_matches(mark);
     if info.contains('`') {
@@ -137,7 +139,7 @@ fn fence(lines: &[Line<'_>]) -> Option<Enclosed> {
 }
 
 fn comment(lines: &[Line<'_>]) -> Option<Enclosed> {
-    lines[0].text.trim_start().starts_with("<!--").then(|| Enclosed {
+    lines[0].text.trim_ascii_start().starts_with("<!--").then(|| Enclosed {
         length: lines.iter().position(|line| line.text.contains("-->")).map(|last| last + 1),
         yaml: false,
     })
@@ -145,7 +147,8 @@ fn comment(lines: &[Line<'_>]) -> Option<Enclosed> {
 
 /// Keys between two `---` lines, at the top of the file or after a blank line or heading.
 fn front_matter(lines: &[Line<'_>], at: usize) -> Option<Enclosed> {
-    let is_edge = |line: &Line<'_>| line.text.trim_end() == "---";
+    let is_edge =
+        |line: &Line<'_>| line.text.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty());
     let apart = at == 0 || matches!(lines[at - 1].block, Block::Blank | Block::Heading { .. });
     let rest = Some(&lines[at + 1..]).filter(|_| is_edge(&lines[at]) && apart)?;
     let inside = rest.iter().position(|line| is_edge(line) || !is_yaml_line(line.text))?;
@@ -185,12 +188,12 @@ fn is_conflict(line: &str) -> bool {
 }
 
 fn classify(line: &str) -> Block<'_> {
-    let trimmed = line.trim_start_matches('\u{feff}').trim();
+    let trimmed = text::trimmed(line.strip_prefix('\u{feff}').unwrap_or(line));
     let Some(first) = trimmed.chars().next() else { return Block::Blank };
     if is_conflict(line) {
         return Block::Conflict;
     }
-    if "-*_=".contains(first)
+    if matches!(first, '-' | '*' | '_' | '=')
         && trimmed.len() >= 3
         && trimmed.chars().all(|c| c == first || c == ' ')
     {
@@ -207,9 +210,9 @@ fn classify(line: &str) -> Block<'_> {
 
 /// Makes a heading of a lone line of prose above `===` or `---`.
 fn underline(lines: &mut [Line<'_>], at: usize) {
-    let level = match (lines[at].block, lines[at].text.trim_start().chars().next()) {
-        (Block::Break, Some('=')) => 1,
-        (Block::Break, Some('-')) => 2,
+    let level = match lines[at].block {
+        Block::Break if lines[at].text.contains('=') => 1,
+        Block::Break if lines[at].text.contains('-') => 2,
         _ => return,
     };
     let Some(Block::Text(above)) = at.checked_sub(1).map(|above| lines[above].block) else {

@@ -1,13 +1,14 @@
 //! Reading a ledger. Any text gives a result: what could be read, and what was wrong with the rest.
 //!
 //! The steps are [`lines`], then the [`outliner`], then the rules, each question's [`fields`], the
-//! [`owners`] of the lists, and the [`entries`] in them.
+//! [`owners`] of the lists, and the [`entries`] in the [`lists`].
 
 mod entries;
 pub mod entry_line;
 pub mod field_line;
 pub mod fields;
 pub mod lines;
+mod lists;
 pub mod outline;
 mod outliner;
 pub mod owners;
@@ -17,17 +18,17 @@ pub mod yaml;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
+use rayon::prelude::*;
 
 use self::{
-    entries::EntryReader,
     field_line::{Key, Pair},
     fields::Naming,
     lines::{Block, Line, Text},
+    lists::Lists,
     outline::{Item, Outline, Role, Shape},
     owners::{Directory, Owner},
 };
-use super::{Entry, FORMAT, Ledger, Question, Rules, Standing, Trigger, text, time::Moment};
+use super::{FORMAT, Ledger, Question, Rules, text};
 use crate::{Code, Diagnostic, Error, diagnostic::quoted};
 
 /// A ledger together with where each part of it stands in the text, which edits need.
@@ -159,16 +160,24 @@ fn read_questions(
     rules: &Rules,
     problems: &mut Problems<'_, '_>,
 ) -> (Vec<Question>, Vec<usize>) {
-    let mut read = Vec::new();
-    for (index, node) in outline.nodes.iter().enumerate() {
-        if node.is_question() {
-            let mut own = Problems { lines: problems.lines, found: Vec::new() };
-            read.push((
-                fields::question(node, &Naming::of(outline, index), &rules.timezone, &mut own),
-                index,
-                own.found,
-            ));
-        } else if let Some(outcome) = node.field(Key::Outcome) {
+    let indexes: Vec<_> =
+        (0..outline.nodes.len()).filter(|&index| outline.nodes[index].is_question()).collect();
+    let read_one = |index: usize| {
+        let mut own = Problems { lines: problems.lines, found: Vec::new() };
+        (
+            fields::question(
+                &outline.nodes[index],
+                &Naming::of(outline, index),
+                &rules.timezone,
+                &mut own,
+            ),
+            index,
+            own.found,
+        )
+    };
+    let mut read: Vec<_> = indexes.into_par_iter().with_min_len(256).map(read_one).collect();
+    for node in outline.nodes.iter().filter(|node| !node.is_question()) {
+        if let Some(outcome) = node.field(Key::Outcome) {
             let warning = Diagnostic::warning(
                 Code::NoQuestion,
                 "this outcome is in no question",
@@ -207,160 +216,6 @@ fn read_questions(
         nodes.push(index);
     }
     (questions, nodes)
-}
-
-/// What is needed to read the dated lines.
-struct Lists<'r, 'a> {
-    outline: &'r Outline<'a>,
-    owners: &'r [Owner],
-    directory: &'r Directory,
-    rules: &'r Rules,
-}
-
-impl<'a> Lists<'_, 'a> {
-    fn read_into(
-        &self,
-        questions: &mut [Question],
-        problems: &mut Problems<'_, 'a>,
-    ) -> Vec<Vec<ItemPlace>> {
-        let mut reader = EntryReader::new(&self.rules.timezone);
-        let mut counted = vec![Vec::new(); questions.len()];
-        for (list_index, (list, &owner)) in self.outline.lists.iter().zip(self.owners).enumerate() {
-            if let Some(place) = owner.question().filter(|_| !list.holds_triggers) {
-                questions[place].entries.reserve(list.items.len());
-            }
-            for (item_index, item) in list.items.iter().enumerate() {
-                let reason = whole_reason(item, problems.lines);
-                let read = self.place(item, &reason, owner).and_then(|(place, reason)| {
-                    Ok((place, reason, reader.read(&item.parts, reason, &questions[place].kind)?))
-                });
-                let (place, reason, entry) = match read {
-                    Ok(read) => read,
-                    Err((diagnostic, part)) => {
-                        problems.add(diagnostic, item.line, part);
-                        continue;
-                    }
-                };
-                let (question, time) = (&mut questions[place], entry.time());
-                match entry {
-                    Entry::Forecast(line) if list.holds_triggers => {
-                        let text = text::unescape(reason).into_owned();
-                        question.triggers.push(Trigger {
-                            time,
-                            who: line.who,
-                            estimate: line.estimate,
-                            text,
-                        });
-                    }
-                    Entry::Retraction { .. } if list.holds_triggers => {
-                        problems.add(entries::unreadable(), item.line, "");
-                        continue;
-                    }
-                    entry => {
-                        self.report_doubts(&entry, reason, question, item, problems);
-                        question.entries.push(entry);
-                    }
-                }
-                counted[place].push(ItemPlace { list: list_index, item: item_index, time });
-            }
-        }
-        for (question, counted) in questions.iter_mut().zip(&counted) {
-            self.settle(question, counted, problems);
-        }
-        counted
-    }
-
-    /// The question of a dated line, and its reason without the label.
-    fn place<'r>(
-        &self,
-        item: &Item<'a>,
-        reason: &'r str,
-        owner: Owner,
-    ) -> Result<(usize, &'r str), entries::Fault<'r>>
-    where
-        'a: 'r,
-    {
-        if let Some(fault) = entries::shortfall(&item.parts) {
-            return Err(fault);
-        }
-        let (owner, labelled) = match item.parts.question {
-            "" => (owner, self.directory.labelled(reason)),
-            cell => (self.directory.headed(cell).map_or(Owner::Shared, Owner::Named), None),
-        };
-        match (owner, labelled) {
-            (Owner::Named(place), Some((labelled, _))) if labelled != place => Ok((place, reason)),
-            (_, Some(labelled)) => Ok(labelled),
-            (Owner::Named(place) | Owner::Above(place), None) => Ok((place, reason)),
-            (_, None) => Err((owner.refusal(self.outline).into_diagnostic(), reason)),
-        }
-    }
-
-    fn report_doubts(
-        &self,
-        entry: &Entry,
-        reason: &str,
-        question: &Question,
-        item: &Item<'_>,
-        problems: &mut Problems<'_, '_>,
-    ) {
-        let deadline = |day| Moment::from(day).or_day_end(&self.rules.timezone);
-        if !question.is_timely(entry.time()) {
-            let hint = "Correct the time, or `resolved` if the answer came later.";
-            let warning = Diagnostic::warning(
-                Code::AfterResolution,
-                "this line is later than `resolved`, and is not scored",
-                hint,
-            );
-            problems.add(warning, item.line, item.parts.time);
-        } else if let Some(day) = question.resolve_by.filter(|&day| entry.time() > deadline(day)) {
-            problems.add(super::after_deadline(day), item.line, item.parts.time);
-        }
-        if let Entry::Forecast(forecast) = entry
-            && forecast.standing == Standing::Counted
-        {
-            for (warning, part) in
-                self.rules.doubts(forecast).chain(entries::unread_annotation(forecast, reason))
-            {
-                problems.add(warning, item.line, if part == "%" { item.parts.claim } else { part });
-            }
-        }
-    }
-
-    fn settle(
-        &self,
-        question: &mut Question,
-        counted: &[ItemPlace],
-        problems: &mut Problems<'_, '_>,
-    ) {
-        let idle = question.settle();
-        if idle.is_empty() {
-            return;
-        }
-        let mut places: Vec<_> =
-            counted.iter().filter(|place| !self.outline.lists[place.list].holds_triggers).collect();
-        places.sort_by_key(|place| place.time);
-        for place in idle
-            .into_iter()
-            .map(|entry| places[entry])
-            .filter(|place| question.is_timely(place.time))
-        {
-            let warning = Diagnostic::warning(
-                Code::NoForecast,
-                "this retraction has no earlier line to cancel",
-                "Check its name and time, or delete it.",
-            );
-            problems.add(warning, self.outline.lists[place.list].items[place.item].line, "");
-        }
-    }
-}
-
-fn whole_reason<'a>(item: &Item<'a>, lines: &[Line<'a>]) -> Cow<'a, str> {
-    let mut reason = Cow::from(item.parts.reason);
-    for line in &lines[item.line + 1..=item.last_wrapped] {
-        let joint = if reason.is_empty() { "" } else { " " };
-        reason.to_mut().extend([joint, Text::of(line.text).body]);
-    }
-    reason
 }
 
 fn report_lines(outline: &Outline<'_>, unclosed: Option<usize>, problems: &mut Problems<'_, '_>) {

@@ -1,5 +1,7 @@
 //! Walking the lines once to build the [`Outline`].
 
+use rayon::prelude::*;
+
 use super::{
     entry_line::{self, Parts},
     field_line::{self, Key, Pair},
@@ -23,6 +25,16 @@ pub fn outline<'a>(source: &'a str, lines: &[Line<'a>]) -> Outline<'a> {
         outliner.at += 1;
         outliner.outline.roles.extend((first..outliner.at).map(|_| (role, node)));
     }
+    // Cutting up the dated lines is the one large part of this work that threads can share.
+    let cut = |item: &mut Item<'a>| {
+        if let Block::Text(text) = lines[item.line].block
+            && item.parts == Parts::default()
+        {
+            item.parts = Parts::of(text.body);
+        }
+    };
+    let lists = outliner.outline.lists.par_iter_mut().with_min_len(8);
+    lists.for_each(|list| list.items.par_iter_mut().with_min_len(2048).for_each(cut));
     outliner.outline
 }
 
@@ -139,10 +151,10 @@ impl<'a> Outliner<'a, '_> {
         }
         if entry_line::is_dated(text.body) && !self.titles_fields(text) {
             self.leave_items(text);
-            return self.dated(Parts::of(text.body), text);
+            return self.dated(None, text);
         }
-        let resembles_forecast = entry_line::resembles_forecast(text.body);
-        if self.item_indent.is_some_and(|indent| text.indent > indent) && !resembles_forecast {
+        let resembles_forecast = || entry_line::resembles_forecast(text.body);
+        if self.item_indent.is_some_and(|indent| text.indent > indent) && !resembles_forecast() {
             self.extend_item(text);
             return Role::Prose;
         }
@@ -154,7 +166,7 @@ impl<'a> Outliner<'a, '_> {
             Some((key, pair)) if key.makes_question() || !self.in_rules() => {
                 self.field_line(key, pair, &pieces[1..], text)
             }
-            _ if resembles_forecast && pieces.len() == 1 => Role::Stray,
+            _ if resembles_forecast() && pieces.len() == 1 => Role::Stray,
             _ => self
                 .rule()
                 .filter(|_| !self.titles_fields(text))
@@ -264,6 +276,9 @@ impl<'a> Outliner<'a, '_> {
     /// The next line, if it carries on the value of a field.
     fn continuation(&self, text: Text<'a>, field: &Field<'a>) -> Option<Text<'a>> {
         let Block::Text(next) = self.lines.get(self.at + 1)?.block else { return None };
+        if next.indent <= text.indent || field.style != Style::Line {
+            return None;
+        }
         let began_empty =
             self.lines[field.line].text.trim_end_matches(['*', '`', ' ']).ends_with(':');
         let is_data = field_line::opens_field(next.body)
@@ -276,11 +291,7 @@ impl<'a> Outliner<'a, '_> {
                 field.key,
                 Key::Title | Key::Resolves | Key::Source | Key::Note | Key::BaseRate
             );
-        (next.indent > text.indent
-            && field.style == Style::Line
-            && !is_data
-            && (wraps || began_empty))
-            .then_some(next)
+        (!is_data && (wraps || began_empty)).then_some(next)
     }
 
     fn inline_fields(&mut self, node: usize, pieces: &[&'a str]) {
@@ -399,7 +410,7 @@ impl<'a> Outliner<'a, '_> {
                 Some(Role::Title)
             }
             Some(Header::Forecasts(columns)) if !text.bulleted => {
-                Some(self.dated(columns.parts(text.body), text))
+                Some(self.dated(Some(columns.parts(text.body)), text))
             }
             _ if text.is_row() => self.unheaded_row(text),
             _ => None,
@@ -429,12 +440,11 @@ impl<'a> Outliner<'a, '_> {
         self.outline.nodes[node].fields.push(field);
     }
 
-    fn dated(&mut self, parts: Parts<'a>, text: Text<'a>) -> Role {
-        if parts.who.is_empty()
-            && !text.bulleted
-            && !text.body.contains('%')
-            && self.list_purpose().is_none()
-        {
+    /// A line that is not a table's row gets its `parts` later.
+    fn dated(&mut self, parts: Option<Parts<'a>>, text: Text<'a>) -> Role {
+        let is_sentence =
+            || parts.is_none() && !text.body.contains('%') && Parts::of(text.body).who.is_empty();
+        if !text.bulleted && self.list_purpose().is_none() && is_sentence() {
             return Role::Prose;
         }
         let node = self.innermost();
@@ -450,7 +460,12 @@ impl<'a> Outliner<'a, '_> {
         let (line, last_node) = (self.at, self.outline.nodes.len() - 1);
         if let Some(list) = self.outline.lists.last_mut() {
             list.after_node = last_node;
-            list.items.push(Item { parts, line, last_wrapped: line, last_line: line });
+            list.items.push(Item {
+                parts: parts.unwrap_or_default(),
+                line,
+                last_wrapped: line,
+                last_line: line,
+            });
         }
         self.item_indent = Some(text.indent);
         Role::Prose
