@@ -1,4 +1,4 @@
-"""Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown: speed.py [ledger]
+"""Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown: speed.py [ledger] [tables]
 
 Build with `cargo build --release` first. Inputs are generated into target/benchmark.
 """
@@ -73,8 +73,24 @@ def ledgers() -> None:
         print(f"| {lines:,} forecasts on {questions:,} questions | {cells} |")
 
 
+def tables() -> None:
+    print("| Table | polars | DuckDB | `--only brier,log,bins` | Every measure |\n|---|--:|--:|--:|--:|")
+    for kind, rows in [("table", 10**6), ("table", 10**7), ("table", 3 * 10**7), ("quoted", 10**7)]:
+        path = generated(kind, rows)
+        full: Command = [CALIBRANT, "score", path, "--json"]
+        commands = {name: peer(name, path) for name in ("polars", "duckdb")}
+        timings = side_by_side(commands | {"quick": [*full, "--only", "brier,log,bins"], "full": full})
+        faster = min(timings[name].seconds for name in commands)
+        cells = [
+            f"{timing.seconds:.2f} s, {timing.mebibytes:.0f} MiB"
+            + ("" if name in commands else f" ({timing.seconds / faster:.2f}×)")
+            for name, timing in timings.items()
+        ]
+        print(f"| {rows:,} {'quoted' if kind == 'quoted' else 'plain'} rows | {' | '.join(cells)} |")
+
+
 if __name__ == "__main__":
-    suites = {"ledger": ledgers}
+    suites = {"ledger": ledgers, "tables": tables}
     for suite in sys.argv[1:] or suites:
         suites[suite]()
         print()

@@ -23,6 +23,10 @@ mod charts;
 mod cli;
 #[cfg(feature = "app")]
 mod operations;
+#[cfg(feature = "app")]
+mod reports;
+#[cfg(feature = "app")]
+mod tables;
 
 /// The entry point of the program, and no part of the library's promise.
 #[cfg(feature = "app")]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod environment;
+mod inputs;
 mod output;
 mod page;
 mod prompt;

@@ -70,6 +70,32 @@ pub fn print(
     }
 }
 
+/// Writes a chart or report, if a path was given for it. A slip of the hand must not cost someone
+/// their data, so only a file of the same sort is replaced.
+pub fn save(
+    path: Option<&std::path::Path>,
+    contents: impl FnOnce() -> Result<String>,
+) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let mut start = Vec::new();
+    if path.is_file()
+        && let Ok(old) = std::fs::File::open(path)
+    {
+        let _ = io::Read::read_to_end(&mut io::Read::take(old, 64), &mut start);
+    }
+    if start.trim_ascii_start().first().is_some_and(|&first| first != b'<') {
+        let message = format!("{} exists, and is not a chart or report", path.display());
+        return Err(Error::new(
+            Code::BadValue,
+            message,
+            "Give another name, ending in .html or .svg.",
+        ));
+    }
+    std::fs::write(path, contents()?).map_err(|cause| Error::io("write", path, &cause))?;
+    let _ = writeln!(io::stderr(), "Wrote {}", path.display());
+    Ok(())
+}
+
 pub fn warn(diagnostic: &Diagnostic) {
     let _ = writeln!(anstream::stderr(), "{}", describe(diagnostic));
 }

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use anstyle::Style;
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 
-use crate::diagnostic::printable;
+use crate::{diagnostic::printable, operations::score::reading::Listing};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -100,6 +100,12 @@ impl Page {
             let style = if titled && place == 0 { FAINT } else { Style::new() };
             self.raw(format!("{style}{}{style:#}", line.trim_end()));
         }
+    }
+
+    pub fn listing(&mut self, listing: &Listing) {
+        self.heading(&listing.title);
+        self.table(&listing.header, listing.rows.iter().cloned());
+        listing.note.iter().for_each(|note| self.item("  ", note));
     }
 
     fn wrapped(&mut self, text: &str, lead: &str, style: Style) {

@@ -37,6 +37,7 @@ catalogue! {
     BadOutcome "bad-outcome" "An outcome does not fit its question."
     BadProbability "bad-probability" "A probability cannot be read, or is outside 0% to 100%."
     BadRule "bad-rule" "A rule cannot be read, so its default applies."
+    BadTable "bad-table" "A table, workbook or export is malformed."
     BadValue "bad-value" "An argument has a value that cannot be used."
     Certainty "certainty" "A forecast is 0% or 100%."
     Changed "changed" "The question or file changed since it was read."
@@ -62,14 +63,18 @@ catalogue! {
     OutsideLimits "outside-limits" "A new forecast is below the `floor` rule or above the `ceiling` rule."
     Promise "promise" "A reason promises an outcome."
     ProseRule "prose-rule" "A rule in prose is kept and shown, but not enforced."
+    Relabelled "relabelled" "A line under one question counts for another, whose id opens its reason."
     Rounded "rounded" "A forecast was rounded by the `decimals` rule."
     StaleData "stale-data" "The evidence was older than the `stale_after` rule allows."
     TooEarly "too-early" "A question is being resolved before `resolve_by`."
     TooLarge "too-large" "The input is past a stated limit."
+    TwoOutcomes "two-outcomes" "A table gives one question two outcomes."
     UnclosedBlock "unclosed-block" "A code fence or comment never ends, and hides the rest of the file."
+    UnknownColumn "unknown-column" "A column is missing, or it is not clear which one is meant."
     UnknownForecaster "unknown-forecaster" "No forecaster, or more than one, has that name."
     UnknownQuestion "unknown-question" "No question, or more than one, has that id."
     UnknownTrigger "unknown-trigger" "There is no such trigger waiting to fire."
+    UnknownZone "unknown-zone" "The `timezone` rule names no zone. Times are read as UTC, and writes are blocked."
     UnreadableLine "unreadable-line" "A line looks like a forecast but is not in the form, and is not counted."
     Usage "usage" "A command or flag is unknown."
     WordWithoutNumber "word-without-number" "A vague word was given in place of a probability."
@@ -96,6 +101,14 @@ mod tests {
             .map(|(name, meaning)| format!("| `{name}` | {meaning} |\n"))
             .collect();
         let manual = include_str!("../../docs/diagnostics.md").replace("\r\n", "\n");
-        assert!(manual.contains(&rows), "docs/diagnostics.md should hold:\n{rows}");
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            let (opening, _) = manual.rsplit_once("|---|---|\n").unwrap();
+            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/diagnostics.md");
+            return std::fs::write(path, format!("{opening}|---|---|\n{rows}")).unwrap();
+        }
+        assert!(
+            manual.ends_with(&rows),
+            "docs/diagnostics.md is stale: run `UPDATE_DOCS=1 cargo test`"
+        );
     }
 }

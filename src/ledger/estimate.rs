@@ -89,11 +89,7 @@ impl Kind {
             Self::Number { unit, .. } => measured(text, unit).map(Outcome::Value),
         };
         outcome.ok_or_else(|| {
-            let wanted = match self {
-                Self::YesNo => "yes or no".to_owned(),
-                Self::Choice(options) => format!("one of: {}", listed(options)),
-                Self::Number { .. } => "a number".to_owned(),
-            };
+            let wanted = self.answers();
             let hint = format!("Give {wanted}. A question that cannot be settled is void.");
             Error::new(
                 Code::BadOutcome,
@@ -101,6 +97,15 @@ impl Kind {
                 hint,
             )
         })
+    }
+
+    /// What an outcome may be, in words.
+    pub(crate) fn answers(&self) -> String {
+        match self {
+            Self::YesNo => "yes or no".to_owned(),
+            Self::Choice(options) => format!("one of: {}", listed(options)),
+            Self::Number { .. } => "a number".to_owned(),
+        }
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -184,7 +189,7 @@ impl Outcome {
     }
 }
 
-pub(super) fn check_options(options: &[String]) -> Result<()> {
+pub fn check_options(options: &[String]) -> Result<()> {
     let distinct = || {
         options.iter().enumerate().all(|(place, option)| place_of(option, options) == Some(place))
     };

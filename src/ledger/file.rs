@@ -50,13 +50,31 @@ impl LedgerFile {
         change: impl FnOnce(&mut Editor<'_>) -> Result<T>,
     ) -> Result<(T, Edited)> {
         let locked = self.lock()?;
-        let edit = || {
-            let mut editor = Editor::new(&locked.text, clock())?;
-            Ok((change(&mut editor)?, editor.finish()?))
-        };
-        let (value, edited) = edit().map_err(|error| self.placed(error))?;
+        let (value, edited) = self.edited(&locked.text, clock(), change)?;
         locked.save(&edited.text)?;
         Ok((value, edited))
+    }
+
+    /// As [`edit`](Self::edit), but nothing is saved.
+    pub(crate) fn rehearse<T>(
+        &self,
+        now: jiff::Timestamp,
+        change: impl FnOnce(&mut Editor<'_>) -> Result<T>,
+    ) -> Result<(T, Edited)> {
+        self.edited(&self.text()?, now, change)
+    }
+
+    fn edited<T>(
+        &self,
+        text: &str,
+        now: jiff::Timestamp,
+        change: impl FnOnce(&mut Editor<'_>) -> Result<T>,
+    ) -> Result<(T, Edited)> {
+        let edit = || {
+            let mut editor = Editor::new(text, now)?;
+            Ok((change(&mut editor)?, editor.finish()?))
+        };
+        edit().map_err(|error| self.placed(error))
     }
 
     pub(crate) fn text(&self) -> Result<String> {

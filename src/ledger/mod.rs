@@ -38,7 +38,10 @@ pub use question::{Forecast, Question, Status, Trigger};
 pub use rules::{Ranking, Rules};
 pub use tidy::tidy;
 
+pub(crate) use edit::Absorbed;
+pub(crate) use estimate::check_options;
 pub(crate) use question::{Entry, Standing};
+pub(crate) use read::table::widest as markdown_table;
 pub(crate) use rules::FORMAT;
 
 use crate::{
@@ -110,6 +113,11 @@ impl Ledger {
         let mut names: Vec<_> = names.collect::<foldhash::HashSet<_>>().into_iter().collect();
         names.sort_unstable();
         names
+    }
+
+    /// Questions that came from elsewhere, under the default rules.
+    pub(crate) fn of(questions: Vec<Question>) -> Self {
+        Self { questions, ..Self::default() }
     }
 
     /// How many lines that were meant as forecasts are not counted.

@@ -133,6 +133,12 @@ pub fn checked_term(term: &str, noun: &str, forbidden: &str) -> Result<String> {
         .in_field(noun))
 }
 
+/// A term from another tool, with what [`checked_term`] would refuse taken out. It may be empty.
+pub fn made_safe(term: &str, forbidden: &str) -> String {
+    let term = text::one_line(&term.replace(|c| forbidden.contains(c), " "));
+    text::unwrapped(&term).to_owned()
+}
+
 fn is_id_character(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '-' | '_' | '.')
 }

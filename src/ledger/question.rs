@@ -113,6 +113,9 @@ pub enum Entry {
 }
 
 impl Question {
+    /// Starts the note by which an imported question is known again.
+    pub(crate) const ORIGIN: &str = "imported from ";
+
     /// The forecasters' lines that stand, oldest first: none retracted, and no pools.
     pub fn forecasts(&self) -> impl DoubleEndedIterator<Item = &Forecast> + Clone {
         self.lines(Standing::Counted)
@@ -256,6 +259,9 @@ impl Question {
 }
 
 impl Forecast {
+    /// Ends the reason of an imported forecast whose source gave no time.
+    pub(crate) const UNDATED: &str = "(imported without a date)";
+
     pub(crate) fn new(time: Timestamp, who: Arc<str>, estimate: Estimate, why: String) -> Self {
         let standing = Standing::of(&who);
         Self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 
 use super::{Estimate, Forecast, Kind, Outcome, Question, time};
-use crate::scoring::{self, Observation, Selection, TimeAverage, Track};
+use crate::scoring::{self, Observation, Selection, TimeAverage, Timing, Track};
 
 /// Scored rows by forecaster, for each kind of question.
 #[derive(Default)]
@@ -111,6 +111,17 @@ impl Record {
         record.yes_no.sort_by(|a, b| a.name.cmp(&b.name));
         record
     }
+}
+
+/// When each question was forecast and settled, in the order that [`Record`] numbers them.
+pub fn timings(questions: &[Question], zone: &TimeZone) -> Vec<Timing> {
+    let timing = |question: &Question| {
+        let (opened, end) = life(question, zone);
+        let last_forecast =
+            question.timely().next_back().map_or(opened, |last| time::seconds(last.time));
+        Timing { opened, last_forecast, settled: Some(end) }
+    };
+    questions.iter().map(timing).collect()
 }
 
 /// The stretches of one forecaster's history that each make one scored row.

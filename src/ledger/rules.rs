@@ -99,8 +99,13 @@ impl Rules {
             }
             "timezone" => {
                 let zone = TimeZone::get(value).ok().filter(|zone| !zone.is_unknown());
-                self.timezone = zone
-                    .ok_or_else(|| refuse("Give a zone's name, such as Europe/London or UTC."))?;
+                self.timezone = zone.ok_or_else(|| {
+                    Error::new(
+                        Code::UnknownZone,
+                        format!("{} is not a time zone", quoted(value)),
+                        "Give a zone's name, such as Europe/London or UTC.",
+                    )
+                })?;
             }
             "combine" => self.combine = value.parse().map_err(choice)?,
             "score" => self.score = value.parse().map_err(choice)?,

@@ -68,6 +68,7 @@ impl Writer<'_> {
         let mut special = field_line::cutting_colons(title);
         special.extend((text::unwrapped(title) != title).then_some(0));
         special.extend(title.ends_with('#').then(|| title.len() - 1));
+        special.extend(text::strip_prefix_ignoring_case(title, "q:").map(|_| 1));
         let escaped = text::escape(title, &special);
         match Label::opening(&escaped) {
             Some(label) if label.name.eq_ignore_ascii_case(id) && !label.rest.is_empty() => {

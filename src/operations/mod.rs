@@ -6,6 +6,7 @@
 pub mod calculators;
 pub mod check;
 mod context;
+pub mod exchange;
 pub mod forecasting;
 pub mod listing;
 pub mod questions;

@@ -131,12 +131,18 @@ impl Odds {
         }
     }
 
-    /// The odds against, as the simplest fraction within 0.05% of them: `(5, 2)` for 5/2.
+    /// The odds against, as a simple fraction that is exact or within 0.05%: `(5, 2)` for 5/2.
     pub fn fractional(self) -> (f64, f64) {
+        Some(self.fraction_within(1e-9))
+            .filter(|&(against, favour)| against.min(favour) <= 100.0)
+            .unwrap_or_else(|| self.fraction_within(5e-4))
+    }
+
+    fn fraction_within(self, tolerance: f64) -> (f64, f64) {
         let target = self.against / self.favour;
         let (mut before, mut fraction, mut rest) = ((0.0, 1.0), (1.0, 0.0), target);
         // The convergents of a continued fraction are the best for their size.
-        while (fraction.0 / fraction.1 / target - 1.0f64).abs() > 5e-4 && rest.is_finite() {
+        while (fraction.0 / fraction.1 / target - 1.0f64).abs() > tolerance && rest.is_finite() {
             let whole = rest.floor();
             (before, fraction) =
                 (fraction, (whole * fraction.0 + before.0, whole * fraction.1 + before.1));

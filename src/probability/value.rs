@@ -105,7 +105,11 @@ impl FromStr for Probability {
         } else if let Some(bare) = number::decimal(text) {
             if bare == 1.0 && !text.contains(['.', ',']) {
                 let message = "\"1\" could mean 1% or certainty";
-                return Err(Error::new(Code::AmbiguousProbability, message, "Write 1% or 100%."));
+                return Err(Error::new(
+                    Code::AmbiguousProbability,
+                    message,
+                    "Write 1% if that is what you mean, or else 100%.",
+                ));
             }
             if bare > 1.0 { number::percent(text) } else { Some(bare) }
         } else {

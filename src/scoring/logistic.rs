@@ -38,15 +38,15 @@ impl Line {
         [residual, residual * x]
     }
 
-    /// Standard errors of the intercept and the slope: the model's own, or the sandwich estimate
-    /// from the clusters' gradients where that is larger.
-    pub fn errors(&self, gradients: Option<&Moments<2>>) -> [f64; 2] {
+    /// Standard errors of the intercept and the slope: the model's own, counting `copies` rows as
+    /// one outcome, or the sandwich estimate from the clusters' gradients where that is larger.
+    pub fn errors(&self, copies: f64, gradients: Option<&Moments<2>>) -> [f64; 2] {
         [0, 1].map(|term| {
             let clustered = gradients.map_or(0.0, |gradients| {
                 let clusters = gradients.clusters as f64;
                 gradients.sum_of_squares(self.inverse[term]) * clusters / (clusters - 2.0).max(1.0)
             });
-            self.inverse[term][term].max(clustered).sqrt()
+            (self.inverse[term][term] * copies).max(clustered).sqrt()
         })
     }
 }

@@ -14,8 +14,10 @@
 //! # Ok::<(), calibrant::Error>(())
 //! ```
 
+pub(crate) mod backtest;
 mod bins;
 mod chance;
+mod comparison;
 mod isotonic;
 mod logistic;
 mod loss;
@@ -28,9 +30,12 @@ mod tally;
 pub(crate) mod uncertainty;
 
 #[cfg(test)]
+mod honesty;
+#[cfg(test)]
 mod tests;
 
 pub use bins::{Bin, Binning};
+pub use comparison::{Comparison, compare};
 pub use loss::{brier, choice_brier, interval_score, log_loss};
 pub use measures::{Confidence, Measures};
 pub use observation::Observation;
@@ -38,6 +43,8 @@ pub use reliability::{BandPoint, CurvePoint, Reliability};
 pub use scorer::Scorer;
 pub use selection::Selection;
 
+pub(crate) use backtest::Timing;
+pub(crate) use bins::uniform_edges;
 pub(crate) use measures::SHORT_RECORD;
 pub(crate) use scorer::Track;
 pub(crate) use selection::{TimeAverage, time_weights};

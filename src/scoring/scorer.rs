@@ -229,7 +229,10 @@ impl<'a> Sample<'a> {
     fn describe_line(&self, line: &Line, measures: &mut Measures) {
         let gradients =
             || self.clusters.moments(self.rows().map(|row| (row.cluster, line.gradient(row))));
-        let errors = line.errors(self.clusters.is_shared().then(gradients).as_ref());
+        let errors = line.errors(
+            measures.n as f64 / measures.questions as f64,
+            self.clusters.is_shared().then(gradients).as_ref(),
+        );
         let t = uncertainty::t_quantile(self.clusters.count as f64 - 2.0);
         (measures.intercept, measures.slope) = (Some(line.intercept), Some(line.slope));
         measures.intercept_interval = Interval::around(line.intercept, t * errors[0]);

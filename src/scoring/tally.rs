@@ -42,7 +42,11 @@ pub fn tally(parts: &[&[Observation]]) -> Vec<Cell> {
         count: run.len() as u32,
         happened: (run.len() - run.partition_point(|key| key & 1 == 0)) as u32,
     };
-    keys.chunk_by(|a, b| a >> 1 == b >> 1).map(cell).collect()
+    let runs = || keys.chunk_by(|a, b| a >> 1 == b >> 1);
+    // Growing by doubling could leave twice the cells' size in use, and they may be millions.
+    let mut cells = Vec::with_capacity(runs().count());
+    cells.extend(runs().map(cell));
+    cells
 }
 
 /// The chance that an event got a higher forecast than a non-event, with ties counting half.

@@ -4,5 +4,7 @@
 mod calculators;
 mod conventions;
 mod durability;
+mod exchange;
 mod folder;
 mod ledger;
+mod tables;

@@ -71,5 +71,5 @@ fn table(page: &mut Page, questions: &[QuestionRow]) {
             question.title.clone(),
         ]
     };
-    page.table(&["~id", "due", "status", "~you", "~pool", "~question"], questions.iter().map(row));
+    page.table(&["id", "due", "status", "~you", "~pool", "~question"], questions.iter().map(row));
 }

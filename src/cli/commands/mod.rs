@@ -2,11 +2,15 @@
 //! operation need no file of their own.
 
 mod add;
+mod backtest;
 mod bayes;
 mod check;
 mod combine;
+mod compare;
 mod completions;
+mod export;
 mod implied;
+mod import;
 mod init;
 mod list;
 mod man;
@@ -91,8 +95,20 @@ pub enum Command {
     #[command(after_help = example!("review --quarter 2026-Q2"))]
     Review(review::Review),
     /// Say how good the forecasts are, and whether that could be luck
-    #[command(after_help = example!("score --use first --group-by tag"))]
+    #[command(after_help = example!("score --use first --group-by tag", "score forecasts.csv --html report.html"))]
     Score(score::Score),
+    /// Compare two forecasters on the questions that both answered
+    #[command(after_help = example!("compare alice bob forecasts.csv"))]
+    Compare(compare::Compare),
+    /// See how each way of pooling would have done
+    #[command(after_help = example!("backtest forecasts.csv"))]
+    Backtest(backtest::Backtest),
+    /// Add forecasts from a table, Fatebook, PredictionBook, Metaculus or a typed list
+    #[command(after_help = example!("import fatebook.csv --dry-run"))]
+    Import(import::Import),
+    /// Print the whole ledger as CSV or JSON
+    #[command(after_help = example!("export --format csv > ledger.csv"))]
+    Export(export::Export),
     /// Update a probability on evidence
     #[command(after_help = example!("bayes --prior 1% --hit-rate 90% --false-alarm 9%"))]
     Bayes(calculators::BayesUpdate),
@@ -170,6 +186,10 @@ impl Command {
             Self::Tidy(tidy) => tidy.run(environment),
             Self::Review(review) => review.run(environment),
             Self::Score(score) => score.run(environment),
+            Self::Compare(compare) => compare.run(environment),
+            Self::Backtest(backtest) => backtest.run(environment),
+            Self::Import(import) => import.run(environment),
+            Self::Export(export) => export.run(environment),
             Self::Bayes(request) => output.show(&calculators::bayes_update(request)?),
             Self::Odds(request) => output.show(&calculators::convert_odds(request)?),
             Self::Implied(request) => output.show(&calculators::implied_probabilities(request)?),

@@ -37,8 +37,8 @@ fn ask(request: &mut ResolveQuestion, context: &Context) -> Result<()> {
         (request.outcome, request.source) = ("".parse().ok(), Some(String::new()));
         return Ok(());
     }
-    let asked =
-        format!("{} {} Outcome?", question.title, question.resolves.as_deref().unwrap_or_default());
+    [&question.title].into_iter().chain(&question.resolves).for_each(|line| eprintln!("{line}"));
+    let asked = format!("Outcome ({})?", question.kind.answers());
     prompt::fill(&mut request.outcome, &asked, |text| question.kind.outcome(text))?;
     prompt::fill(&mut request.source, "Where can that be seen?", prompt::anything)?;
     if let Some(day) =

@@ -1,28 +1,38 @@
 //! `review` and `demo`.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
     Diagnostic, Result, charts,
-    cli::{environment::Environment, output::Report, page::Page},
+    cli::{
+        environment::Environment,
+        output::{self, Report},
+        page::Page,
+    },
     diagnostic::{counted, listed},
-    ledger::review::{self as steps, QuarterScores},
+    ledger::review as steps,
     operations::{
         INFORMATION_ONLY,
         review::{self, ReviewReport, ReviewRequest, words},
-        score::reading::{self, score, skill, skill_range},
+        score::reading::{self, score},
     },
+    reports,
 };
 
 #[derive(clap::Args)]
 pub struct Review {
     #[command(flatten)]
     request: ReviewRequest,
+    /// Also write a self-contained report
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl Review {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        environment.output.show(&review::review(&environment.context()?, self.request)?)
+        let report = review::review(&environment.context()?, self.request)?;
+        output::save(self.html.as_deref(), || Ok(reports::review_document(&report)))?;
+        environment.output.show(&report)
     }
 }
 
@@ -69,21 +79,7 @@ impl Report for ReviewReport {
         charts::terminal::reliability(&review.calibration)
             .iter()
             .for_each(|line| page.raw(format!("  {line}")));
-        if review.trend.len() > 1 {
-            page.heading("By quarter");
-            page.table(
-                &[
-                    "quarter",
-                    ">questions",
-                    ">base rate",
-                    ">first",
-                    ">final",
-                    ">skill",
-                    "95% interval",
-                ],
-                review.trend.iter().map(quarter),
-            );
-        }
+        words::quarters(review).iter().for_each(|quarters| page.listing(quarters));
         page.heading("What to practise");
         for (number, finding) in (1..).zip(&review.findings) {
             page.item(&format!("  {number}. "), &finding.text);
@@ -116,17 +112,4 @@ fn scores(review: &steps::Review, page: &mut Page) {
     page.table(&["", ">Brier", "", "95% interval", ">skill", "95% interval"], rows);
     page.gap();
     words::scores(review).iter().for_each(|text| page.item("  ", text));
-}
-
-fn quarter(scores: &QuarterScores) -> Vec<String> {
-    let QuarterScores { quarter, n, brier, skill: skills } = scores;
-    vec![
-        quarter.clone(),
-        n.to_string(),
-        score(brier.base_rate),
-        score(brier.first),
-        score(brier.last),
-        skill(skills.last),
-        skill_range(skills.last_interval),
-    ]
 }

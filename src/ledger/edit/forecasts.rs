@@ -39,7 +39,10 @@ impl Editor<'_> {
     /// Appends a forecast to an open question, under the ledger's rules, and returns it as written.
     pub fn forecast(&mut self, id: &str, who: &str, new: NewForecast) -> Result<Forecast> {
         let place = self.open_place(id)?;
-        let word = new.word.map(|word| names::checked_term(&word, "word", "·|():")).transpose()?;
+        let word = new
+            .word
+            .map(|word| names::checked_term(&word, "word", "·|():0123456789"))
+            .transpose()?;
         let why = text::required(&new.why, "why")?;
         if new.data_at.is_some_and(|data_at| data_at > self.now) {
             let error = Error::new(

@@ -1,6 +1,7 @@
 //! Changing a ledger. An [`Editor`] changes questions; [`splice`] then finds the bytes that must
 //! change, and the result is kept only if it reads back as those questions.
 
+mod absorb;
 mod forecasts;
 mod placement;
 mod questions;
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
+pub use absorb::Absorbed;
 pub use forecasts::NewForecast;
 pub use questions::Fields;
 
@@ -53,7 +55,7 @@ struct Revision {
 }
 
 impl<'a> Editor<'a> {
-    /// Refuses text with conflict markers, a duplicate id or a newer format, and text that is not
+    /// Refuses text with conflict markers, a duplicate id, an unknown time zone or a newer format, and text that is not
     /// a ledger. New lines are dated `now`.
     pub fn new(text: &'a str, now: Timestamp) -> Result<Self> {
         let reading = Reading::of(text);
@@ -62,6 +64,7 @@ impl<'a> Editor<'a> {
             Code::ConflictMarker,
             Code::DuplicateId,
             Code::ForeignFile,
+            Code::UnknownZone,
         ])?;
         let places = reading
             .ledger

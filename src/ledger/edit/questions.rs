@@ -51,7 +51,7 @@ impl Editor<'_> {
             .in_field(field));
         }
         if question.id.is_empty() {
-            question.id = self.free_id(&question.title);
+            question.id = self.free_id_from(&question.title, 1).0;
         }
         if let Some(day) = question.resolve_by.filter(|&day| day < self.today()) {
             self.warnings.push(Diagnostic::warning(
@@ -81,7 +81,14 @@ impl Editor<'_> {
         let rate = |question: &Question| question.base_rate.map(|rate| rate.to_string());
         let rule =
             |question: &Question| question.resolves.as_ref().map(|rule| format!("\"{rule}\""));
-        let changes = [("base_rate", rate(&old), rate(&new)), ("resolves", rule(&old), rule(&new))];
+        let unit = |question: &Question| {
+            if let Kind::Number { unit, .. } = &question.kind { Some(unit.clone()) } else { None }
+        };
+        let changes = [
+            ("base_rate", rate(&old), rate(&new)),
+            ("resolves", rule(&old), rule(&new)),
+            ("unit", unit(&old), unit(&new)),
+        ];
         let id = new.id.clone();
         self.places.remove(&old.id.to_lowercase());
         self.places.insert(id.to_lowercase(), place);
@@ -146,7 +153,15 @@ impl Editor<'_> {
             return Err(error.in_field("at"));
         }
         let resolved = Some(at.unwrap_or_else(|| self.stamp(place)));
+        self.keep_status_remark(place);
         let question = &mut self.revise(place).question;
+        question.notes.extend(
+            question
+                .source
+                .take()
+                .filter(|planned| *planned != source)
+                .map(|planned| format!("the source was given as {planned}")),
+        );
         (question.status, question.outcome) = (Status::Resolved, Some(outcome));
         (question.resolved, question.source) = (resolved, Some(source));
         question.settle();
@@ -168,6 +183,7 @@ impl Editor<'_> {
     /// Marks an open question as one that cannot be answered. A `why` that is not empty is noted.
     pub fn void(&mut self, id: &str, who: &str, why: &str) -> Result<()> {
         let (place, why) = (self.open_place(id)?, text::optional(why, "why")?);
+        self.keep_status_remark(place);
         self.revise(place).question.status = Status::Void;
         if !why.is_empty() {
             self.leave_note(place, who, &format!("made void: {why}"));
@@ -187,11 +203,7 @@ impl Editor<'_> {
             ));
         }
         // The field's own text may hold a remark, which would otherwise be lost.
-        let node =
-            self.reading.question_nodes.get(place).map(|&node| &self.reading.outline.nodes[node]);
-        let as_written = node
-            .and_then(|node| node.field(Key::Outcome))
-            .map(|field| text::unescape(&field.text).into_owned());
+        let as_written = self.as_written(place, Key::Outcome);
         let was = old.outcome.map(|outcome| {
             let on = old
                 .resolved
@@ -204,6 +216,7 @@ impl Editor<'_> {
                 source.unwrap_or_default()
             )
         });
+        self.keep_status_remark(place);
         let question = &mut self.revise(place).question;
         (question.status, question.outcome, question.resolved) = (Status::Open, None, None);
         question.settle();
@@ -214,14 +227,30 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// A slug of `title` that no question has.
-    pub(crate) fn free_id(&self, title: &str) -> String {
+    /// A slug of `title` that no question has, and its suffix, which is `first` or higher.
+    pub(super) fn free_id_from(&self, title: &str, first: usize) -> (String, usize) {
         let slug = names::short_slug(title);
-        let suffixed = (2..).map(|number| format!("{slug}-{number}"));
-        std::iter::once(slug.clone())
-            .chain(suffixed)
-            .find(|id| !self.places.contains_key(id))
-            .unwrap_or_default()
+        let mut ids = (first..).map(|number| {
+            (if number == 1 { slug.clone() } else { format!("{slug}-{number}") }, number)
+        });
+        ids.find(|(id, _)| !self.places.contains_key(id)).unwrap_or_default()
+    }
+
+    fn as_written(&self, place: usize, key: Key) -> Option<String> {
+        let node = &self.reading.outline.nodes[*self.reading.question_nodes.get(place)?];
+        node.field(key).map(|field| text::unescape(&field.text).into_owned())
+    }
+
+    /// A remark on the old status would be untrue of the new one, so it moves to a note.
+    fn keep_status_remark(&mut self, place: usize) {
+        let has_remark = |status: &String| {
+            status.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).count() > 1
+        };
+        let note = self
+            .as_written(place, Key::Status)
+            .filter(has_remark)
+            .map(|status| format!("the status was {status}"));
+        self.revise(place).question.notes.extend(note);
     }
 
     fn with_fields(&self, mut question: Question, fields: Fields) -> Result<Question> {

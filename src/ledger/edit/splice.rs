@@ -129,7 +129,7 @@ impl<'a> Splices<'_, 'a> {
         from: Option<&str>,
         to: &str,
     ) -> Result<()> {
-        let takes_remark = matches!(field.key, Key::Id | Key::ResolveBy | Key::Level | Key::Status)
+        let takes_remark = matches!(field.key, Key::Id | Key::ResolveBy | Key::Level)
             && field.style != Style::Yaml;
         let start = from.filter(|_| takes_remark).and_then(|from| {
             let value = field.value.trim_start_matches(MARKS);

@@ -265,8 +265,8 @@ proptest! {
 
     #[test]
     fn any_text_reads_back_as_text(title in hostile(), field in hostile(), why in hostile(), percent in 1..100u8, sample in 0..6usize) {
-        let base_rate = Some(Probability::saturating(f64::from(percent) / 100.0));
-        let estimate = Estimate::Probability(base_rate.unwrap());
+        let chance = Probability::saturating(f64::from(percent) / 100.0);
+        let (base_rate, estimate) = (Some(chance), Estimate::Probability(chance));
         let (old, old_id) = (samples::AGENTS[sample], open_id(samples::AGENTS[sample]).unwrap());
         let edited = edit(old, |editor| {
             let (resolves, reference_class) = (Some(field.clone()), Some(field.clone()));

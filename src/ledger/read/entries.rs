@@ -52,6 +52,18 @@ impl<'a> EntryReader<'a> {
             }
             _ => (estimate(kind, claim), None),
         };
+        if word.is_some_and(|word| {
+            word.eq_ignore_ascii_case("no") || (*kind != Kind::YesNo && word.ends_with('%'))
+        }) {
+            let hint = "Give the chance of yes, and a range at the question's own level.";
+            return Err(at(parts.claim)(Error::new(
+                Code::BadEstimate,
+                "the brackets change what this forecast means",
+                hint,
+            )));
+        }
+        // `30% (was 50%)` holds a remark, and no vague word.
+        let remark = word.filter(|word| word.contains(|c: char| c.is_ascii_digit()));
         let bare_reason = after_reason.strip(reason);
         let data_at = after_reason
             .data_at
@@ -65,9 +77,11 @@ impl<'a> EntryReader<'a> {
             .transpose();
         // An annotation that cannot be read stays in the reason, and the forecast still counts.
         let why = if data_at.is_ok() && base_rate.is_ok() { bare_reason } else { reason };
+        let remarked = remark.map(|remark| format!("{why} ({remark})"));
+        let why = remarked.as_deref().map_or(why, str::trim_start);
         Ok(Entry::Forecast(Forecast {
             word: word
-                .filter(|word| !word.is_empty())
+                .filter(|word| !word.is_empty() && remark.is_none())
                 .map(|word| text::unescape(word).into_owned()),
             data_at: data_at.ok().flatten(),
             base_rate: base_rate.ok().flatten(),
@@ -138,7 +152,7 @@ pub fn unreadable() -> Diagnostic {
 }
 
 fn estimate(kind: &Kind, claim: &str) -> crate::Result<Estimate> {
-    let claim = text::unwrapped(claim);
+    let claim = text::unwrapped(claim).trim_start_matches(['~', '≈']);
     // Typed, 1.4 means 1.4%. Found in a file, it is as likely a slip for something else.
     if *kind == Kind::YesNo
         && !claim.ends_with('%')

@@ -139,7 +139,10 @@ pub fn resembles_forecast(body: &str) -> bool {
         !body.starts_with('|') && ["agent:", "human:"].iter().any(|kind| part.starts_with(kind))
     };
     let before_chance = &parts[..parts.iter().position(is_chance).unwrap_or(0)];
-    parts.len() >= 3 && before_chance.iter().any(|part| is_time(part) || is_who(part))
+    let has_the_form =
+        separator == "·" && !before_chance.is_empty() && before_chance.len() + 1 < parts.len();
+    has_the_form
+        || (parts.len() >= 3 && before_chance.iter().any(|part| is_time(part) || is_who(part)))
 }
 
 fn first_separator(line: &str) -> Option<&'static str> {

@@ -33,8 +33,13 @@ impl<'a> Naming<'a> {
         let id = node.field(Key::Id).map(|field| head(&field.text)).filter(|id| !id.is_empty());
         let split = |title: &'a str| {
             let title = text::unwrapped(title);
-            let title =
-                text::strip_prefix_ignoring_case(title, "question:").map_or(title, str::trim_start);
+            let prefixes = ["question:", "q:"].into_iter().filter(|prefix| {
+                id.is_none_or(|id| !prefix.trim_end_matches(':').eq_ignore_ascii_case(id))
+            });
+            let title = prefixes
+                .into_iter()
+                .find_map(|prefix| text::strip_prefix_ignoring_case(title, prefix))
+                .map_or(title, str::trim_start);
             let names_it = |label: &Label<'_>| {
                 id.map_or(label.is_id(), |id| id.eq_ignore_ascii_case(label.name))
             };
@@ -90,7 +95,7 @@ pub fn question(
         tags: reader.read(Key::Tags, |text| Ok(terms(text, ','))).unwrap_or_default(),
         base_rate,
         reference_class: reference_class.flatten(),
-        status: reader.read(Key::Status, status).unwrap_or_default(),
+        status: reader.read(Key::Status, |text| status(text, node)).unwrap_or_default(),
         source: reader.prose(Key::Source),
         notes: node
             .fields
@@ -259,9 +264,14 @@ fn report_repeats(node: &Node<'_>, problems: &mut Problems<'_, '_>) {
     }
 }
 
-fn status(text: &str) -> Result<Status> {
+fn status(text: &str, node: &Node<'_>) -> Result<Status> {
     let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.next().unwrap_or_default().parse().map_err(|_| {
+    let word = words.next().unwrap_or_default();
+    let has_outcome = || node.field(Key::Outcome).is_some_and(|outcome| !is_blank(outcome));
+    if word.eq_ignore_ascii_case("closed") && has_outcome() {
+        return Ok(Status::Resolved);
+    }
+    word.parse().map_err(|_| {
         Error::new(
             Code::BadField,
             format!("{} is not a status", quoted(text)),

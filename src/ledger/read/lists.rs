@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     Code, Diagnostic,
+    diagnostic::quoted,
     ledger::{Entry, Question, Rules, Standing, Trigger, after_deadline, text, time::Moment},
 };
 
@@ -100,6 +101,23 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
                 }
             };
             let (question, time) = (&questions[place], entry.time());
+            if owner.question().is_some_and(|above| above != place)
+                && item.parts.question.is_empty()
+            {
+                let message = format!(
+                    "this line counts for {}, as that id opens its reason",
+                    quoted(&question.id)
+                );
+                problems.add(
+                    Diagnostic::warning(
+                        Code::Relabelled,
+                        message,
+                        "Move it there, or reword the reason.",
+                    ),
+                    item.line,
+                    item.parts.reason,
+                );
+            }
             let mut run = runs.pop_if(|run| run.question == place).unwrap_or_else(|| {
                 deadline = question
                     .resolve_by

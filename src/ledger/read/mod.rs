@@ -12,7 +12,7 @@ mod lists;
 pub mod outline;
 mod outliner;
 pub mod owners;
-mod table;
+pub mod table;
 pub mod yaml;
 
 #[cfg(test)]
@@ -218,6 +218,17 @@ fn read_questions(
     (questions, nodes)
 }
 
+/// Whether the line would change a rule, if it stood under the rules.
+fn is_stray_rule(line: &str) -> bool {
+    let Some(pair) = Pair::parse(line).filter(|pair| !pair.name.eq_ignore_ascii_case("format"))
+    else {
+        return false;
+    };
+    let mut rules = Rules::default();
+    rules.set(&text::squashed(pair.name), fields::head(pair.value)).is_ok()
+        && rules != Rules::default()
+}
+
 fn report_lines(outline: &Outline<'_>, unclosed: Option<usize>, problems: &mut Problems<'_, '_>) {
     for (line, &(role, _)) in outline.roles.iter().enumerate() {
         match (problems.lines[line].block, role) {
@@ -236,6 +247,14 @@ fn report_lines(outline: &Outline<'_>, unclosed: Option<usize>, problems: &mut P
                     line,
                     "",
                 );
+            }
+            (Block::Text(text) | Block::Yaml(text), Role::Prose) if is_stray_rule(text.body) => {
+                let note = Diagnostic::note(
+                    Code::ProseRule,
+                    "this looks like a rule, but is not enforced here",
+                    "Move it under a heading `Your rules`.",
+                );
+                problems.add(note, line, "");
             }
             (_, Role::Stray) => problems.add(entries::unreadable(), line, ""),
             _ => {}

@@ -147,9 +147,8 @@ impl Purpose {
             "yourrules" | "rules" | "ourrules" | "myrules" => Some(Self::Rules),
             "forecasts" | "forecast" | "forecastlog" | "forecasthistory" => Some(Self::Forecasts),
             "triggers" | "trigger" | "updatetriggers" => Some(Self::Triggers),
-            "details" | "metadata" | "fields" | "resolution" | "outcome" | "result" | "status" => {
-                Some(Self::Details)
-            }
+            "details" | "criteria" | "resolutioncriteria" | "metadata" | "fields"
+            | "resolution" | "outcome" | "result" | "status" => Some(Self::Details),
             _ => None,
         };
         if let Some(purpose) = named(title.split('(').next().unwrap_or(title)) {

@@ -186,7 +186,10 @@ impl<'a> Outliner<'a, '_> {
     }
 
     fn prose(&mut self, text: Text<'a>, pieces: &[&'a str]) -> Role {
-        let title = text::unwrapped(pieces[0]);
+        let summary =
+            pieces[0].split_once("<summary>").and_then(|(_, rest)| rest.split_once("</summary>"));
+        let written = summary.map_or(pieces[0], |(title, _)| title);
+        let title = text::unwrapped(written);
         let purpose = Purpose::of(title)
             .map(|(purpose, _)| purpose)
             .filter(|&purpose| purpose != Purpose::Rules);
@@ -214,10 +217,10 @@ impl<'a> Outliner<'a, '_> {
                 self.open_node(Shape::Item(text.indent.saturating_sub(1)), pieces[0], purpose)
             }
             // A question in the middle of a list's section is a remark, and must not end the list.
-            Shape::Paragraph if !labelled && pieces.len() == 1 && self.next_key().is_none() => {
+            Shape::Paragraph if !emphasised && pieces.len() == 1 && self.next_key().is_none() => {
                 return Role::Prose;
             }
-            _ => self.open_node(shape, pieces[0], purpose.filter(|_| shape != Shape::Paragraph)),
+            _ => self.open_node(shape, written, purpose.filter(|_| shape != Shape::Paragraph)),
         };
         self.inline_fields(node, &pieces[1..]);
         Role::Title
@@ -262,6 +265,7 @@ impl<'a> Outliner<'a, '_> {
                 true => "",
                 false if more.bulleted && key == Key::Options => " | ",
                 false if more.bulleted && key == Key::Tags => ", ",
+                false if more.bulleted => "; ",
                 false => " ",
             };
             field.text.to_mut().extend([joint, more.body]);
@@ -321,7 +325,9 @@ impl<'a> Outliner<'a, '_> {
     fn yaml_field(&mut self, text: Text<'a>) -> Option<Role> {
         let pair = Pair::parse(text.body)?;
         let key = Key::named(pair.name)?;
-        self.divided |= text.bulleted;
+        if text.bulleted {
+            self.host = self.open_node(Shape::Paragraph, "", None);
+        }
         let node = self.owner_of(key);
         let mut field = self.field(key, pair, Style::Yaml);
         let key_indent = text.indent + if text.bulleted { 2 } else { 0 };
@@ -381,11 +387,12 @@ impl<'a> Outliner<'a, '_> {
 
     fn table_row(&mut self, text: Text<'a>) -> Option<Role> {
         if table::is_rule(text.body) {
-            return Some(if matches!(self.header, Some(Header::Other) | None) {
-                Role::Prose
-            } else {
-                Role::Frame
-            });
+            let under_frame = self
+                .outline
+                .roles
+                .last()
+                .is_some_and(|&(role, _)| matches!(role, Role::Frame | Role::Field));
+            return Some(if under_frame { Role::Frame } else { Role::Prose });
         }
         let above_rule = matches!(self.lines.get(self.at + 1).map(|line| line.block), Some(Block::Text(next)) if table::is_rule(next.body));
         if above_rule {
@@ -393,7 +400,9 @@ impl<'a> Outliner<'a, '_> {
             self.header = Some(Header::of(text.body));
         }
         match &self.header {
-            Some(Header::Questions(_) | Header::Forecasts(_)) if above_rule => Some(Role::Frame),
+            Some(Header::Questions(_) | Header::Forecasts(_) | Header::Fields) if above_rule => {
+                Some(Role::Frame)
+            }
             Some(Header::Questions(columns)) if !text.bulleted => {
                 let cells: Vec<_> = columns
                     .iter()

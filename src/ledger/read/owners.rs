@@ -104,6 +104,7 @@ pub fn owners(
         run: 0,
         listed: false,
         lists_alternate: false,
+        housed: None,
     };
     outline.lists.iter().map(|list| walk.owner(list)).collect()
 }
@@ -150,6 +151,8 @@ struct Walk<'w, 'a> {
     listed: bool,
     /// Whether some earlier question had a list to itself.
     lists_alternate: bool,
+    /// The last question that had forecasts inside its own section.
+    housed: Option<usize>,
 }
 
 impl Walk<'_, '_> {
@@ -174,7 +177,9 @@ impl Walk<'_, '_> {
                 })
         };
         let enclosing = enclosing.filter(|&node| !holds_the_rest(node) || list.node == node);
-        if let Some(node) = self.unfinished.filter(|_| enclosing.is_none()) {
+        if let Some(node) = self.unfinished.filter(|&node| {
+            enclosing.is_none() || self.outline.ancestry(list.node).any(|up| up == node)
+        }) {
             return Owner::Unfinished(node);
         }
         let Some((node, place)) =
@@ -194,10 +199,25 @@ impl Walk<'_, '_> {
                 || nodes[list.node].shape == nodes[node].shape);
         let shared = match enclosing {
             Some(_) => self.run > 1 && names_others(),
+            None if self.housed == Some(node) && place > 0 && !list.holds_triggers => true,
             None => (self.run > 1 && !(beside && self.lists_alternate)) || names_others(),
         };
         self.lists_alternate |= !shared && self.run == 1;
-        if shared { Owner::Shared } else { Owner::Above(place) }
+        self.housed =
+            enclosing.filter(|_| !list.holds_triggers && !list.items.is_empty()).or(self.housed);
+        match shared {
+            true => Owner::Shared,
+            false
+                if enclosing.is_some()
+                    && self
+                        .directory
+                        .labelled(text::unwrapped(nodes[node].title))
+                        .is_some_and(|(named, _)| named == place) =>
+            {
+                Owner::Named(place)
+            }
+            false => Owner::Above(place),
+        }
     }
 
     fn pass_nodes(&mut self, last: usize) {
@@ -218,7 +238,7 @@ impl Walk<'_, '_> {
     }
 
     fn is_unfinished(&self, node: &Node<'_>) -> bool {
-        matches!(node.shape, Shape::Heading(_))
+        node.shape <= Shape::Paragraph
             && (node.title.contains('?') || node.field(Key::Id).is_some())
     }
 

@@ -8,6 +8,8 @@ pub enum Header<'a> {
     /// Each row is a question. A column without a key holds prose.
     Questions(Vec<(Option<Key>, &'a str)>),
     Forecasts(ForecastColumns),
+    /// Each row is one field and its value.
+    Fields,
     Other,
 }
 
@@ -44,6 +46,9 @@ impl<'a> Header<'a> {
         match forecasts() {
             Some(columns) => Self::Forecasts(columns),
             None if defines_questions && !is_field => Self::Questions(columns),
+            None if columns.len() == 2 && find(&["field", "key", "property"]) == Some(0) => {
+                Self::Fields
+            }
             None => Self::Other,
         }
     }
@@ -76,4 +81,23 @@ pub fn cells(row: &str) -> Vec<&str> {
     }
     cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
     cells
+}
+
+/// The rows of the widest table in `source`, each with its line from 1, and without the rule.
+pub fn widest(source: &str) -> Option<Vec<(usize, Vec<String>)>> {
+    let lines: Vec<_> = source.lines().map(str::trim).collect();
+    let rules =
+        (1..lines.len()).filter(|&line| is_rule(lines[line]) && lines[line - 1].contains('|'));
+    let rule = rules.rev().max_by_key(|&line| cells(lines[line]).len())?;
+    let body = (rule + 1..lines.len()).take_while(|&line| lines[line].contains('|'));
+    let row = |line: usize| {
+        (
+            line + 1,
+            cells(lines[line])
+                .into_iter()
+                .map(|cell| text::unescape(text::unwrapped(cell)).into_owned())
+                .collect(),
+        )
+    };
+    Some(std::iter::once(rule - 1).chain(body).map(row).collect())
 }

@@ -118,7 +118,11 @@ fn count_out(crowd: Crowd, result: TestResult, runs: u32) -> [String; 3] {
         }
     };
     let verb = if result == TestResult::Flagged { "flagged" } else { "cleared" };
-    let verb = if runs == 1 { verb.to_owned() } else { format!("{verb} all {runs} times") };
+    let verb = match runs {
+        1 => verb.to_owned(),
+        2 => format!("{verb} twice"),
+        _ => format!("{verb} all {runs} times"),
+    };
     let (real, others) = (crowd.real_with_result, crowd.others_with_result);
     [
         format!(

@@ -8,9 +8,11 @@ use crate::{
     Code, Error, Result,
     diagnostic::{counted, listed, quoted},
     ledger::Kind,
-    operations::{Context, InField, Typed, required},
+    operations::{Context, InField, Typed, required, score::track_records},
     probability::{Pool, PoolMethod, Probability, number::brief},
 };
+
+const WEIGHTED: &str = "weighted";
 
 #[derive(Args, Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -18,9 +20,9 @@ pub struct CombineForecasts {
     /// The forecasts
     #[arg(value_name = "P")]
     pub probabilities: Vec<Typed>,
-    /// log-odds (default), mean, median, trimmed or extremised
+    /// log-odds (default), mean, median, trimmed or extremised; for a question, also weighted by track record
     #[arg(long)]
-    pub method: Option<PoolMethod>,
+    pub method: Option<String>,
     /// One for each forecast, such as 2,1,1
     #[arg(long, value_name = "W", value_delimiter = ',', num_args = 1..)]
     pub weights: Option<Vec<f64>>,
@@ -50,7 +52,21 @@ pub fn combine_forecasts(request: CombineForecasts) -> Result<Combined> {
         "Give some, such as 61% 70% 40%.",
     )?;
     let forecasts = super::read_all(&request.probabilities, "probabilities", Typed::probability)?;
-    let method = request.method.unwrap_or_default();
+    if request.method.as_deref() == Some(WEIGHTED) {
+        let error = Error::new(
+            Code::BadValue,
+            "track records come from a ledger",
+            "Pool a question with --question, or give --weights.",
+        );
+        return Err(error.in_field("method"));
+    }
+    let method = request
+        .method
+        .as_deref()
+        .map(str::parse)
+        .transpose()
+        .in_field("method")?
+        .unwrap_or_default();
     combine(Pool::new(method), method, &forecasts, request.weights)
 }
 
@@ -92,9 +108,37 @@ pub fn combine_question(
         ));
     }
     let forecasts: Vec<_> = latest.iter().filter_map(|line| line.estimate.probability()).collect();
-    let method = request.method.unwrap_or(ledger.rules().combine);
-    let mut combined =
-        combine(ledger.rules().pool_by(method), method, &forecasts, request.weights)?;
+    let by_record = request.method.as_deref() == Some(WEIGHTED);
+    let (method, weights) = match (request.method, request.weights) {
+        (_, Some(_)) if by_record => {
+            return Err(Error::new(
+                Code::BadValue,
+                "the weighted method finds its own weights",
+                "Leave out --weights.",
+            ));
+        }
+        _ if by_record => {
+            let records = track_records(&ledger, whole);
+            (
+                PoolMethod::LogOdds,
+                Some(
+                    latest
+                        .iter()
+                        .map(|line| records.get(&*line.who).map_or(1.0, |record| record.weight()))
+                        .collect(),
+                ),
+            )
+        }
+        (method, weights) => (
+            method.as_deref().map(str::parse).transpose()?.unwrap_or(ledger.rules().combine),
+            weights,
+        ),
+    };
+    let mut combined = combine(ledger.rules().pool_by(method), method, &forecasts, weights)?;
+    if by_record {
+        combined.method = WEIGHTED.to_owned();
+        combined.working.insert(0, "Each weight is exp(−20e / (n + 10)), for n earlier questions and e their summed Brier score above the mean.".to_owned());
+    }
     combined
         .members
         .iter_mut()
@@ -128,7 +172,10 @@ fn combine(
             "Log-odds: {}",
             listed(forecasts.iter().map(|&p| brief(pool.clip(p).log_odds())))
         ));
-        working.push(format!("Their {weighted}mean: {}", brief(probability.log_odds() / factor)));
+        working.push(format!(
+            "Their {weighted}mean: {}",
+            brief((probability.log_odds() / factor * 1e9).round() / 1e9)
+        ));
         working.extend((factor != 1.0).then(|| {
             format!(
                 "Extremised by {} for {}: {}",

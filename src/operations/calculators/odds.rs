@@ -135,6 +135,15 @@ fn read(value: &Typed, format: OddsFormat) -> Result<Odds> {
     }
 }
 
+/// Near 1, it is the figures after the point that matter.
+fn decimal_odds(decimal: f64) -> String {
+    if decimal < 1.1 {
+        plain(number::to_figures(1.0 + number::to_figures(decimal - 1.0, 3), 15))
+    } else {
+        brief(decimal)
+    }
+}
+
 impl Converted {
     /// Each notation's name, value and working.
     pub fn rows(&self) -> [(&'static str, String, &'static str); 6] {
@@ -145,7 +154,7 @@ impl Converted {
         };
         [
             ("Probability", self.probability.brief(), "p"),
-            ("Decimal", brief(self.decimal), "1 / p"),
+            ("Decimal", decimal_odds(self.decimal), "1 / p"),
             ("Fractional", self.fractional.clone(), "(1 − p) / p, against"),
             ("American", format!("{sign}{}", brief(self.american)), american),
             ("In favour", format!("{}:1", brief(self.in_favour)), "p / (1 − p)"),
@@ -158,6 +167,7 @@ impl Fair {
     /// Each outcome's decimal odds, quoted probability and fair probability.
     pub fn rows(&self) -> impl Iterator<Item = [String; 3]> {
         let outcomes = self.decimal.iter().zip(&self.quoted).zip(&self.implied.probabilities);
-        outcomes.map(|((&decimal, quoted), fair)| [brief(decimal), quoted.brief(), fair.brief()])
+        outcomes
+            .map(|((&decimal, quoted), fair)| [decimal_odds(decimal), quoted.brief(), fair.brief()])
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     diagnostic::counted,
-    ledger::review::Review,
-    operations::score::reading::{score, score_range, share, skill, skill_range},
+    ledger::review::{QuarterScores, Review},
+    operations::score::reading::{Listing, score, score_range, share, skill, skill_range},
 };
 
 pub const NOTHING_YET: &str = "There is nothing to review yet. A review covers the yes/no questions that you forecast and that have resolved.";
@@ -64,8 +64,9 @@ pub fn triggers(review: &Review) -> Vec<String> {
     vec![
         fired,
         format!(
-            "Moves of over 30 points with no trigger: {}. Retractions: {}.",
-            review.untriggered_swings, review.retractions
+            "You made {} of over 30 points without one, and {}.",
+            counted(review.untriggered_swings, "move"),
+            counted(review.retractions, "retraction")
         ),
     ]
 }
@@ -97,6 +98,35 @@ pub fn score_rows(review: &Review) -> Vec<ScoreRow> {
         ),
     ];
     rows.into_iter().filter(|row| row.brier.is_some()).collect()
+}
+
+/// The trend, once there is more than one quarter.
+pub fn quarters(review: &Review) -> Option<Listing> {
+    let row = |QuarterScores { quarter, n, brier, skill: skills }: &QuarterScores| {
+        vec![
+            quarter.clone(),
+            n.to_string(),
+            score(brier.base_rate),
+            score(brier.first),
+            score(brier.last),
+            skill(skills.last),
+            skill_range(skills.last_interval),
+        ]
+    };
+    (review.trend.len() > 1).then(|| Listing {
+        title: "By quarter".to_owned(),
+        header: vec![
+            "quarter",
+            ">questions",
+            ">base rate",
+            ">first",
+            ">final",
+            ">skill",
+            "95% interval",
+        ],
+        rows: review.trend.iter().map(row).collect(),
+        note: None,
+    })
 }
 
 pub fn scores(review: &Review) -> Vec<String> {

@@ -7,18 +7,24 @@ use crate::{
     Code, Error, Result,
     diagnostic::quoted,
     ledger::{Ledger, Quarter, Question, Status, record::Record},
-    operations::{Context, context::left_out},
+    operations::context::left_out,
     scoring::{Selection, Track},
 };
-
-pub fn score_ledger(context: &Context, options: ScoreOptions) -> Result<ScoreReport> {
-    Ok(ScoreReport { source: context.file_name(), ..score(&*context.read()?, &options)? })
-}
 
 pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {
     let (selection, zone) =
         (options.selection.unwrap_or(Selection::Final), &ledger.rules().timezone);
-    let record = Record::of(ledger.questions(), selection, zone);
+    let mut record = Record::of(ledger.questions(), selection, zone);
+    if let Some(by) = &options.cluster {
+        let (names, mut numbers) = (grouping(ledger, by, "cluster")?, BTreeMap::new());
+        let mut number = |question| {
+            let next = numbers.len() as u32;
+            *numbers.entry(names(question).into_iter().next().ok_or(&question.id)).or_insert(next)
+        };
+        let clusters: Vec<_> = ledger.questions().iter().map(&mut number).collect();
+        let rows = record.yes_no.iter_mut().flat_map(|track| &mut track.observations);
+        rows.for_each(|row| *row = row.in_cluster(clusters[row.question as usize]));
+    }
     let groups = options.group_by.as_deref().map(|by| groups(ledger, by, selection)).transpose()?;
     let mut report = ScoreReport::of(&record.yes_no, groups.as_deref(), selection, options)?;
     report.rank(ledger.rules().score);
@@ -44,22 +50,27 @@ pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {
     Ok(report)
 }
 
-fn groups(ledger: &Ledger, by: &str, selection: Selection) -> Result<Vec<Track>> {
-    let zone = &ledger.rules().timezone;
-    let names: &dyn Fn(&Question) -> Vec<String> = match by.to_lowercase().as_str() {
-        "tag" | "tags" => &|question| question.tags.iter().map(|tag| tag.to_lowercase()).collect(),
-        "quarter" => &|question| {
+/// What gives the names of a question's groups.
+fn grouping(ledger: &Ledger, by: &str, field: &str) -> Result<impl Fn(&Question) -> Vec<String>> {
+    let (by, zone) = (by.to_lowercase(), &ledger.rules().timezone);
+    if !["tag", "tags", "quarter"].contains(&by.as_str()) {
+        let error = Error::new(
+            Code::BadValue,
+            format!("a ledger cannot be grouped by {}", quoted(&by)),
+            "Use tag or quarter.",
+        );
+        return Err(error.in_field(field));
+    }
+    Ok(move |question: &Question| match by.as_str() {
+        "quarter" => {
             question.falls_on(zone).map(|day| Quarter::of(day).to_string()).into_iter().collect()
-        },
-        _ => {
-            let error = Error::new(
-                Code::BadValue,
-                format!("a ledger cannot be grouped by {}", quoted(by)),
-                "Use tag or quarter.",
-            );
-            return Err(error.in_field("group_by"));
         }
-    };
+        _ => question.tags.iter().map(|tag| tag.to_lowercase()).collect(),
+    })
+}
+
+fn groups(ledger: &Ledger, by: &str, selection: Selection) -> Result<Vec<Track>> {
+    let (names, zone) = (grouping(ledger, by, "group_by")?, &ledger.rules().timezone);
     let mut members = BTreeMap::<_, Vec<_>>::new();
     for question in ledger.questions() {
         let names: std::collections::BTreeSet<_> = names(question).into_iter().collect();

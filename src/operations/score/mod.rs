@@ -1,16 +1,20 @@
 //! Scoring: how good the forecasts are, and whether that could be luck.
 
 mod ledger;
+mod panel;
 pub mod reading;
 mod report;
+mod source;
+mod table;
 
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::{
-    ledger::score_ledger,
-    report::{Entry, KindScores, ScoreReport, Scores},
+    panel::{Backtest, Compared, backtest, compare, track_records},
+    report::{Entry, ScoreReport, Scores},
+    source::Source,
 };
 use crate::{
     Result,
@@ -49,6 +53,26 @@ pub struct ScoreOptions {
     /// Seeds the calibration test and the chart's band
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Treat rows with one value of this column as sharing their luck (default: the question)
+    #[arg(long, value_name = "COLUMN")]
+    pub cluster: Option<String>,
+    /// Whether to draw each of a few forecasters' curves as well as everyone's.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub panels: bool,
+}
+
+pub fn score(source: &Source, options: &ScoreOptions) -> Result<ScoreReport> {
+    match source.open()? {
+        source::Opened::Ledger { name, ledger, skipped } => {
+            let mut report = ScoreReport { source: name, ..ledger::score(&ledger, options)? };
+            skipped.iter().for_each(|(reason, count)| report.skip(reason, *count));
+            Ok(report)
+        }
+        source::Opened::Table(table, input, columns) => {
+            table::score(*table, input, columns, options)
+        }
+    }
 }
 
 impl ScoreOptions {

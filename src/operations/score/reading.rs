@@ -1,6 +1,6 @@
 //! The measures in plain words, for every view of a report.
 
-use super::{ScoreReport, Scores};
+use super::{Entry, ScoreReport, Scores};
 use crate::{
     diagnostic::{counted, grouped},
     ledger::Ranking,
@@ -10,8 +10,6 @@ use crate::{
     },
     scoring::{Bin, Confidence, Measures, SHORT_RECORD, Selection},
 };
-
-pub const INTERVAL_SCORE: &str = "The interval score is the width plus a penalty for a miss, in each question's own unit. Lower is better.";
 
 /// One measure as a table shows it.
 pub struct Figure {
@@ -87,24 +85,25 @@ pub fn provenance(report: &ScoreReport) -> Vec<String> {
         .collect();
     let skipped = (report.skipped > 0).then(|| format!("Left out: {}.", reasons.join("; ")));
     std::iter::once(format!("From {}, with --use {}.", report.source, report.selection))
+        .chain(report.columns.as_ref().map(|columns| format!("Columns: {columns}.")))
         .chain(skipped)
         .collect()
 }
 
-pub fn ranking_name(ranking: Ranking) -> &'static str {
+fn ranking_name(ranking: Ranking) -> &'static str {
     match ranking {
         Ranking::Brier => "Brier",
         Ranking::Log => "log",
     }
 }
 
-pub fn bin_name(bin: &Bin) -> String {
+fn bin_name(bin: &Bin) -> String {
     format!("{}–{}%", brief(bin.low * 100.0), brief(bin.high * 100.0))
 }
 
 /// The count, Brier score and its interval, log score, skill, coverage and calibration. What was not
 /// computed is empty.
-pub fn entry_cells(scores: &Scores) -> [String; 7] {
+fn entry_cells(scores: &Scores) -> [String; 7] {
     let computed = |value: Option<f64>| value.map(|value| score(Some(value))).unwrap_or_default();
     let full = |cell: fn(&Measures) -> String| scores.full().map(cell).unwrap_or_default();
     [
@@ -118,7 +117,98 @@ pub fn entry_cells(scores: &Scores) -> [String; 7] {
     ]
 }
 
-pub fn figures(m: &Measures) -> Vec<Figure> {
+/// A titled table. A column whose name starts with `>` holds figures, and one with `~` holds prose.
+pub struct Listing {
+    pub title: String,
+    pub header: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
+    pub note: Option<String>,
+}
+
+pub fn bins(scores: &Scores) -> Listing {
+    let row =
+        |bin: &Bin| vec![bin_name(bin), grouped(bin.n), share(bin.mean), share(bin.frequency)];
+    let rows = scores.bins().iter().filter(|bin| bin.n > 0).map(row).collect();
+    Listing {
+        title: "Said and happened".to_owned(),
+        header: vec!["said", ">forecasts", ">on average", ">happened"],
+        rows,
+        note: None,
+    }
+}
+
+/// The ranking, the groups, and the other kinds of question, of those that the report has.
+pub fn listings(report: &ScoreReport, most_rows: usize) -> Vec<Listing> {
+    let entries = |title: String, noun: &'static str, entries: &[Entry]| {
+        let row = |(rank, entry): (usize, &Entry)| {
+            let rank = if noun == "~group" { String::new() } else { rank.to_string() };
+            [rank, entry.name.clone()].into_iter().chain(entry_cells(&entry.scores)).collect()
+        };
+        let note = entries
+            .len()
+            .checked_sub(most_rows + 1)
+            .map(|more| format!("… and {} more, which the JSON lists.", grouped(more as u64 + 1)));
+        let header = vec![
+            ">rank",
+            noun,
+            ">n",
+            ">Brier",
+            "95% interval",
+            ">log",
+            ">skill",
+            ">coverage",
+            "calibration",
+        ];
+        Listing { title, header, rows: (1..).zip(entries).take(most_rows).map(row).collect(), note }
+    };
+    let ranking = (report.forecasters.len() > 1).then(|| {
+        entries(
+            format!("Ranking by {} score", ranking_name(report.ranked_by)),
+            "~forecaster",
+            &report.forecasters,
+        )
+    });
+    let groups = report
+        .groups
+        .as_ref()
+        .filter(|groups| !groups.is_empty())
+        .map(|groups| entries("Groups".to_owned(), "~group", groups));
+    let choice = report.choice.as_ref().map(|choice| Listing {
+        title: "Choice questions".to_owned(),
+        header: vec!["forecaster", ">n", ">Brier", "95% interval"],
+        rows: choice
+            .rows()
+            .map(|(name, s)| {
+                vec![name, s.n.to_string(), score(s.brier), score_range(s.brier_interval)]
+            })
+            .collect(),
+        note: Some("Half the sum of squared errors over the options. Lower is better.".to_owned()),
+    });
+    let number = report.number.as_ref().map(|number| Listing {
+        title: "Number questions".to_owned(),
+        header: vec!["forecaster", ">n", ">in range", "95% interval", ">should be", ">interval score"],
+        rows: number.rows().map(|(name, s)| {
+            vec![name, s.n.to_string(), share(s.hit_rate), share_range(s.hit_rate_interval), share(s.level), s.interval_score.map(brief).unwrap_or_default()]
+        }).collect(),
+        note: Some("The interval score is the width plus a penalty for a miss, in each question's own unit. Lower is better.".to_owned()),
+    });
+    [ranking, groups, choice, number].into_iter().flatten().collect()
+}
+
+pub fn figures(scores: &Scores) -> Vec<Figure> {
+    match scores {
+        Scores::Full(measures) => figures_of(measures),
+        Scores::Quick(quick) => figures_of(&Measures {
+            brier: scores.brier(),
+            log: quick.log.flatten(),
+            log_clipped: quick.log_clipped,
+            certain_misses: quick.certain_misses.unwrap_or_default(),
+            ..Measures::default()
+        }),
+    }
+}
+
+fn figures_of(m: &Measures) -> Vec<Figure> {
     let figure = |name, value, interval, meaning: &str| Figure {
         name,
         value,

@@ -14,12 +14,18 @@ use crate::{
         Bin, Measures, Reliability, Selection, Track,
         uncertainty::{Moments, only},
     },
+    tables::ColumnsUsed,
 };
+
+const MOST_PANELS: usize = 9;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ScoreReport {
     /// What was scored.
     pub source: String,
+    /// The columns that were read, when it is a table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<ColumnsUsed>,
     /// Which of each forecaster's forecasts were scored.
     #[serde(rename = "use")]
     pub selection: Selection,
@@ -36,6 +42,9 @@ pub struct ScoreReport {
     /// The chart of all the yes/no forecasts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reliability: Option<Reliability>,
+    /// The chart of each forecaster, if there are only a few and they were asked for.
+    #[serde(skip)]
+    pub panels: BTreeMap<String, Reliability>,
     /// The choice questions, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub choice: Option<KindScores<ChoiceScores>>,
@@ -141,7 +150,13 @@ impl ScoreReport {
                 })
                 .collect()
         };
+        let charted = tracks.iter().filter(|_| {
+            options.panels && reliability.is_some() && (2..=MOST_PANELS).contains(&tracks.len())
+        });
         Ok(Self {
+            panels: charted
+                .map(|track| (track.name.clone(), scorer.reliability(&track.observations)))
+                .collect(),
             forecasters: entries(tracks, each),
             groups: groups.map(|groups| entries(groups, scorer.score_each(groups))),
             reliability: reliability.filter(|_| options.only.is_none()),
@@ -153,6 +168,8 @@ impl ScoreReport {
     pub(super) fn bare(overall: Scores, selection: Selection) -> Self {
         Self {
             source: String::new(),
+            columns: None,
+            panels: BTreeMap::new(),
             selection,
             ranked_by: Ranking::Brier,
             overall,
@@ -177,6 +194,17 @@ impl ScoreReport {
         self.forecasters
             .sort_by(|a, b| place(a).total_cmp(&place(b)).then_with(|| a.name.cmp(&b.name)));
         self.ranked_by = by;
+        let (mut spellings, letters) = (foldhash::HashMap::default(), |name: &str| {
+            name.trim_end_matches(['.', ',']).to_lowercase()
+        });
+        let twice = self.forecasters.iter().find_map(|entry| {
+            Some((spellings.insert(letters(&entry.name), &entry.name)?, &entry.name))
+        });
+        self.cautions.extend(twice.map(|(a, b)| {
+            format!(
+                "\"{a}\" and \"{b}\" count as two forecasters. If they are one, give them one name."
+            )
+        }));
     }
 
     pub(super) fn skip(&mut self, reason: &str, count: u64) {
@@ -239,6 +267,12 @@ impl Scores {
 type Rows<const K: usize> = BTreeMap<String, Vec<(u32, [f64; K])>>;
 
 impl<T> KindScores<T> {
+    /// Each forecaster, and then everyone if there are several.
+    pub fn rows(&self) -> impl Iterator<Item = (String, &T)> {
+        let together = (self.forecasters.len() > 1).then(|| ("everyone".to_owned(), &self.overall));
+        self.forecasters.iter().map(|entry| (entry.name.clone(), &entry.scores)).chain(together)
+    }
+
     fn of<const K: usize>(rows: &Rows<K>, scores: impl Fn(usize, Moments<K>) -> T) -> Option<Self> {
         let score = |rows: &[(u32, [f64; K])]| scores(rows.len(), Moments::of(rows));
         (!rows.is_empty()).then(|| Self {

@@ -1,0 +1,318 @@
+//! Calibrant's own export, as CSV or JSON, and reading it back.
+//!
+//! JSON nests each question's `lines` in it. CSV has a row for each line, with its question's
+//! fields repeated, and one row for a question that has no line.
+
+use std::io::{self, Write};
+
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+
+use super::{Batch, Cells, fraction, grouped, notes, person};
+use crate::{
+    Code, Error, Result,
+    diagnostic::quoted,
+    ledger::{
+        Entry, Estimate, Forecast, Kind, Ledger, Question, Status, Trigger, check_options,
+        text::one_line, time::Moment,
+    },
+    tables::{Table, bad_table, table::Layout},
+};
+
+const VERSION_KEY: &str = "calibrant_export";
+const VERSION: u64 = 1;
+const QUESTION_KEYS: [&str; 16] = [
+    "id",
+    "title",
+    "kind",
+    "options",
+    "unit",
+    "level",
+    "resolves",
+    "resolve_by",
+    "tags",
+    "base_rate",
+    "reference_class",
+    "status",
+    "outcome",
+    "resolved",
+    "source",
+    "notes",
+];
+const LINE_KEYS: [&str; 10] = [
+    "line",
+    "time",
+    "forecaster",
+    "probability",
+    "estimate",
+    "word",
+    "why",
+    "data_at",
+    "own_base_rate",
+    "triggered",
+];
+
+pub fn write_json(
+    ledger: &Ledger,
+    rules: impl serde::Serialize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let nested = |question: &Question| {
+        let mut fields = question_fields(question);
+        fields["lines"] = lines(question).collect();
+        fields
+    };
+    let questions: Value = ledger.questions().iter().map(nested).collect();
+    serde_json::to_writer_pretty(
+        &mut *out,
+        &json!({ VERSION_KEY: VERSION, "rules": rules, "questions": questions }),
+    )?;
+    writeln!(out)
+}
+
+pub fn write_csv(ledger: &Ledger, out: &mut dyn Write) -> io::Result<()> {
+    let io_error = |error: csv::Error| {
+        if let csv::ErrorKind::Io(cause) = error.into_kind() {
+            cause
+        } else {
+            io::ErrorKind::InvalidData.into()
+        }
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    writer
+        .write_record(QUESTION_KEYS.iter().chain(&LINE_KEYS).chain(&[VERSION_KEY]))
+        .map_err(io_error)?;
+    for question in ledger.questions() {
+        let fields = question_fields(question);
+        let fields = QUESTION_KEYS.map(|key| csv_cell(key, &fields[key]));
+        let none =
+            (question.entries.is_empty() && question.triggers.is_empty()).then_some(Value::Null);
+        for line in lines(question).chain(none) {
+            let line = LINE_KEYS.map(|key| csv_cell(key, &line[key]));
+            writer
+                .write_record(fields.iter().chain(&line).chain(&[VERSION.to_string()]))
+                .map_err(io_error)?;
+        }
+    }
+    writer.flush()
+}
+
+pub fn fits(layout: &Layout) -> bool {
+    layout.find(&[VERSION_KEY]).is_some()
+}
+
+pub fn fits_json(value: &Value) -> bool {
+    value.get(VERSION_KEY).is_some()
+}
+
+pub fn read_csv(table: Table) -> Result<Batch> {
+    let (layout, rows) = table.rows()?;
+    let columns: foldhash::HashMap<_, _> = QUESTION_KEYS
+        .iter()
+        .chain(&LINE_KEYS)
+        .chain(&[VERSION_KEY])
+        .map(|&key| (key, layout.find(&[key])))
+        .collect();
+    let field = |row: Cells<'_>, key: &str| unguarded(row.text(columns[key])).to_owned();
+    let mut batch = Batch { format: "a Calibrant export", ..Batch::default() };
+    for rows in
+        grouped(rows.iter().map(|row| (row.get(columns["id"]), Cells { layout: &layout, row })))
+    {
+        let placed = |row: Cells<'_>, error| layout.at(row.row.line, error);
+        let asked = check_version(&field(rows[0], VERSION_KEY))
+            .and_then(|()| read_question(&|key| field(rows[0], key)));
+        let mut question = asked.map_err(|error| placed(rows[0], error))?;
+        rows.iter().try_for_each(|&row| {
+            read_line(&|key| field(row, key), &mut question).map_err(|error| placed(row, error))
+        })?;
+        batch.questions.push(question);
+    }
+    Ok(batch)
+}
+
+pub fn read_json(value: &Value) -> Result<Batch> {
+    check_version(&value[VERSION_KEY].to_string())?;
+    let mut batch = Batch { format: "a Calibrant export", ..Batch::default() };
+    batch
+        .remarks
+        .push("Rules are not imported: only a person changes them, in the file.".to_owned());
+    for (number, fields) in (1..).zip(value["questions"].as_array().into_iter().flatten()) {
+        let read = || {
+            let mut question = read_question(&|key| text(key, &fields[key]))?;
+            fields["lines"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .try_for_each(|line| read_line(&|key| text(key, &line[key]), &mut question))?;
+            Ok(question)
+        };
+        batch.questions.push(read().map_err(|error: Error| {
+            let problem = error.into_diagnostic();
+            Error::new(
+                problem.code,
+                format!("question {number}: {}", problem.message),
+                problem.hint,
+            )
+        })?);
+    }
+    Ok(batch)
+}
+
+fn question_fields(question: &Question) -> Value {
+    let (unit, level) = if let Kind::Number { unit, level } = &question.kind {
+        (Some(unit), Some(level))
+    } else {
+        (None, None)
+    };
+    json!({
+        "id": question.id, "title": question.title, "kind": question.kind.name(), "options": question.kind.options(), "unit": unit,
+        "level": level, "resolves": question.resolves, "resolve_by": question.resolve_by, "tags": question.tags,
+        "base_rate": question.base_rate, "reference_class": question.reference_class, "status": question.status,
+        "outcome": question.outcome.map(|outcome| outcome.written(question.kind.options())),
+        "resolved": question.resolved, "source": question.source, "notes": question.notes,
+    })
+}
+
+fn lines(question: &Question) -> impl Iterator<Item = Value> {
+    let other = |estimate: &Estimate| {
+        estimate.probability().is_none().then(|| estimate.written(question.kind.options()))
+    };
+    let triggers = question.triggers.iter().map(move |Trigger { time, who, estimate, text }| {
+        json!({ "line": "trigger", "time": time, "forecaster": who, "probability": estimate.probability(), "estimate": other(estimate), "why": text })
+    });
+    triggers.chain(question.entries.iter().map(move |entry| match entry {
+        Entry::Retraction { time, who, why } => json!({ "line": "retraction", "time": time, "forecaster": who, "why": why }),
+        Entry::Forecast(line) => json!({
+            "line": "forecast", "time": line.time, "forecaster": line.who, "probability": line.estimate.probability(),
+            "estimate": other(&line.estimate), "word": line.word, "why": line.why, "data_at": line.data_at,
+            "own_base_rate": line.base_rate, "triggered": line.triggered,
+        }),
+    }))
+}
+
+fn read_question(get: &dyn Fn(&str) -> String) -> Result<Question> {
+    let prose = |key| Some(one_line(&get(key))).filter(|text| !text.is_empty());
+    let kind = match get("kind").as_str() {
+        "choice" => {
+            let options: Vec<_> = get("options").split('|').map(one_line).collect();
+            check_options(&options).map(|()| Kind::Choice(options))?
+        }
+        "number" => Kind::Number { unit: one_line(&get("unit")), level: fraction(&get("level"))? },
+        "yes-no" => Kind::YesNo,
+        other => {
+            return Err(bad_table(
+                format!("{} is not a kind of question", quoted(other)),
+                "Use yes-no, choice or number.",
+            ));
+        }
+    };
+    let status: Status = get("status").parse()?;
+    Ok(Question {
+        id: one_line(&get("id")),
+        resolves: prose("resolves"),
+        resolve_by: prose("resolve_by")
+            .map(|day| Moment::parse(&day))
+            .transpose()?
+            .map(|moment| moment.date),
+        tags: super::tags(get("tags").split(',')),
+        base_rate: prose("base_rate").map(|rate| fraction(&rate)).transpose()?,
+        reference_class: prose("reference_class"),
+        outcome: prose("outcome")
+            .filter(|_| status == Status::Resolved)
+            .map(|outcome| kind.outcome(&outcome))
+            .transpose()?,
+        resolved: instant(&get("resolved"))?.filter(|_| status != Status::Open),
+        source: prose("source"),
+        notes: notes(&get("notes")).collect(),
+        status,
+        kind,
+        ..super::question(&get("title"))
+    })
+}
+
+fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()> {
+    let line = get("line");
+    if line.is_empty() {
+        return Ok(());
+    }
+    let time = Moment::parse(&get("time"))?.or_day_start(&TimeZone::UTC);
+    let (who, why) = (person("", &get("forecaster")), one_line(&get("why")));
+    let estimate = || match question.kind {
+        Kind::YesNo => fraction(&get("probability")).map(Estimate::Probability),
+        _ => question.kind.estimate(&get("estimate")),
+    };
+    match line.as_str() {
+        "trigger" => {
+            question.triggers.push(Trigger { time, who, estimate: estimate()?, text: why })
+        }
+        "retraction" => question.entries.push(Entry::Retraction { time, who, why }),
+        "forecast" => question.entries.push(Entry::Forecast(Forecast {
+            word: Some(one_line(&get("word"))).filter(|word| !word.is_empty()),
+            data_at: instant(&get("data_at"))?,
+            base_rate: Some(get("own_base_rate"))
+                .filter(|rate| !rate.is_empty())
+                .map(|rate| fraction(&rate))
+                .transpose()?,
+            triggered: get("triggered").eq_ignore_ascii_case("true"),
+            ..Forecast::new(time, who, estimate()?, why)
+        })),
+        other => {
+            return Err(bad_table(
+                format!("{} is not a kind of line", quoted(other)),
+                "Use forecast, trigger or retraction.",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn instant(text: &str) -> Result<Option<jiff::Timestamp>> {
+    (!text.is_empty()).then(|| Ok(Moment::parse(text)?.or_day_end(&TimeZone::UTC))).transpose()
+}
+
+fn check_version(version: &str) -> Result<()> {
+    match version.parse::<u64>() {
+        Ok(..=VERSION) => Ok(()),
+        _ => Err(Error::new(
+            Code::NewerFormat,
+            format!(
+                "this export is in format {}, and this release reads {VERSION}",
+                quoted(version)
+            ),
+            "Upgrade Calibrant.",
+        )),
+    }
+}
+
+fn text(key: &str, value: &Value) -> String {
+    let joint = if key == "options" {
+        " | "
+    } else if key == "tags" {
+        ", "
+    } else {
+        "\n"
+    };
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => {
+            items.iter().map(|item| text(key, item)).collect::<Vec<_>>().join(joint)
+        }
+        other => other.to_string(),
+    }
+}
+
+/// An apostrophe keeps a spreadsheet from running text as a formula.
+fn csv_cell(key: &str, value: &Value) -> String {
+    let text = text(key, value);
+    if starts_formula(&text) { format!("'{text}") } else { text }
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| starts_formula(text)).unwrap_or(cell)
+}
+
+/// Text with apostrophes of its own before the sign counts too, so that taking one off is always right.
+fn starts_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}

@@ -1,0 +1,108 @@
+//! The cells of regular text, found without a branch for each one.
+//!
+//! Text is regular when every line is one full row, and its quotes are well formed. Nearly all is,
+//! and the rest goes through [`records::each`](crate::tables::records::each).
+
+use crate::tables::records::{Record, bits_of};
+
+#[derive(Default)]
+pub struct Grid {
+    /// 0, and then one past the end of each cell.
+    bounds: Vec<usize>,
+    width: usize,
+    rows: usize,
+}
+
+impl Grid {
+    /// Finds the cells of `text`, which ends with a line end. Returns whether it is regular.
+    pub fn index(&mut self, text: &[u8], delimiter: u8, width: usize) -> bool {
+        self.bounds.resize(self.bounds.len().max(text.len() + 65), 0);
+        let (mut count, mut rows, mut irregular) = (1, 0, 0);
+        // What the last byte of the previous block was.
+        let (mut quoted, mut may_open, mut after_return) = (0u64, 1, 0);
+        for (block, bytes) in text.chunks(64).enumerate() {
+            let [delimiters, quotes, feeds, returns] =
+                bits_of(bytes, [delimiter, b'"', b'\n', b'\r']);
+            let inside = if quotes == 0 {
+                quoted
+            } else {
+                [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ (bits << shift))
+                    ^ quoted
+            };
+            let mut ends = (delimiters | feeds) & !inside;
+            let stray_quotes = quotes & inside & !((ends | quotes) << 1 | may_open);
+            irregular |= stray_quotes | (feeds & inside) | ((returns << 1 | after_return) & !feeds);
+            (quoted, may_open, after_return) =
+                (0u64.wrapping_sub(inside >> 63), (ends | quotes) >> 63, returns >> 63);
+            let (slots, found) = (&mut self.bounds[count..count + 64], ends.count_ones() as usize);
+            // Filling slots four at a time, needed or not, keeps the loop predictable.
+            for four in slots.as_chunks_mut::<4>().0.iter_mut().take(found.div_ceil(4)) {
+                for slot in four {
+                    *slot = block * 64 + ends.trailing_zeros() as usize + 1;
+                    ends &= ends.wrapping_sub(1);
+                }
+            }
+            (count, rows) = (count + found, rows + feeds.count_ones() as usize);
+        }
+        (self.width, self.rows) = (width, rows);
+        let fits = irregular == 0
+            && width > 1
+            && count == rows * width + 1
+            && self.bounds[count - 1] == text.len();
+        fits && self.bounds[..count]
+            .iter()
+            .step_by(width)
+            .skip(1)
+            .all(|&end| text[end - 1] == b'\n')
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The start and end of each row's cell in one column.
+    #[inline(always)]
+    pub fn spans(&self, text: &[u8], column: usize) -> impl Iterator<Item = (usize, usize)> {
+        let is_last = column + 1 == self.width;
+        self.bounds[column..].chunks_exact(self.width).take(self.rows).map(move |bounds| {
+            let (start, end) = (bounds[0], bounds[1] - 1);
+            (start, end - usize::from(is_last && text[end - 1] == b'\r'))
+        })
+    }
+
+    pub fn record<'a>(&'a self, text: &'a [u8], row: usize, first_line: u64) -> Record<'a> {
+        Record {
+            text,
+            bounds: &self.bounds[row * self.width..=(row + 1) * self.width],
+            line: first_line + row as u64,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::tables::records;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
+
+        #[test]
+        fn regular_text_has_the_cells_that_the_general_reader_finds(
+            text in "((a{0,30}|\"(a|,|\"\"){0,9}\"),(a?|a?|a?|[a,\"\r\n]{2})\r?\n){1,6}"
+        ) {
+            let (text, mut grid, mut general) = (text.as_bytes(), Grid::default(), Vec::new());
+            records::each(text, b',', |record| {
+                general.push((record.len(), record.span(0), record.span(1)));
+                ControlFlow::Continue(())
+            });
+            if grid.index(text, b',', 2) {
+                prop_assert_eq!(grid.spans(text, 0).zip(grid.spans(text, 1)).map(|(a, b)| (2, a, b)).collect::<Vec<_>>(), general);
+            }
+        }
+    }
+}

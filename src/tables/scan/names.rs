@@ -1,0 +1,109 @@
+//! Numbering the distinct values of a column.
+
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{ledger::text::one_line, tables::table::Layout};
+
+/// The distinct values of a column, in order of their first appearance.
+#[derive(Default)]
+pub struct Names {
+    pub names: Vec<String>,
+    /// The line on which each first appears.
+    pub lines: Vec<u64>,
+    numbers: HashMap<String, u32>,
+}
+
+/// One thread's numbers for the raw cells that it has met.
+#[derive(Default)]
+pub struct OwnNames {
+    /// Cells of up to eight bytes, which are compared as one word.
+    short: HashMap<Word, u32>,
+    long: HashMap<Box<[u8]>, u32>,
+    /// The cells and lines of those that are not yet published.
+    fresh: Vec<(Box<[u8]>, u64)>,
+    /// The table's number for each published one.
+    pub numbers: Vec<u32>,
+}
+
+/// Packed, so that an entry takes twelve bytes and more of the table stays in cache.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C, packed(4))]
+struct Word(u64);
+
+impl Names {
+    fn number(&mut self, name: String, line: u64) -> u32 {
+        *self.numbers.entry(folded(&name)).or_insert_with(|| {
+            self.names.push(name);
+            self.lines.push(line);
+            self.names.len() as u32 - 1
+        })
+    }
+}
+
+impl OwnNames {
+    /// The number of the cell that is this span of `text`, if it has been met.
+    #[inline(always)]
+    pub fn find(&self, text: &[u8], (start, end): (usize, usize)) -> Option<u32> {
+        match (end.wrapping_sub(start), text.get(start..start + 8).and_then(<[u8]>::first_chunk)) {
+            (length @ 1..=8, Some(&bytes)) => self
+                .short
+                .get(&Word(u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)))
+                .copied(),
+            _ => self.find_cell(&text[start..end]),
+        }
+    }
+
+    #[inline(never)]
+    pub fn find_cell(&self, cell: &[u8]) -> Option<u32> {
+        match cell.len() {
+            ..=8 => self.short.get(&word(cell)).copied(),
+            _ => self.long.get(cell).copied(),
+        }
+    }
+
+    /// The cell's number, which is a new one if it has not been met.
+    pub fn number(&mut self, cell: &[u8], line: impl FnOnce() -> u64) -> u32 {
+        self.find_cell(cell).unwrap_or_else(|| self.add(cell, line()))
+    }
+
+    #[cold]
+    pub fn add(&mut self, cell: &[u8], line: u64) -> u32 {
+        let number = (self.numbers.len() + self.fresh.len()) as u32;
+        self.fresh.push((cell.into(), line));
+        self.alias(cell, number);
+        number
+    }
+
+    /// Makes `find` give this number for the cell.
+    pub fn alias(&mut self, cell: &[u8], number: u32) {
+        match cell.len() {
+            ..=8 => self.short.insert(word(cell), number),
+            _ => self.long.insert(cell.into(), number),
+        };
+    }
+
+    /// Learns the table's numbers for the fresh cells. Cells that differ only in quotes, spaces or case
+    /// get the same one.
+    pub fn publish(&mut self, names: &mut Names, layout: &Layout, line: impl Fn(u64) -> u64) {
+        self.numbers.extend(
+            self.fresh.drain(..).map(|(cell, at)| names.number(layout.text(&cell), line(at))),
+        );
+    }
+}
+
+/// What two spellings of one name share, whatever their spaces, letter case and Unicode form. A code
+/// such as `aB3x` keeps its case, which may be all that tells it from another.
+fn folded(name: &str) -> String {
+    let name = one_line(&if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() });
+    let has = |test: fn(char) -> bool| name.contains(test);
+    let is_code = !name.contains(' ')
+        && has(char::is_numeric)
+        && has(char::is_lowercase)
+        && name.chars().skip(1).any(char::is_uppercase);
+    if is_code { name } else { name.to_lowercase() }
+}
+
+fn word(cell: &[u8]) -> Word {
+    Word(u64::from_le_bytes(std::array::from_fn(|at| cell.get(at).copied().unwrap_or(0))))
+}

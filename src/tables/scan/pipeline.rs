@@ -1,0 +1,153 @@
+//! Handing out chunks, and merging them in order.
+
+use std::{
+    io::Read,
+    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+};
+
+use super::{Found, Plan, Renumbering, Sink, reader::Reader};
+use crate::{
+    Error,
+    tables::{
+        LONGEST_RECORD,
+        formats::{Stream, unreadable},
+        records,
+    },
+};
+
+struct Source {
+    stream: Stream,
+    /// The start of a record that the last chunk cut off.
+    carried: Vec<u8>,
+    chunks: u64,
+    finished: bool,
+}
+
+struct Merged<S> {
+    sink: S,
+    found: Found,
+    /// The chunk whose turn it is.
+    turn: u64,
+    stopped: bool,
+}
+
+enum Failure {
+    Unreadable(Error),
+    LongRecord,
+}
+
+pub fn run<S: Sink>(plan: &Plan, stream: Stream, sink: S) -> (S, Found) {
+    let mut found = Found {
+        evidence: vec![Default::default(); plan.columns.chances.len()],
+        ..Found::default()
+    };
+    found.labels.resize_with(plan.labels.len(), Default::default);
+    let source = Mutex::new(Source { stream, carried: Vec::new(), chunks: 0, finished: false });
+    let (merged, turn_changed) =
+        (Mutex::new(Merged { sink, found, turn: 0, stopped: false }), Condvar::new());
+    let work = || {
+        let (mut reader, mut part, mut buffer) =
+            (Reader::new(plan), locked(&merged).sink.part(), Vec::new());
+        loop {
+            let Some((chunk, filled)) = locked(&source).next(&mut buffer, plan) else { return };
+            if let Ok(length) = filled {
+                reader.read::<S>(&buffer[..length], &mut part);
+            }
+            let waited = turn_changed
+                .wait_while(locked(&merged), |merged| merged.turn != chunk && !merged.stopped);
+            let mut merged = waited.unwrap_or_else(PoisonError::into_inner);
+            merged.stopped =
+                merged.stopped || !merged.take_in(filled.map(|_| (&mut reader, &mut part)), plan);
+            merged.turn += 1;
+            turn_changed.notify_all();
+            if merged.stopped {
+                return;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        // A thread that cannot be started only makes the scan slower.
+        (1..plan.threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+        work();
+    });
+    let Merged { sink, found, .. } = merged.into_inner().unwrap_or_else(PoisonError::into_inner);
+    (sink, found)
+}
+
+impl Source {
+    /// Fills `buffer`, and gives the chunk's number and the length of its whole records.
+    fn next(&mut self, buffer: &mut Vec<u8>, plan: &Plan) -> Option<(u64, Result<usize, Failure>)> {
+        if self.finished {
+            return None;
+        }
+        let filled = self.fill(buffer, plan);
+        self.finished |= filled.is_err();
+        self.chunks += 1;
+        Some((self.chunks - 1, filled))
+    }
+
+    fn fill(&mut self, buffer: &mut Vec<u8>, plan: &Plan) -> Result<usize, Failure> {
+        let mut length = self.carried.len();
+        buffer.resize(buffer.len().max(length), 0);
+        buffer[..length].copy_from_slice(&self.carried);
+        loop {
+            let wanted = length + plan.chunk_size;
+            buffer.resize(buffer.len().max(wanted), 0);
+            while length < wanted {
+                match self.stream.read(&mut buffer[length..wanted]) {
+                    Ok(0) => {
+                        self.finished = true;
+                        return Ok(length);
+                    }
+                    Ok(count) => length += count,
+                    Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
+                    Err(cause) => {
+                        return Err(Failure::Unreadable(unreadable(&plan.layout.name, &cause)));
+                    }
+                }
+            }
+            if let Some(whole) = records::whole_length(&buffer[..length], plan.layout.delimiter) {
+                buffer[whole..length].clone_into(&mut self.carried);
+                return Ok(whole);
+            }
+            if length > LONGEST_RECORD {
+                return Err(Failure::LongRecord);
+            }
+        }
+    }
+}
+
+impl<S: Sink> Merged<S> {
+    /// Returns whether the scan should go on.
+    fn take_in(
+        &mut self,
+        chunk: Result<(&mut Reader<'_>, &mut S::Part), Failure>,
+        plan: &Plan,
+    ) -> bool {
+        let error = match chunk {
+            Ok((reader, part)) => {
+                let goes_on = self.found.absorb(reader, plan);
+                let labels = reader.labels.iter().map(|label| label.numbers.as_slice()).collect();
+                self.sink.merge(
+                    part,
+                    &Renumbering {
+                        forecasters: &reader.forecasters.numbers,
+                        questions: &reader.questions.numbers,
+                        labels,
+                    },
+                );
+                return goes_on;
+            }
+            Err(Failure::Unreadable(error)) => error,
+            Err(Failure::LongRecord) => {
+                plan.layout.long_record(plan.layout.first_line + self.found.lines)
+            }
+        };
+        self.found.error = Some(error);
+        false
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
