@@ -22,9 +22,13 @@ mod charts;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
+mod members;
+#[cfg(feature = "app")]
 mod operations;
 #[cfg(feature = "app")]
 mod reports;
+#[cfg(feature = "app")]
+mod server;
 #[cfg(feature = "app")]
 mod tables;
 

@@ -10,7 +10,7 @@ use crate::{
     Code, Error, Result,
     diagnostic::quoted,
     ledger::LedgerFile,
-    operations::{Clock, Context, Sight, Store},
+    operations::{Channel, Clock, Context, Sight, Store},
 };
 
 pub struct Environment {
@@ -48,7 +48,8 @@ impl Environment {
         Ok(Context {
             store: Store::new(self.ledger()?, self.clock),
             who: self.who(),
-            sight: Sight::Full,
+            sight: Sight::usual_for(&self.who()),
+            channel: Channel::Terminal,
         })
     }
 

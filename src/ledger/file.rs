@@ -185,7 +185,7 @@ fn check_size(bytes: u64, path: &Path) -> Result<()> {
 
 /// A rename replaces the file, so the lock is on its folder. Where a folder cannot be locked, as on
 /// Windows and NFS, it is on a small file beside the ledger.
-fn lock_folder(target: &Path) -> io::Result<File> {
+pub fn lock_folder(target: &Path) -> io::Result<File> {
     match File::open(folder_of(target)).and_then(wait_for_lock) {
         Err(cause) if cause.kind() != io::ErrorKind::TimedOut => File::options()
             .create(true)
@@ -216,7 +216,7 @@ fn wait_for_lock(file: File) -> io::Result<File> {
 
 /// Writes beside `target`, syncs, and renames. The caller holds the lock, so the temporary file can
 /// have one fixed name, and a killed writer's is cleared by the next.
-fn replace(target: &Path, text: &str, old: Option<&Metadata>) -> io::Result<()> {
+pub fn replace(target: &Path, text: &str, old: Option<&Metadata>) -> io::Result<()> {
     if old.is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }

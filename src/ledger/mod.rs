@@ -1,4 +1,4 @@
-//! `PREDICTIONS.md`: reading, checking, editing and saving it, and the review.
+//! `PREDICTIONS.md`: reading, checking, editing, merging and saving it, and the review.
 //!
 //! ```
 //! use calibrant::ledger::{Editor, Ledger, NewForecast};
@@ -16,7 +16,8 @@
 pub(crate) mod calendar;
 mod edit;
 mod estimate;
-mod file;
+pub(crate) mod file;
+mod merge;
 pub(crate) mod names;
 mod question;
 mod read;
@@ -34,6 +35,7 @@ pub use calendar::Quarter;
 pub use edit::{Edited, Editor, Fields, NewForecast};
 pub use estimate::{Estimate, Kind, Outcome, Range};
 pub use file::LedgerFile;
+pub use merge::{Merged, merge};
 pub use question::{Forecast, Question, Status, Trigger};
 pub use rules::{Ranking, Rules};
 pub use tidy::tidy;

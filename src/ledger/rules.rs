@@ -132,7 +132,7 @@ impl Rules {
     }
 
     /// A new forecast as it may be written, with a note if it was rounded.
-    pub(super) fn admit(
+    pub(crate) fn admit(
         &self,
         estimate: Estimate,
         options: &[String],

@@ -2,33 +2,20 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use jiff::{Timestamp, civil::Date};
+use jiff::civil::Date;
 
-use super::views::{QuestionRow, Saved};
+use super::{
+    Store,
+    views::{QuestionRow, Saved},
+};
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{counted, listed, quoted},
-    ledger::{Editor, Ledger, LedgerFile, Question, Status},
+    ledger::{Editor, Ledger, Question, Status},
 };
 
-/// The system's clock, unless a time is fixed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Clock(pub Option<Timestamp>);
-
-impl Clock {
-    pub fn now(self) -> Timestamp {
-        self.0.unwrap_or_else(Timestamp::now)
-    }
-}
-
-/// One ledger, as everyone who uses it shares it.
-pub struct Store {
-    pub file: LedgerFile,
-    pub clock: Clock,
-}
-
 /// How much of other people's forecasts the caller sees on open questions.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sight {
     Full,
     /// None, until the caller has forecast.
@@ -40,17 +27,28 @@ pub struct Context {
     pub store: Arc<Store>,
     pub who: String,
     pub sight: Sight,
+    pub channel: Channel,
 }
 
-impl Store {
-    pub fn new(file: LedgerFile, clock: Clock) -> Arc<Self> {
-        Arc::new(Self { file, clock })
+/// How a request arrived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Channel {
+    /// Typed by hand, so an id may be cut short and a repeat is meant.
+    Terminal,
+    /// From a program or a page, so ids are exact, a repeat is a retry, and paths are kept back.
+    Remote,
+}
+
+impl Sight {
+    /// Agents are blind unless they ask not to be.
+    pub fn usual_for(who: &str) -> Self {
+        if who.starts_with("agent:") { Self::Blind } else { Self::Full }
     }
 }
 
 impl Context {
     pub fn read(&self) -> Result<Arc<Ledger>> {
-        self.store.file.read().map(Arc::new)
+        self.store.read()
     }
 
     pub fn today(&self, ledger: &Ledger) -> Date {
@@ -58,11 +56,18 @@ impl Context {
     }
 
     pub fn file_name(&self) -> String {
-        self.store.file.path().display().to_string()
+        let path = self.store.file.path();
+        match self.channel {
+            Channel::Terminal => path.display().to_string(),
+            Channel::Remote => path.file_name().unwrap_or_default().display().to_string(),
+        }
     }
 
     pub fn find<'l>(&self, ledger: &'l Ledger, id: &str) -> Result<&'l Question> {
-        ledger.find(id)
+        match self.channel {
+            Channel::Terminal => ledger.find(id),
+            Channel::Remote => ledger.question(id),
+        }
     }
 
     /// The question as the caller may see it. Every view of an open question starts here.
@@ -70,7 +75,7 @@ impl Context {
         let hides = self.sight == Sight::Blind
             && question.status == Status::Open
             && question.latest_by(&self.who).is_none();
-        if !hides {
+        if !hides || self.store.is_revealed(&self.who, &question.id) {
             return Cow::Borrowed(question);
         }
         // What may be shown is listed, so that a field added later stays hidden until it is listed too.
@@ -112,7 +117,7 @@ impl Context {
     }
 
     pub fn write(&self, change: impl FnOnce(&mut Editor<'_>) -> Result<Saved>) -> Result<Saved> {
-        let (mut saved, edited) = self.store.file.edit(|| self.store.clock.now(), change)?;
+        let (mut saved, edited) = self.store.edit(change)?;
         let ledger = &edited.ledger;
         let question = saved.id.as_deref().and_then(|id| ledger.question(id).ok());
         saved.question = question.map(|question| QuestionRow::of(self, ledger, question));

@@ -170,10 +170,23 @@ impl Export {
         let seen = Ledger::of(
             ledger.questions().iter().map(|question| context.view(question).into_owned()).collect(),
         );
+        let hidden = ledger
+            .questions()
+            .iter()
+            .zip(seen.questions())
+            .filter(|(whole, seen)| whole.entries.len() > seen.entries.len())
+            .count();
+        let message = format!(
+            "others' forecasts on {} are hidden until you have forecast",
+            counted(hidden, "open question")
+        );
+        let blind = (hidden > 0).then(|| {
+            Diagnostic::warning(crate::Code::LeftOut, message, "To export them too, add --reveal.")
+        });
         Ok(Self {
             seen,
             rules: RulesView::of(ledger.rules()),
-            warnings: left_out(&ledger).into_iter().collect(),
+            warnings: left_out(&ledger).into_iter().chain(blind).collect(),
         })
     }
 

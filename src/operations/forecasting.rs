@@ -8,13 +8,18 @@ use super::{
     Context, InField, Typed,
     calculators::likelihood_ratios,
     questions::Withdraw,
-    required, typed,
+    required,
+    retry::Recent,
+    typed,
     views::{ForecastView, Saved},
 };
 use crate::{
     Code, Error, Result,
     diagnostic::{counted, listed, quoted},
-    ledger::{Editor, Estimate, Forecast, Kind, Ledger, NewForecast, Question, review::Word, text},
+    ledger::{
+        Editor, Estimate, Forecast, Kind, Ledger, NewForecast, Question, Trigger, review::Word,
+        text,
+    },
     probability::{Probability, number},
 };
 
@@ -107,6 +112,20 @@ pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Sav
         let odds = |p: Probability| number::brief(p.get() / p.complement().get());
         let factors: String =
             ratios.iter().map(|ratio| format!(" × {}", number::brief(ratio.get()))).collect();
+        let working = |line: &Forecast| {
+            line.why
+                .strip_prefix(&format!("{evidence} (from "))?
+                .split_once(" × ")
+                .map(|(_, rest)| format!(" × {rest}"))
+        };
+        let is_same = |line: &&Forecast| {
+            working(line).is_some_and(|working| working.starts_with(&format!("{factors} = ")))
+        };
+        if let Some(line) =
+            Recent::of(context, editor, editor.question(id)?).forecast().filter(is_same)
+        {
+            return written(editor, id, line).map(Saved::again);
+        }
         let why = format!(
             "{evidence} (from {prior}: odds {}{factors} = {})",
             odds(prior),
@@ -127,19 +146,43 @@ pub fn add_trigger(context: &Context, request: AddTrigger) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
         let estimate =
             request.probability.estimate(&editor.question(id)?.kind).in_field("probability")?;
-        let trigger = editor.trigger(id, &context.who, estimate, &request.text)?;
+        let question = editor.question(id)?;
+        let is_same = |old: &&Trigger| {
+            old.text == text::one_line(&request.text)
+                && says(editor, question, &estimate, &old.estimate)
+        };
+        let repeat = Recent::of(context, editor, question).trigger.filter(is_same).cloned();
+        let repeated = repeat.is_some();
+        let trigger =
+            repeat.map_or_else(|| editor.trigger(id, &context.who, estimate, &request.text), Ok)?;
         let question = editor.question(id)?;
         let number = question.triggers.iter().filter(|other| other.who == trigger.who).count();
         let to = trigger.estimate.written(question.kind.options());
-        Ok(Saved::about(
-            id,
-            format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text),
-        ))
+        Ok(Saved {
+            repeated,
+            ..Saved::about(
+                id,
+                format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text),
+            )
+        })
     })
 }
 
 pub fn fire_trigger(context: &Context, request: FireTrigger) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
+        let question = editor.question(id)?;
+        let mut firings = question
+            .triggers
+            .iter()
+            .filter(|own| *own.who == context.who)
+            .map(|own| question.firing(own));
+        let is_same = |line: &&Forecast| match request.number {
+            Some(number) => firings.nth((number as usize).wrapping_sub(1)) == Some(Some(line)),
+            None => line.triggered && firings.all(|firing| firing.is_some()),
+        };
+        if let Some(line) = Recent::of(context, editor, question).forecast().filter(is_same) {
+            return written(editor, id, line).map(Saved::again);
+        }
         let line = editor.fire(id, &context.who, request.number.map(|number| number as usize))?;
         let mut saved = written(editor, id, &line)?;
         saved.details.insert(0, format!("Reason: {}", line.why));
@@ -149,6 +192,13 @@ pub fn fire_trigger(context: &Context, request: FireTrigger) -> Result<Saved> {
 
 pub fn retract_forecast(context: &Context, request: Withdraw) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
+        if Recent::of(context, editor, editor.question(id)?).is_retraction() {
+            return Ok(Saved::about(
+                id,
+                format!("Your last line on {id} is already a retraction."),
+            )
+            .again());
+        }
         let line = editor.retract(id, &context.who, request.why.as_deref().unwrap_or_default())?;
         let view = ForecastView::of(&line, editor.question(id)?, &editor.ledger().rules().timezone);
         let summary =
@@ -204,12 +254,32 @@ pub(super) fn forecast(
     let base_rate =
         request.base_rate.map(|rate| rate.probability()).transpose().in_field("base_rate")?;
     let data_at = data_time(editor, request.data_at.as_deref())?;
+    let question = editor.question(id)?;
+    let is_same = |old: &&Forecast| {
+        let same_words = old.why == text::one_line(&why)
+            && old.word == request.word.as_deref().map(text::one_line);
+        same_words
+            && (old.base_rate, old.data_at) == (base_rate, data_at)
+            && says(editor, question, &estimate, &old.estimate)
+    };
+    if let Some(line) = Recent::of(context, editor, question).forecast().filter(is_same) {
+        return written(editor, id, line).map(Saved::again);
+    }
     let line = editor.forecast(
         id,
         &context.who,
         NewForecast { word: request.word, data_at, base_rate, ..NewForecast::new(estimate, why) },
     )?;
     written(editor, id, &line)
+}
+
+/// Whether `new`, once the rules have rounded it, is what `old` says.
+fn says(editor: &Editor<'_>, question: &Question, new: &Estimate, old: &Estimate) -> bool {
+    editor
+        .ledger()
+        .rules()
+        .admit(new.clone(), question.kind.options())
+        .is_ok_and(|(rounded, _)| rounded == *old)
 }
 
 fn written(editor: &Editor<'_>, id: &str, line: &Forecast) -> Result<Saved> {

@@ -168,6 +168,12 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
     })
 }
 
+/// Shows the caller everyone's forecasts on the question, from now until the process ends.
+pub fn reveal_question(context: &Context, request: OneQuestion) -> Result<QuestionDetail> {
+    context.store.reveal(&context.who, &context.find(&*context.read()?, &request.id)?.id);
+    get_question(context, request)
+}
+
 /// The scope that a request's period and tag describe.
 pub(super) fn scope(
     quarter: Option<&str>,

@@ -4,19 +4,25 @@
 //! A response is the JSON that is printed, and every other view renders from it.
 
 pub mod calculators;
+pub mod catalogue;
 pub mod check;
 mod context;
 pub mod exchange;
 pub mod forecasting;
+pub mod git;
 pub mod listing;
+pub mod membership;
 pub mod questions;
+mod retry;
 pub mod review;
 pub mod score;
 pub mod setup;
+mod store;
 mod typed;
 pub mod views;
 
-pub use context::{Clock, Context, Sight, Store};
+pub use context::{Channel, Context, Sight};
+pub use store::{Clock, Store};
 pub use typed::Typed;
 
 use crate::{Code, Error, Result};

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, InField, Typed,
+    Channel, Context, InField, Typed,
     forecasting::{self, AddForecast},
     listing::OneQuestion,
     required, typed,
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
-    ledger::{Editor, Fields, Kind, calendar},
+    ledger::{Editor, Fields, Kind, Question, Status, calendar, text},
     scoring,
 };
 
@@ -136,14 +136,21 @@ pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
     }
     context.write(|editor| {
         let fields = Fields { id, title, ..fields.read(editor, &Kind::YesNo)? };
-        let id = editor.ask(fields)?;
+        let twin = editor
+            .ledger()
+            .questions()
+            .iter()
+            .find(|old| context.channel == Channel::Remote && is_identical(old, &fields))
+            .map(|old| old.id.clone());
+        let repeated = twin.is_some();
+        let id = twin.map_or_else(|| editor.ask(fields), Ok)?;
         let question = editor.question(&id)?;
         let due = question.resolve_by.map(|day| format!(", due {day}")).unwrap_or_default();
         let (summary, lacks_base_rate) = (
             format!("Asked {id}{due}."),
             question.kind == Kind::YesNo && question.base_rate.is_none(),
         );
-        let mut saved = Saved::about(&id, String::new());
+        let mut saved = Saved { repeated, ..Saved::about(&id, String::new()) };
         if probability.is_some() || word.is_some() || why.is_some() {
             let why = why.or_else(|| Some("first forecast".to_owned()));
             saved = forecasting::forecast(
@@ -208,6 +215,13 @@ pub fn resolve_question(context: &Context, request: ResolveQuestion) -> Result<S
             .transpose()
             .in_field("at")?
             .map(|at| at.or_day_end(zone));
+        let old = editor.question(id)?;
+        let is_same = old.outcome.is_some()
+            && old.outcome == old.kind.outcome(&outcome.to_string()).ok()
+            && old.source == Some(text::one_line(&source));
+        if is_same && context.channel == Channel::Remote {
+            return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
+        }
         let outcome =
             editor.open_question(id)?.kind.outcome(&outcome.to_string()).in_field("outcome")?;
         let resolve = if request.early { Editor::resolve_early } else { Editor::resolve };
@@ -234,16 +248,37 @@ pub fn resolve_question(context: &Context, request: ResolveQuestion) -> Result<S
 
 pub fn void_question(context: &Context, request: Withdraw) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
-        editor.void(id, &context.who, request.why.as_deref().unwrap_or_default())?;
-        Ok(Saved::about(id, format!("{id} is void, and will not be scored.")))
+        let saved = Saved::about(id, format!("{id} is void, and will not be scored."));
+        if is_retry(context, editor.question(id)?, Status::Void) {
+            return Ok(saved.again());
+        }
+        editor.void(id, &context.who, request.why.as_deref().unwrap_or_default()).map(|()| saved)
     })
 }
 
 pub fn reopen_question(context: &Context, request: OneQuestion) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
-        editor.reopen(id, &context.who)?;
-        Ok(Saved::about(id, format!("{id} is open again.")))
+        let saved = Saved::about(id, format!("{id} is open again."));
+        if is_retry(context, editor.question(id)?, Status::Open) {
+            return Ok(saved.again());
+        }
+        editor.reopen(id, &context.who).map(|()| saved)
     })
+}
+
+fn is_retry(context: &Context, question: &Question, wanted: Status) -> bool {
+    context.channel == Channel::Remote && question.status == wanted
+}
+
+/// Whether an open question already asks what `new` would.
+fn is_identical(old: &Question, new: &Fields) -> bool {
+    let [title, resolves] =
+        [&new.title, &new.resolves].map(|field| field.as_deref().map(text::one_line));
+    old.status == Status::Open
+        && (Some(&old.title), &old.resolves, old.resolve_by)
+            == (title.as_ref(), &resolves, new.resolve_by)
+        && old.kind == new.kind.clone().unwrap_or_default()
+        && new.id.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&old.id))
 }
 
 impl QuestionFields {

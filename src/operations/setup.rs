@@ -95,6 +95,6 @@ fn tidied(file: &LedgerFile, old: &str) -> Result<(Tidied, String)> {
     Ok((Tidied { file: name, changed: old != new, written: false, diff }, new))
 }
 
-fn saved(file: &LedgerFile, summary: String) -> Saved {
+pub fn saved(file: &LedgerFile, summary: String) -> Saved {
     Saved { file: file.path().display().to_string(), summary, ..Saved::default() }
 }

@@ -22,6 +22,8 @@ pub struct Saved {
     pub file: String,
     /// What was done, in a sentence.
     pub summary: String,
+    /// Whether this was a retry, and so nothing was written.
+    pub repeated: bool,
     /// The question's id.
     pub id: Option<String>,
     /// The question as it now stands.
@@ -149,6 +151,11 @@ pub struct RulesView {
 }
 
 impl Saved {
+    /// Marks the result of a write that had already been made.
+    pub fn again(self) -> Self {
+        Self { repeated: true, ..self }
+    }
+
     pub fn about(id: &str, summary: String) -> Self {
         Self { id: Some(id.to_owned()), summary, ..Self::default() }
     }

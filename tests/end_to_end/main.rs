@@ -2,9 +2,12 @@
 #![allow(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
 mod calculators;
+mod client;
 mod conventions;
 mod durability;
 mod exchange;
 mod folder;
+mod git;
 mod ledger;
+mod serving;
 mod tables;

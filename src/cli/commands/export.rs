@@ -5,7 +5,10 @@ use std::process::ExitCode;
 use crate::{
     Result,
     cli::{environment::Environment, output},
-    operations::exchange::{self, ExportFormat},
+    operations::{
+        Context,
+        exchange::{self, ExportFormat},
+    },
 };
 
 #[derive(clap::Args)]
@@ -16,8 +19,8 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let export = exchange::Export::of(&environment.context()?)?;
+    pub fn run(&self, context: &Context, environment: &Environment) -> Result<ExitCode> {
+        let export = exchange::Export::of(context)?;
         let format = self.format.unwrap_or(if environment.output.json {
             ExportFormat::Json
         } else {

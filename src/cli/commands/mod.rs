@@ -1,6 +1,10 @@
 //! The commands, in the order that the help lists them. Those that only pass a request to its
 //! operation need no file of their own.
 
+macro_rules! example {
+    ($($line:literal),+) => { concat!("Example:" $(, "\n  calibrant ", $line)+) };
+}
+
 mod add;
 mod backtest;
 mod bayes;
@@ -14,10 +18,13 @@ mod import;
 mod init;
 mod list;
 mod man;
+mod member;
+mod merge;
 mod odds;
 mod resolve;
 mod review;
 mod score;
+mod serve;
 mod show;
 mod tidy;
 
@@ -31,9 +38,7 @@ use crate::{
     operations::{self as ops, calculators, forecasting, listing, questions},
 };
 
-macro_rules! example {
-    ($($line:literal),+) => { concat!("Example:" $(, "\n  calibrant ", $line)+) };
-}
+const SKILL: &str = include_str!("../../../skills/calibrant/SKILL.md");
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -108,7 +113,7 @@ pub enum Command {
     Import(import::Import),
     /// Print the whole ledger as CSV or JSON
     #[command(after_help = example!("export --format csv > ledger.csv"))]
-    Export(export::Export),
+    Export(Sighted<export::Export>),
     /// Update a probability on evidence
     #[command(after_help = example!("bayes --prior 1% --hit-rate 90% --false-alarm 9%"))]
     Bayes(calculators::BayesUpdate),
@@ -121,6 +126,21 @@ pub enum Command {
     /// Pool several forecasts into one
     #[command(after_help = example!("combine 61% 70% 40%"))]
     Combine(Sighted<combine::Combine>),
+    /// Serve the HTTP API and MCP
+    #[command(after_help = example!("serve --open"))]
+    Serve(serve::Serve),
+    /// Manage who may sign in to the server
+    #[command(subcommand, after_help = example!("member add kit"))]
+    Member(member::Member),
+    /// Serve the operations to one agent, as MCP tools on standard input and output
+    #[command(after_help = example!("mcp --as agent:scout"))]
+    Mcp,
+    /// Print the skill that teaches an agent to forecast
+    #[command(after_help = example!("skill > SKILL.md"))]
+    Skill,
+    /// Merge two branches' ledgers by question; git runs this after `init --git`
+    #[command(after_help = example!("merge base.md ours.md theirs.md"))]
+    Merge(merge::Merge),
     /// Print a completion script for your shell
     #[command(after_help = example!("completions fish > ~/.config/fish/completions/calibrant.fish"))]
     Completions(completions::Completions),
@@ -137,12 +157,18 @@ pub struct Sighted<T: clap::Args> {
     /// Hide others' numbers and reasons on open questions until you have forecast
     #[arg(long)]
     blind: bool,
+    /// Show them even so; an agent: name is blind without this
+    #[arg(long, conflicts_with = "blind")]
+    reveal: bool,
 }
 
 impl<T: clap::Args> Sighted<T> {
     fn context(&self, environment: &Environment) -> Result<ops::Context> {
         let context = environment.context()?;
-        Ok(if self.blind { ops::Context { sight: ops::Sight::Blind, ..context } } else { context })
+        let chosen = [(self.blind, ops::Sight::Blind), (self.reveal, ops::Sight::Full)]
+            .into_iter()
+            .find(|(given, _)| *given);
+        Ok(ops::Context { sight: chosen.map_or(context.sight, |(_, sight)| sight), ..context })
     }
 }
 
@@ -189,11 +215,18 @@ impl Command {
             Self::Compare(compare) => compare.run(environment),
             Self::Backtest(backtest) => backtest.run(environment),
             Self::Import(import) => import.run(environment),
-            Self::Export(export) => export.run(environment),
+            Self::Export(export) => export.request.run(&export.context(environment)?, environment),
             Self::Bayes(request) => output.show(&calculators::bayes_update(request)?),
             Self::Odds(request) => output.show(&calculators::convert_odds(request)?),
             Self::Implied(request) => output.show(&calculators::implied_probabilities(request)?),
             Self::Combine(combine) => combine::run(combine, environment),
+            Self::Serve(serve) => serve.run(environment),
+            Self::Member(member) => member.run(environment),
+            Self::Mcp => serve::mcp(environment),
+            Self::Skill => {
+                super::output::print(|out| std::io::Write::write_all(out, SKILL.as_bytes()))
+            }
+            Self::Merge(merge) => merge.run(environment),
             Self::Completions(completions) => completions.run(),
             Self::Man(man) => man.run(),
         }

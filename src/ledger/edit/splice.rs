@@ -59,16 +59,6 @@ pub fn apply(editor: &Editor<'_>) -> Result<String> {
             continue;
         };
         splices.change_fields(reading.question_nodes[place], &writer(old), &new)?;
-        let triggers = &revision.question.triggers[old.triggers.len()..];
-        if let Some(earliest) = triggers.iter().map(|trigger| trigger.time).min() {
-            let spot = placement.spot(place, ListKind::Triggers, earliest, &revision.question.id);
-            splices.insert(
-                spot.after_line,
-                spot.lines(
-                    triggers.iter().map(|trigger| new.trigger(trigger, spot.label.as_deref())),
-                ),
-            );
-        }
         if let Some(earliest) = revision.new_entries.iter().map(|entry| entry.time()).min() {
             let spot = placement.spot(place, ListKind::Forecasts, earliest, &revision.question.id);
             splices.insert(
@@ -78,6 +68,17 @@ pub fn apply(editor: &Editor<'_>) -> Result<String> {
                         .new_entries
                         .iter()
                         .map(|entry| new.entry(entry, spot.label.as_deref())),
+                ),
+            );
+        }
+        // A new `Triggers` heading at the same place must come after those forecasts, not over them.
+        let triggers = &revision.question.triggers[old.triggers.len()..];
+        if let Some(earliest) = triggers.iter().map(|trigger| trigger.time).min() {
+            let spot = placement.spot(place, ListKind::Triggers, earliest, &revision.question.id);
+            splices.insert(
+                spot.after_line,
+                spot.lines(
+                    triggers.iter().map(|trigger| new.trigger(trigger, spot.label.as_deref())),
                 ),
             );
         }

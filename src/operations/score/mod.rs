@@ -1,5 +1,6 @@
 //! Scoring: how good the forecasts are, and whether that could be luck.
 
+mod given;
 mod ledger;
 mod panel;
 pub mod reading;
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::{
+    given::{check_predictions_md, score_forecasts},
     panel::{Backtest, Compared, backtest, compare, track_records},
     report::{Entry, ScoreReport, Scores},
     source::Source,

@@ -15,6 +15,9 @@ use crate::{
 
 const FORECAST: &str = "Forecast (scale = 0-1)";
 
+/// When, who, and the chance of each option.
+type Sitting = (Timestamp, Arc<str>, Vec<Probability>);
+
 pub fn fits(layout: &Layout) -> bool {
     layout.find(&[FORECAST]).is_some() && layout.find(&["Question title"]).is_some()
 }
@@ -173,7 +176,7 @@ fn as_choice(options: &[(&str, Question)]) -> Option<Question> {
 }
 
 /// Each forecaster's rows within a minute as one forecast. An option left alone keeps its last value.
-fn sittings(options: &[(&str, Question)]) -> Option<Vec<(Timestamp, Arc<str>, Vec<Probability>)>> {
+fn sittings(options: &[(&str, Question)]) -> Option<Vec<Sitting>> {
     let mut rows: Vec<_> = options
         .iter()
         .enumerate()

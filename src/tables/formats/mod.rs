@@ -38,7 +38,6 @@ pub enum Document {
 }
 
 impl Input {
-    #[cfg(test)]
     pub fn bytes(name: &str, bytes: impl Into<std::sync::Arc<[u8]>>) -> Self {
         let bytes = bytes.into();
         Self {

@@ -1,0 +1,105 @@
+//! Adding, listing and removing members, and signing them in.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::context::forecaster_named;
+use crate::{
+    Code, Error, Result,
+    ledger::names,
+    members::{Member, Members, Purpose, Roll},
+};
+
+/// A secret, which is shown this once.
+#[derive(Debug, Serialize)]
+pub struct Invitation {
+    pub name: String,
+    /// A person's one-time sign-in link.
+    pub link: Option<String>,
+    /// An agent's bearer token.
+    pub token: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MemberList {
+    pub members: Vec<MemberRow>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct MemberRow {
+    pub name: String,
+    pub agent: bool,
+    pub added: Timestamp,
+}
+
+/// A name without a prefix gets `human:`. `site` is where the server is reached.
+pub fn add_person(members: &Members, name: &str, site: &str, now: Timestamp) -> Result<Invitation> {
+    let member = Member::person(prefixed("human", name)?, now);
+    members.change(|roll| invite(roll.add(member)?, site, now))
+}
+
+pub fn add_agent(members: &Members, name: &str, now: Timestamp) -> Result<Invitation> {
+    let member = Member::agent(prefixed("agent", name)?, now);
+    members.change(|roll| invite(roll.add(member)?, "", now))
+}
+
+/// A new link or token, in place of the last.
+pub fn renew(members: &Members, name: &str, site: &str, now: Timestamp) -> Result<Invitation> {
+    members.change(|roll| {
+        let name = full_name(roll, name)?;
+        invite(roll.named(&name)?, site, now)
+    })
+}
+
+pub fn list(members: &Members) -> Result<MemberList> {
+    let row = |Member { name, agent, added, .. }| MemberRow { name, agent, added };
+    Ok(MemberList { members: members.read()?.members.into_iter().map(row).collect() })
+}
+
+/// Their forecasts stay in the ledger.
+pub fn remove(members: &Members, name: &str) -> Result<MemberList> {
+    members.change(|roll| {
+        full_name(roll, name).map(|name| roll.members.retain(|member| member.name != name))
+    })?;
+    list(members)
+}
+
+/// Spends a sign-in link, and returns the secret for the browser's cookie.
+pub fn sign_in(members: &Members, link: &str, now: Timestamp) -> Result<String> {
+    // Looking first keeps strangers' guesses from taking the lock and writing.
+    members.read()?.holder(Purpose::Link, link, now).ok_or_else(spent_link)?;
+    members.change(|roll| {
+        let member = roll.holder(Purpose::Link, link, now).ok_or_else(spent_link)?;
+        member.revoke(link);
+        member.issue(Purpose::Cookie, now)
+    })
+}
+
+pub fn sign_out(members: &Members, name: &str, cookie: &str) -> Result<()> {
+    members.change(|roll| roll.named(name).map(|member| member.revoke(cookie)))
+}
+
+pub fn spent_link() -> Error {
+    let hint = "Ask whoever runs this server for a new one, from `calibrant member link`.";
+    Error::new(Code::SignInNeeded, "this link has been used, or has expired", hint)
+}
+
+pub fn prefixed(kind: &str, name: &str) -> Result<String> {
+    names::checked_forecaster(&if name.contains(':') {
+        name.to_owned()
+    } else {
+        format!("{kind}:{}", name.trim())
+    })
+}
+
+fn invite(member: &mut Member, site: &str, now: Timestamp) -> Result<Invitation> {
+    let secret = member.issue(if member.agent { Purpose::Token } else { Purpose::Link }, now)?;
+    let link = (!member.agent).then(|| format!("{}/sign-in/{secret}", site.trim_end_matches('/')));
+    Ok(Invitation { name: member.name.clone(), link, token: member.agent.then_some(secret) })
+}
+
+fn full_name(roll: &mut Roll, typed: &str) -> Result<String> {
+    let names: Vec<_> = roll.members.iter().map(|member| member.name.as_str()).collect();
+    let name = forecaster_named(typed, &names).unwrap_or(typed).to_owned();
+    roll.named(&name).map(|member| member.name.clone())
+}

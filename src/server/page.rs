@@ -1,0 +1,74 @@
+//! What every page shares: its frame, and the files that it loads.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::{
+    Router,
+    extract::Path,
+    http::header,
+    response::{Html, IntoResponse, Response},
+    routing::get,
+};
+
+use super::{App, problem};
+use crate::{Error, operations::INFORMATION_ONLY, reports::STYLESHEET};
+
+const ASSETS: &[(&str, &str, &[&str])] = &[
+    ("style.css", "text/css; charset=utf-8", &[STYLESHEET, include_str!("../../assets/app.css")]),
+    ("icon.svg", "image/svg+xml", &[include_str!("../../assets/icon.svg")]),
+];
+
+#[derive(Template)]
+#[template(path = "web/layout.html")]
+pub struct Page {
+    title: String,
+    body: String,
+}
+
+#[derive(Template)]
+#[template(path = "web/failure.html")]
+struct Failure<'a> {
+    title: &'a str,
+    error: &'a Error,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, body: impl Template) -> Self {
+        Self { title: title.into(), body: body.to_string() }
+    }
+}
+
+impl IntoResponse for Page {
+    fn into_response(self) -> Response {
+        Html(self.to_string()).into_response()
+    }
+}
+
+pub fn assets() -> Router<Arc<App>> {
+    let serve = async |Path(name): Path<String>| {
+        let (_, kind, parts) =
+            ASSETS.iter().find(|asset| asset.0 == name).ok_or_else(problem::not_found)?;
+        Ok::<_, Error>((
+            [(header::CONTENT_TYPE, *kind), (header::CACHE_CONTROL, "max-age=600")],
+            parts.concat(),
+        ))
+    };
+    Router::new().route("/static/{name}", get(serve))
+}
+
+pub fn failure(error: &Error) -> Response {
+    let status = problem::status(error);
+    let title = match status.as_u16() {
+        401 => "Sign in",
+        404 => "Not found",
+        _ => "That did not work",
+    };
+    (status, Page::new(title, Failure { title, error })).into_response()
+}
+
+/// A message as a sentence.
+pub fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

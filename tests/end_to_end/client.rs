@@ -1,0 +1,97 @@
+//! A running server, and an HTTP client plain enough to send what a browser would not.
+
+use std::{
+    io::{BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::folder::Folder;
+
+pub struct Server {
+    pub process: Child,
+    pub address: String,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub head: String,
+    pub body: String,
+}
+
+impl Server {
+    pub fn start(folder: &Folder, flags: &str) -> Self {
+        let mut command = folder.command(&format!("serve --listen 127.0.0.1:0 --json {flags}"));
+        let mut process =
+            command.env_remove("CALIBRANT_AS").stdout(Stdio::piped()).spawn().unwrap();
+        let out = BufReader::new(process.stdout.take().unwrap());
+        let serving: Value =
+            serde_json::Deserializer::from_reader(out).into_iter().next().unwrap().unwrap();
+        Self { process, address: serving["url"].as_str().unwrap().replace("http://", "") }
+    }
+
+    /// `request` is a method and a path. Each of `headers` ends with `\n`, and replaces the usual one.
+    pub fn send(&self, request: &str, headers: &str, body: &str) -> Reply {
+        let usual = [
+            format!("Host: {}", self.address),
+            format!("Content-Length: {}", body.len()),
+            "Content-Type: application/json".into(),
+        ];
+        let usual: String = usual
+            .iter()
+            .filter(|line| !headers.contains(line.split(' ').next().unwrap()))
+            .map(|line| format!("{line}\n"))
+            .collect();
+        let head = format!(
+            "{request} HTTP/1.1\n{usual}{headers}Accept: application/json, text/event-stream\nConnection: close\n\n"
+        );
+        let (mut stream, mut text) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        stream.write_all(format!("{}{body}", head.replace('\n', "\r\n")).as_bytes()).unwrap();
+        // A server that refuses a body unread may reset the connection after its answer.
+        let _ = stream.read_to_string(&mut text);
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        Reply { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+    }
+
+    pub fn call(&self, name: &str, headers: &str, arguments: &Value) -> Reply {
+        self.send(&format!("POST /api/v1/{name}"), headers, &arguments.to_string())
+    }
+
+    pub fn tool(&self, name: &str, headers: &str, arguments: &Value) -> Reply {
+        let message = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
+        self.send("POST /mcp", headers, &message.to_string())
+    }
+
+    pub fn operations(&self, headers: &str) -> Vec<String> {
+        let document = self.send("GET /api/v1/openapi.json", headers, "").json();
+        document["paths"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(|path| path.replace("/api/v1/", ""))
+            .collect()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap_or_else(|_| panic!("{}\n{}", self.head, self.body))
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.head
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+            .unwrap_or_default()
+    }
+}
