@@ -5,6 +5,7 @@
 pub mod intervals;
 pub mod reliability;
 pub mod terminal;
+pub mod timeline;
 
 /// A coordinate, to a tenth of a pixel.
 fn px(value: f64) -> f64 {

@@ -50,6 +50,7 @@ impl Environment {
             who: self.who(),
             sight: Sight::usual_for(&self.who()),
             channel: Channel::Terminal,
+            expected_version: None,
         })
     }
 

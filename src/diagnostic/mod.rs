@@ -85,6 +85,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn moved_to_field(mut self, field: &str) -> Self {
+        self.0.field = Some(field.to_owned());
+        self
+    }
+
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());
         self

@@ -17,6 +17,7 @@ pub(crate) mod calendar;
 mod edit;
 mod estimate;
 pub(crate) mod file;
+mod index;
 mod merge;
 pub(crate) mod names;
 mod question;
@@ -58,6 +59,7 @@ pub struct Ledger {
     questions: Vec<Question>,
     diagnostics: Vec<Diagnostic>,
     unread_lines: usize,
+    index: index::Index,
 }
 
 impl Ledger {
@@ -83,7 +85,10 @@ impl Ledger {
 
     /// The question with this id, in any letter case.
     pub fn question(&self, id: &str) -> Result<&Question> {
-        self.only_match(id, &[&|question, id| question.id.to_lowercase() == id])
+        self.with_id(id).map_or_else(
+            || self.only_match(id, &[&|question, id| question.id.to_lowercase() == id]),
+            Ok,
+        )
     }
 
     /// The one question whose id, or failing that whose title, starts with what was typed.
@@ -106,15 +111,6 @@ impl Ledger {
                 },
             ],
         )
-    }
-
-    /// Everyone with a standing forecast, in order of name.
-    pub fn forecasters(&self) -> Vec<&str> {
-        let names =
-            self.questions.iter().flat_map(Question::forecasts).map(|forecast| &*forecast.who);
-        let mut names: Vec<_> = names.collect::<foldhash::HashSet<_>>().into_iter().collect();
-        names.sort_unstable();
-        names
     }
 
     /// Questions that came from elsewhere, under the default rules.

@@ -211,6 +211,7 @@ impl Operation {
             who: who.unwrap_or_default(),
             sight,
             channel: Channel::Remote,
+            expected_version: None,
         };
         let mut response = (self.run)(Some(&context), arguments)?;
         (response["notice"], response["rules"]) =

@@ -28,6 +28,8 @@ pub struct Context {
     pub who: String,
     pub sight: Sight,
     pub channel: Channel,
+    /// The version of the question that a form was built on. A change to any other is refused.
+    pub expected_version: Option<String>,
 }
 
 /// How a request arrived.
@@ -104,6 +106,40 @@ impl Context {
         })
     }
 
+    /// Changes when the question's terms or the caller's triggers do, but not with anyone's forecast.
+    pub fn version(&self, question: &Question) -> String {
+        let Question {
+            title,
+            kind,
+            resolves,
+            resolve_by,
+            tags,
+            base_rate,
+            reference_class,
+            status,
+            outcome,
+            ..
+        } = question;
+        let triggers: Vec<_> =
+            question.triggers.iter().filter(|trigger| *trigger.who == self.who).collect();
+        let terms = format!(
+            "{:?}",
+            (
+                title,
+                kind,
+                resolves,
+                resolve_by,
+                tags,
+                base_rate,
+                reference_class,
+                status,
+                outcome,
+                triggers
+            )
+        );
+        crate::members::hashed(terms.as_bytes())[..16].to_owned()
+    }
+
     /// Changes the question that `id` finds. `change` is given its whole id, and says what it did.
     pub fn change(
         &self,
@@ -111,7 +147,12 @@ impl Context {
         change: impl FnOnce(&mut Editor<'_>, &str) -> Result<Saved>,
     ) -> Result<Saved> {
         self.write(|editor| {
-            let id = self.find(editor.ledger(), id)?.id.clone();
+            let question = self.find(editor.ledger(), id)?;
+            if self.expected_version.as_ref().is_some_and(|expected| *expected != self.version(question)) {
+                let hint = "Nothing was saved. Read it as it now stands, and send the form again if it still fits.";
+                return Err(Error::new(Code::Changed, "this question has changed since the form was opened", hint));
+            }
+            let id = question.id.clone();
             change(editor, &id)
         })
     }

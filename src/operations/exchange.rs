@@ -24,6 +24,9 @@ pub struct ImportOptions {
     /// When questions with no due date of their own are due
     #[arg(long, value_name = "DATE")]
     pub by: Option<String>,
+    /// Refuse a source with lines by anyone but the caller, as a member writes only as themselves.
+    #[arg(skip)]
+    pub own_only: bool,
     #[command(flatten)]
     pub columns: ColumnOptions,
 }
@@ -89,6 +92,25 @@ pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> R
         },
     )?;
 
+    let lines = batches.iter().flat_map(|batch| &batch.questions);
+    let mut names = lines.flat_map(|question| {
+        question
+            .entries
+            .iter()
+            .map(|entry| entry.who())
+            .chain(question.triggers.iter().map(|trigger| &trigger.who))
+    });
+    if let Some(other) = names.find(|who| options.own_only && ***who != owner) {
+        let message = format!(
+            "the file has forecasts by {}, and you write only as {owner}",
+            crate::diagnostic::quoted(other)
+        );
+        return Err(crate::Error::new(
+            crate::Code::Forbidden,
+            message,
+            "Ask whoever runs the server to import it on the command line.",
+        ));
+    }
     let mut imported =
         Imported { file: context.file_name(), dry_run: options.dry_run, ..Imported::default() };
     let (mut total, mut questions) = (Absorbed::default(), Vec::new());

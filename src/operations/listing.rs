@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Code, Diagnostic, Error, Result,
     ledger::{Forecast, Kind, Ledger, Quarter, Question, Status, calendar, review::Scope, time},
-    probability::Probability,
+    probability::{Pool, Probability},
 };
 
 /// A spread wider than this means that forecasters have different evidence, and should talk.
@@ -227,11 +227,7 @@ fn list(context: &Context, ledger: &Ledger, request: &ListQuestions) -> Result<Q
             && who.is_none_or(|who| question.latest_by(who).is_some())
             && (words.is_empty() || mentions(&context.view(question), &words))
     };
-    let mut found: Vec<_> = ledger.questions().iter().filter(matches).collect();
-    found.sort_by_cached_key(|question| match question.status {
-        Status::Open => (false, question.resolve_by.unwrap_or(Date::MAX), std::cmp::Reverse(None)),
-        _ => (true, Date::MIN, std::cmp::Reverse(question.falls_on(zone))),
-    });
+    let found: Vec<_> = ledger.by_urgency().filter(matches).collect();
     let page = found
         .iter()
         .skip(request.offset.unwrap_or(0) as usize)
@@ -242,6 +238,39 @@ fn list(context: &Context, ledger: &Ledger, request: &ListQuestions) -> Result<Q
         questions,
         warnings: left_out(ledger).into_iter().collect(),
     })
+}
+
+impl QuestionDetail {
+    /// Every line, oldest first, each with a word for why it does not count, if it does not.
+    pub fn history(&self) -> Vec<(&ForecastView, &'static str)> {
+        let standing =
+            self.forecasts.iter().map(|line| (line, if line.late { "too late" } else { "" }));
+        let others = self
+            .retracted
+            .iter()
+            .map(|line| (line, "retracted"))
+            .chain(self.pooled_lines.iter().map(|line| (line, "a pool")));
+        let mut lines: Vec<_> = standing.chain(others).collect();
+        lines.sort_by_key(|(line, mark)| (line.statement.time, *mark != "retracted"));
+        lines
+    }
+
+    /// The time in seconds of each of the last `most` yes/no forecasts, and the pool just after it.
+    pub fn pool_over_time(&self, pool: Pool, most: usize) -> Vec<(f64, f64)> {
+        let (mut latest, mut steps) = (std::collections::BTreeMap::new(), Vec::new());
+        for (place, said) in
+            self.forecasts.iter().filter(|line| !line.late).map(|line| &line.statement).enumerate()
+        {
+            latest.extend(said.estimate.probability().map(|probability| (&said.who, probability)));
+            if place + most >= self.forecasts.len() {
+                steps.extend(
+                    pool.combine(&latest.values().copied().collect::<Vec<_>>())
+                        .map(|pooled| (time::seconds(said.time), pooled.get())),
+                );
+            }
+        }
+        steps
+    }
 }
 
 fn mentions(question: &Question, words: &[String]) -> bool {

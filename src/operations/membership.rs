@@ -79,6 +79,11 @@ pub fn sign_out(members: &Members, name: &str, cookie: &str) -> Result<()> {
     members.change(|roll| roll.named(name).map(|member| member.revoke(cookie)))
 }
 
+/// A new token for the member's calendar, in place of the last.
+pub fn calendar_token(members: &Members, name: &str, now: Timestamp) -> Result<String> {
+    members.change(|roll| roll.named(name)?.issue(Purpose::Calendar, now))
+}
+
 pub fn spent_link() -> Error {
     let hint = "Ask whoever runs this server for a new one, from `calibrant member link`.";
     Error::new(Code::SignInNeeded, "this link has been used, or has expired", hint)

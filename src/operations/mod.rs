@@ -4,9 +4,11 @@
 //! A response is the JSON that is printed, and every other view renders from it.
 
 pub mod calculators;
+pub mod calendar;
 pub mod catalogue;
 pub mod check;
 mod context;
+pub mod demo_team;
 pub mod exchange;
 pub mod forecasting;
 pub mod git;
@@ -18,10 +20,11 @@ pub mod review;
 pub mod score;
 pub mod setup;
 mod store;
+pub mod today;
 mod typed;
 pub mod views;
 
-pub use context::{Channel, Context, Sight};
+pub use context::{Channel, Context, Sight, left_out};
 pub use store::{Clock, Store};
 pub use typed::Typed;
 

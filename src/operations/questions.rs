@@ -68,6 +68,10 @@ pub struct AddQuestion {
     /// The vague word that its number replaces
     #[arg(long)]
     pub word: Option<String>,
+    /// A first trigger: the forecast that it moves to, and its text.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub trigger: Option<(Typed, String)>,
 }
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -119,7 +123,7 @@ pub struct Withdraw {
 }
 
 pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
-    let AddQuestion { title, id, fields, probability, why, word } = request;
+    let AddQuestion { title, id, fields, probability, why, word, trigger } = request;
     required(title.as_ref(), "title", "a title", "Ask the question, in quotes.")?;
     let missing = match (&fields.resolves, &fields.resolve_by) {
         (None, None) => Some(("resolves", "--resolves and --by are")),
@@ -160,6 +164,15 @@ pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
                 AddForecast { probability, why, word, ..AddForecast::default() },
             )?;
             saved.details.insert(0, std::mem::take(&mut saved.summary));
+        }
+        if let Some((to, text)) = trigger.filter(|_| !repeated) {
+            let estimate = to.estimate(&editor.question(&id)?.kind).in_field("trigger")?;
+            editor
+                .ledger()
+                .rules()
+                .admit(estimate.clone(), &[])
+                .map_err(|error| error.moved_to_field("trigger"))?;
+            editor.trigger(&id, &context.who, estimate, &text)?;
         }
         saved.details.extend(
             lacks_base_rate

@@ -65,6 +65,8 @@ pub struct QuestionRow {
     pub yours: Option<EstimateView>,
     /// Whether other people's forecasts are withheld until the caller has forecast.
     pub hidden: bool,
+    #[serde(skip)]
+    pub version: String,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -180,6 +182,7 @@ impl QuestionRow {
             base_rate: question.base_rate,
             options: options.to_vec(),
             forecasters,
+            version: context.version(whole),
             pooled: question
                 .pooled(ledger.rules().pool())
                 .map(|pooled| EstimateView::of(&pooled, options)),
@@ -187,6 +190,15 @@ impl QuestionRow {
                 .latest_by(&context.who)
                 .map(|own| EstimateView::of(&own.estimate, options)),
             hidden: matches!(seen, Cow::Owned(_)) && forecasters > 0,
+        }
+    }
+
+    /// What it can resolve to, unless that is a number.
+    pub fn outcomes(&self) -> Vec<&str> {
+        if self.options.is_empty() {
+            vec!["Yes", "No"]
+        } else {
+            self.options.iter().map(String::as_str).collect()
         }
     }
 

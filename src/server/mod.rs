@@ -6,6 +6,7 @@ pub mod mcp;
 mod page;
 mod problem;
 mod sign_in;
+mod web;
 
 use std::{
     net::{SocketAddr, TcpListener},
@@ -32,6 +33,8 @@ pub struct Settings {
     pub ledger: Option<(Arc<Store>, Members)>,
     /// The name that the server was started under, if one was given.
     pub named: Option<String>,
+    /// Who uses the pages while there are no members.
+    pub user: String,
     pub clock: Clock,
 }
 
@@ -47,6 +50,8 @@ struct App {
     public_origin: Option<String>,
     /// Once set it stays set, so that removing the last member never opens a running server.
     has_had_members: AtomicBool,
+    url: String,
+    notices: web::Notices,
 }
 
 impl Server {
@@ -77,18 +82,21 @@ impl Server {
                 "Choose another address with --listen, such as 127.0.0.1:7879.",
             )
         })?;
+        let url = format!("http://{}", listener.local_addr().unwrap_or(settings.listen));
         Ok(Self {
             listener,
             app: Arc::new(App {
                 settings,
                 public_origin,
                 has_had_members: (has_members == Some(true)).into(),
+                url,
+                notices: Default::default(),
             }),
         })
     }
 
     pub fn url(&self) -> String {
-        format!("http://{}", self.listener.local_addr().unwrap_or(self.app.settings.listen))
+        self.app.url.clone()
     }
 
     /// Calls `ready` once a signal would be heeded, and serves until one comes.
@@ -124,7 +132,7 @@ impl App {
 fn router(app: Arc<App>) -> Router {
     Router::new()
         .route("/healthz", get(async || "ok\n"))
-        .route("/", get(async || axum::response::Redirect::to("/api")))
+        .merge(web::routes())
         .merge(page::assets())
         .merge(sign_in::routes())
         .merge(api::routes())

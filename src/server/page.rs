@@ -16,14 +16,37 @@ use crate::{Error, operations::INFORMATION_ONLY, reports::STYLESHEET};
 
 const ASSETS: &[(&str, &str, &[&str])] = &[
     ("style.css", "text/css; charset=utf-8", &[STYLESHEET, include_str!("../../assets/app.css")]),
+    ("app.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/app.js")]),
     ("icon.svg", "image/svg+xml", &[include_str!("../../assets/icon.svg")]),
 ];
 
-#[derive(Template)]
+const TABS: [(&str, &str); 5] = [
+    ("/", "Today"),
+    ("/questions", "Questions"),
+    ("/review", "Review"),
+    ("/scores", "Scores"),
+    ("/calculators", "Calculators"),
+];
+
+#[derive(Default, Template)]
 #[template(path = "web/layout.html")]
 pub struct Page {
     title: String,
     body: String,
+    /// The address of the tab that it is under. Without one there are no tabs.
+    pub section: Option<&'static str>,
+    pub who: String,
+    pub is_member: bool,
+    pub notice: Option<Notice>,
+    pub warning: Option<crate::Diagnostic>,
+}
+
+/// What a write did.
+pub struct Notice {
+    pub summary: String,
+    pub details: Vec<String>,
+    /// The address of a question that can be reopened.
+    pub undo: Option<String>,
 }
 
 #[derive(Template)]
@@ -34,8 +57,12 @@ struct Failure<'a> {
 }
 
 impl Page {
+    fn is_under(&self, tab: &str) -> bool {
+        self.section == Some(tab)
+    }
+
     pub fn new(title: impl Into<String>, body: impl Template) -> Self {
-        Self { title: title.into(), body: body.to_string() }
+        Self { title: title.into(), body: body.to_string(), ..Self::default() }
     }
 }
 

@@ -12,6 +12,21 @@ const PAGES: &[&str] = &[
     "GET /mcp",
     "GET /nowhere",
     "POST /sign-out",
+    "POST /",
+    "POST /start",
+    "GET /due.ics",
+    "GET /due.ics?token=00",
+    "POST /calendar",
+    "GET /new",
+    "POST /new",
+    "GET /questions",
+    "GET /questions?text=secre&who=kit",
+    "GET /questions/ship",
+    "POST /questions/ship",
+    "GET /review?who=kit",
+    "GET /scores?use=all",
+    "POST /scores",
+    "GET /calculators",
 ];
 
 /// A good call of each operation, in an order that works on a ledger with the question `ship`.
@@ -157,6 +172,29 @@ fn a_link_is_spent_by_one_post_and_stored_only_as_a_hash() {
     );
     server.send("POST /sign-out", &kit, "");
     assert_eq!(server.send("GET /api", &kit, "").status, 401);
+}
+
+#[test]
+fn a_calendar_token_reads_only_the_calendar_until_it_is_replaced() {
+    let folder = Folder::with_question();
+    let (link, server) = (link(&folder, "kit"), Server::start(&folder, ""));
+    let kit = cookie(&server, &link);
+    let new_token = || {
+        server.send("POST /calendar", &kit, "");
+        server.send("GET /", &kit, "").body.split_once("?token=").unwrap().1[..64].to_owned()
+    };
+    let (old, new) = (new_token(), new_token());
+    let calendar = server.send(&format!("GET /due.ics?token={new}"), "", "").body;
+    assert_says(&calendar, "DTSTART;VALUE=DATE:20261220\r\nSUMMARY:Resolve: Will it ship?\r\n");
+    assert_eq!(calendar, folder.ok("due --ics"));
+    let bearer = format!("Authorization: Bearer {new}\n");
+    for (request, headers) in [
+        (format!("GET /due.ics?token={old}"), ""),
+        (format!("GET /?token={new}"), ""),
+        ("GET /".into(), &bearer),
+    ] {
+        assert_eq!(server.send(&request, headers, "").status, 401);
+    }
 }
 
 #[test]

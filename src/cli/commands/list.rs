@@ -1,14 +1,37 @@
 //! `list` and `due`.
 
+use std::{io::Write, process::ExitCode};
+
 use crate::{
-    Diagnostic,
-    cli::{output::Report, page::Page},
+    Diagnostic, Result,
+    cli::{
+        output::{self, Output, Report},
+        page::Page,
+    },
     diagnostic::counted,
     operations::{
-        listing::{Due, QuestionList},
+        Context, calendar,
+        listing::{self, Due, DueQuestions, QuestionList},
         views::{EstimateView, QuestionRow},
     },
 };
+
+#[derive(clap::Args)]
+pub struct DueOptions {
+    #[command(flatten)]
+    request: DueQuestions,
+    /// Print every open question's due date as an iCalendar file
+    #[arg(long, conflicts_with_all = ["by", "tag", "who", "json"])]
+    ics: bool,
+}
+
+pub fn due(context: &Context, options: DueOptions, output: Output) -> Result<ExitCode> {
+    if !options.ics {
+        return output.show(&listing::due_questions(context, options.request)?);
+    }
+    let calendar = calendar::due_dates(context)?;
+    output::print(|out| out.write_all(calendar.as_bytes()))
+}
 
 impl Report for QuestionList {
     fn render(&self, page: &mut Page) {

@@ -86,7 +86,7 @@ pub enum Command {
     List(Sighted<listing::ListQuestions>),
     /// List the questions that are waiting to be resolved
     #[command(after_help = example!("due --by friday"))]
-    Due(Sighted<listing::DueQuestions>),
+    Due(Sighted<list::DueOptions>),
     /// Show a question's history, triggers and pool
     #[command(after_help = example!("show ship --blind"))]
     Show(Sighted<listing::OneQuestion>),
@@ -126,8 +126,8 @@ pub enum Command {
     /// Pool several forecasts into one
     #[command(after_help = example!("combine 61% 70% 40%"))]
     Combine(Sighted<combine::Combine>),
-    /// Serve the HTTP API and MCP
-    #[command(after_help = example!("serve --open"))]
+    /// Serve the web app, the HTTP API and MCP
+    #[command(after_help = example!("serve --open", "serve --demo --open"))]
     Serve(serve::Serve),
     /// Manage who may sign in to the server
     #[command(subcommand, after_help = example!("member add kit"))]
@@ -202,9 +202,7 @@ impl Command {
             Self::List(list) => {
                 output.show(&listing::list_questions(&list.context(environment)?, list.request)?)
             }
-            Self::Due(due) => {
-                output.show(&listing::due_questions(&due.context(environment)?, due.request)?)
-            }
+            Self::Due(due) => list::due(&due.context(environment)?, due.request, output),
             Self::Show(show) => {
                 output.show(&listing::get_question(&show.context(environment)?, show.request)?)
             }

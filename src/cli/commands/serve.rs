@@ -9,8 +9,9 @@ use crate::{
         output::{self, Report},
         page::Page,
     },
+    ledger::LedgerFile,
     members::Members,
-    operations::{Store, membership},
+    operations::{Store, demo_team, membership},
     server::{self, Server, Settings},
 };
 
@@ -27,6 +28,9 @@ pub struct Serve {
     /// Offer just the operations that store nothing, to anyone
     #[arg(long)]
     calculators_only: bool,
+    /// Serve an invented team's ledger, in a temporary folder
+    #[arg(long, conflicts_with_all = ["calculators_only", "ledger"])]
+    demo: bool,
     /// Open it in your browser
     #[arg(long)]
     open: bool,
@@ -40,8 +44,15 @@ struct Serving {
 
 impl Serve {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let file = (!self.calculators_only).then(|| environment.ledger()).transpose()?;
-        let with_members = |file: &crate::ledger::LedgerFile| {
+        let demo = self.demo.then(|| demo_ledger(environment)).transpose()?;
+        let file = match &demo {
+            Some((_, file)) => Some(file.clone()),
+            // Where there is no ledger, the first page offers to start one.
+            None => (!self.calculators_only)
+                .then(|| environment.ledger().unwrap_or_else(|_| environment.ledger_here())),
+        };
+        let user = if self.demo { demo_team::VISITOR.to_owned() } else { environment.who() };
+        let with_members = |file: &LedgerFile| {
             Ok((
                 Store::new(file.clone(), environment.clock),
                 Members::of(file.path(), &environment.data_folder()?),
@@ -53,6 +64,7 @@ impl Serve {
             public_url: self.public_url,
             ledger,
             named: environment.named.clone(),
+            user,
             clock: environment.clock,
         })?;
         let serving =
@@ -102,6 +114,15 @@ impl Report for Serving {
         ));
         page.aside("The HTTP API is described at /api, and MCP is at /mcp. Ctrl-C stops it.");
     }
+}
+
+/// The folder is removed when it is dropped.
+fn demo_ledger(environment: &Environment) -> Result<(tempfile::TempDir, LedgerFile)> {
+    let folder = tempfile::tempdir()
+        .map_err(|cause| Error::io("make a folder in", &std::env::temp_dir(), &cause))?;
+    let file = LedgerFile::new(folder.path().join(LedgerFile::NAME));
+    file.create(&demo_team::ledger(environment.clock.now())?)?;
+    Ok((folder, file))
 }
 
 /// A port alone, or `localhost`, means this machine.

@@ -22,14 +22,10 @@ impl Report for QuestionDetail {
             page.table(&["", "", "", "~", ""], self.triggers.iter().map(trigger));
         }
         page.heading("Forecasts");
-        let marked =
-            [(&self.forecasts, ""), (&self.retracted, "retracted"), (&self.pooled_lines, "a pool")];
-        let mut lines: Vec<_> = marked
-            .into_iter()
-            .flat_map(|(lines, mark)| lines.iter().map(move |line| (line, mark)))
-            .collect();
-        lines.sort_by_key(|(line, mark)| (line.statement.time, *mark != "retracted"));
-        page.table(&["", "", "~", "", "~"], lines.iter().map(|(line, mark)| forecast(line, mark)));
+        page.table(
+            &["", "", "~", "", "~"],
+            self.history().iter().map(|(line, mark)| forecast(line, mark)),
+        );
         let forecasters = counted(self.row.forecasters, "forecaster");
         match &self.row.pooled {
             _ if self.row.hidden => page.item(
@@ -99,7 +95,6 @@ fn trigger(trigger: &TriggerView) -> Vec<String> {
 
 fn forecast(line: &ForecastView, mark: &str) -> Vec<String> {
     let word = line.word.as_ref().map(|word| format!(" ({word})")).unwrap_or_default();
-    let mark = if line.late && mark.is_empty() { "too late" } else { mark };
     let said = &line.statement;
     vec![
         said.when.clone(),

@@ -39,7 +39,7 @@ impl Editor<'_> {
         let needed = [
             ("title", question.title.is_empty()),
             ("resolves", question.resolves.is_none()),
-            ("by", question.resolve_by.is_none()),
+            ("resolve_by", question.resolve_by.is_none()),
         ];
         if let Some((field, _)) = needed.into_iter().find(|&(_, missing)| missing) {
             let hint = "A vague question cannot be scored: say what is asked, how it resolves and by when.";
@@ -273,14 +273,15 @@ impl Editor<'_> {
         question.title = required(fields.title, "title")?.unwrap_or(question.title);
         question.resolves = required(fields.resolves, "resolves")?.or(question.resolves);
         question.reference_class =
-            required(fields.reference_class, "class")?.or(question.reference_class);
+            required(fields.reference_class, "reference_class")?.or(question.reference_class);
         question.resolve_by = fields.resolve_by.or(question.resolve_by);
         question.base_rate = fields.base_rate.or(question.base_rate);
         question.kind = fields.kind.map(checked_kind).transpose()?.unwrap_or(question.kind);
         if let Some(tags) = fields.tags {
             question.tags.clear();
             for tag in tags {
-                let tag = names::checked_term(&tag, "tag", ",")?;
+                let tag = names::checked_term(&tag, "tag", ",")
+                    .map_err(|error| error.moved_to_field("tags"))?;
                 question.tags.extend((!question.has_tag(&tag)).then_some(tag));
             }
         }
@@ -307,7 +308,8 @@ fn checked_kind(kind: Kind) -> Result<Kind> {
             let options: Vec<_> = options
                 .iter()
                 .map(|option| names::checked_term(option, "option", "·|<\\"))
-                .collect::<Result<_>>()?;
+                .collect::<Result<_>>()
+                .map_err(|error| error.moved_to_field("options"))?;
             estimate::check_options(&options)?;
             Kind::Choice(options)
         }

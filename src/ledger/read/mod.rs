@@ -107,7 +107,7 @@ impl<'a> Reading<'a> {
             - diagnostics.iter().filter(|d| d.code == Code::NoProbability).count();
         let strays = outline.roles.iter().filter(|(role, _)| *role == Role::Stray).count();
         let unread_lines = attempts + strays - counted.iter().map(Vec::len).sum::<usize>();
-        let ledger = Ledger { rules, questions, diagnostics, unread_lines };
+        let ledger = Ledger { rules, questions, diagnostics, unread_lines, ..Ledger::default() };
         Self { source, lines, outline, question_nodes, directory, owners, counted, ledger }
     }
 

@@ -1,0 +1,214 @@
+//! One question: its timeline, and everything that can be done to it.
+
+use askama::Template;
+use axum::response::Response;
+
+use super::{Form, Notice, Visit, address, ask, problem};
+use crate::{
+    Result,
+    charts::timeline::{Series, Timeline},
+    diagnostic::counted,
+    ledger::{Status, time},
+    operations::{
+        Context,
+        forecasting::{self, AddForecast, AddTrigger, FireTrigger, UpdateForecast},
+        listing::{self, OneQuestion, QuestionDetail},
+        questions::{self, EditQuestion, QuestionFields, ResolveQuestion, Withdraw},
+        views::{ForecastView, Saved},
+    },
+};
+
+/// A longer history is cut to its latest lines.
+const MOST_LINES: usize = 200;
+
+#[derive(Template)]
+#[template(path = "web/question.html")]
+struct QuestionPage<'a> {
+    question: &'a QuestionDetail,
+    timeline: Option<Timeline>,
+    form: &'a Form,
+    who: &'a str,
+}
+
+pub fn show(visit: Visit) -> Result<Response> {
+    let context = visit.context()?;
+    let question = listing::get_question(&context, OneQuestion { id: visit.id.clone() })?;
+    let page = QuestionPage {
+        timeline: timeline(&question, &context)?,
+        question: &question,
+        form: &visit.form,
+        who: &context.who,
+    };
+    visit.page("/questions", &question.row.title, page)
+}
+
+pub fn act(visit: Visit) -> Result<Response> {
+    match perform(&visit) {
+        Ok((id, notice)) => visit.done(&address(&id), notice),
+        Err(error) => visit.again(error, show),
+    }
+}
+
+/// What a form does: the first word of its name.
+pub fn action(form: &Form) -> &str {
+    form.name().split(' ').next().unwrap_or_default()
+}
+
+/// Carries out the form, and gives the question's id and what to say about it.
+pub fn perform(visit: &Visit) -> Result<(String, Notice)> {
+    let (form, id) = (&visit.form, visit.id.clone());
+    let (context, text) =
+        (&Context { expected_version: form.given("version"), ..visit.context()? }, |name| {
+            form.text(name).to_owned()
+        });
+    let saved = match action(form) {
+        "forecast" => {
+            let (probability, why, word) =
+                (Some(form.value("probability")), Some(text("why")), form.given("word"));
+            forecasting::add_forecast(
+                context,
+                AddForecast { id, probability, why, word, ..AddForecast::default() },
+            )
+        }
+        "update" => forecasting::update_forecast(
+            context,
+            UpdateForecast {
+                id,
+                likelihood_ratios: vec![form.value("likelihood_ratios")],
+                why: text("why"),
+                data_at: None,
+            },
+        ),
+        "trigger" => forecasting::add_trigger(
+            context,
+            AddTrigger { id, probability: form.value("probability"), text: text("text") },
+        ),
+        "fire" => forecasting::fire_trigger(
+            context,
+            FireTrigger { id, number: form.text("number").parse().ok() },
+        ),
+        "retract" => forecasting::retract_forecast(context, Withdraw { id, why: None }),
+        "resolve" => {
+            let (outcome, source, early) =
+                (Some(form.value("outcome")), Some(text("source")), form.given("early").is_some());
+            questions::resolve_question(
+                context,
+                ResolveQuestion { id: Some(id), outcome, source, early, at: form.given("at") },
+            )
+        }
+        "void" => questions::void_question(context, Withdraw { id, why: form.given("why") }),
+        "reopen" => questions::reopen_question(context, OneQuestion { id }),
+        "edit" => {
+            let fields = QuestionFields {
+                resolves: form.given("resolves"),
+                resolve_by: form.given("resolve_by"),
+                ..ask::fields(form)
+            };
+            questions::edit_question(
+                context,
+                EditQuestion { id, title: Some(text("title")), new_id: None, fields },
+            )
+        }
+        "reveal" => listing::reveal_question(context, OneQuestion { id })
+            .map(|seen| Saved::about(&seen.row.id, "You can now see the others.".to_owned())),
+        _ => Err(problem::not_found()),
+    }?;
+    let id = saved.id.clone().unwrap_or_default();
+    Ok((
+        id.clone(),
+        Notice {
+            undo: ["resolve", "void"].contains(&action(form)).then(|| address(&id)),
+            ..saved.into()
+        },
+    ))
+}
+
+impl QuestionPage<'_> {
+    fn is_open(&self) -> bool {
+        self.question.row.status == Status::Open
+    }
+
+    /// The named form, if it was just refused.
+    fn refused(&self, name: &str) -> bool {
+        self.form.name() == name && self.form.error().is_some()
+    }
+
+    /// Whether a form is offered. A refused one stays, even on a closed question, to keep what was typed.
+    fn offers(&self, name: &str) -> bool {
+        self.is_open() || self.refused(name)
+    }
+
+    fn example(&self) -> String {
+        let options = &self.question.row.options;
+        match self.question.row.kind {
+            "choice" => options
+                .iter()
+                .map(|option| format!("{option} {}%", 100 / options.len()))
+                .collect::<Vec<_>>()
+                .join(" | "),
+            "number" => "10 to 25 (best 14)".to_owned(),
+            _ => "60%".to_owned(),
+        }
+    }
+
+    fn history(&self) -> Vec<(&ForecastView, &'static str)> {
+        self.question.history().into_iter().rev().take(MOST_LINES).collect()
+    }
+
+    fn edit_form(&self) -> Form {
+        let (question, row) = (self.question, &self.question.row);
+        let text = |value: Option<String>| value.unwrap_or_default();
+        let form = self
+            .form
+            .named("edit")
+            .or("title", &row.title)
+            .or("resolves", text(question.resolves.clone()))
+            .or("tags", row.tags.join(", "));
+        let form = form
+            .or("resolve_by", text(row.resolve_by.map(|day| day.to_string())))
+            .or("reference_class", text(question.reference_class.clone()));
+        form.or("base_rate", text(row.base_rate.map(|rate| rate.to_string())))
+    }
+}
+
+fn timeline(question: &QuestionDetail, context: &Context) -> Result<Option<Timeline>> {
+    let ledger = context.read()?;
+    let lines = &question.forecasts[question.forecasts.len().saturating_sub(MOST_LINES)..];
+    let step = |line: &ForecastView| {
+        Some((time::seconds(line.statement.time), line.statement.estimate.probability()?.get()))
+    };
+    let (Some(first), Some(last)) =
+        (lines.first().filter(|line| step(line).is_some()), lines.last())
+    else {
+        return Ok(None);
+    };
+    let end = question.resolved.unwrap_or(context.store.clock.now()).max(last.statement.time);
+    let span = [first.statement.time, end].map(|at| {
+        (
+            time::seconds(at),
+            ledger.rules().timezone.to_datetime(at).strftime("%-d %b %Y").to_string(),
+        )
+    });
+    let mut names: Vec<_> = lines.iter().map(|line| line.statement.who.as_str()).collect();
+    names.sort_by_key(|&name| (name != context.who, name));
+    names.dedup();
+    let own = |name: &str| Series {
+        name: name.rsplit(':').next().unwrap_or(name).to_owned(),
+        class: if name == context.who { "own" } else { "other" },
+        steps: lines.iter().filter(|line| line.statement.who == name).filter_map(step).collect(),
+    };
+    let pool = (question.row.forecasters > 1).then(|| Series {
+        name: "pool".into(),
+        class: "pool",
+        steps: question.pool_over_time(ledger.rules().pool(), MOST_LINES),
+    });
+    let base = question.row.base_rate.map(|rate| Series {
+        name: "base rate".into(),
+        class: "base",
+        steps: vec![(span[0].0, rate.get())],
+    });
+    Ok(Some(Timeline::new(
+        &pool.into_iter().chain(base).chain(names.into_iter().map(own)).collect::<Vec<_>>(),
+        span,
+    )))
+}

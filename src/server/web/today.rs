@@ -1,0 +1,100 @@
+//! Today, the offer to start a ledger, and the calendar.
+
+use askama::Template;
+use axum::{
+    http::header,
+    response::{IntoResponse, Redirect, Response},
+};
+use jiff::tz::TimeZone;
+
+use super::{Form, Notice, Page, Visit, address, problem, question};
+use crate::{
+    Result,
+    diagnostic::counted,
+    operations::{
+        calendar, membership, setup,
+        today::{self, Today},
+    },
+};
+
+#[derive(Template)]
+#[template(path = "web/today.html")]
+struct TodayPage<'a> {
+    today: Today,
+    date: String,
+    form: &'a Form,
+    is_member: bool,
+}
+
+#[derive(Template)]
+#[template(path = "web/start.html")]
+struct Start;
+
+pub fn show(visit: Visit) -> Result<Response> {
+    if visit.app.store().is_none() {
+        return Ok(Redirect::to("/calculators").into_response());
+    }
+    let context = visit.context()?;
+    let date = context.today(&*context.read()?).strftime("%A %-d %B %Y").to_string();
+    visit.page(
+        "/",
+        "Today",
+        TodayPage {
+            today: today::today(&context)?,
+            date,
+            form: &visit.form,
+            is_member: visit.member.is_some(),
+        },
+    )
+}
+
+pub fn act(mut visit: Visit) -> Result<Response> {
+    visit.id = visit.form.text("id").to_owned();
+    match question::perform(&visit) {
+        Ok((_, notice)) => visit.done("/", notice),
+        // The question may no longer be on Today, but its own page always has a place for the error.
+        Err(error) => {
+            visit.form = visit.form.clone().renamed(question::action(&visit.form));
+            visit.again(error, question::show)
+        }
+    }
+}
+
+pub fn offer_to_start() -> Response {
+    Page::new("Start a ledger", Start).into_response()
+}
+
+pub fn start(visit: Visit) -> Result<Response> {
+    visit.done(
+        "/new",
+        setup::start_ledger(&visit.context()?.store.file, &TimeZone::system())?.into(),
+    )
+}
+
+pub fn calendar(visit: Visit) -> Result<Response> {
+    Ok((
+        [(header::CONTENT_TYPE, "text/calendar; charset=utf-8")],
+        calendar::due_dates(&visit.context()?)?,
+    )
+        .into_response())
+}
+
+pub fn calendar_link(visit: Visit) -> Result<Response> {
+    let member = visit.member.as_ref().ok_or_else(problem::not_found)?;
+    let token =
+        membership::calendar_token(visit.app.members()?, member, visit.app.settings.clock.now())?;
+    let site = visit.app.public_origin.as_ref().unwrap_or(&visit.app.url);
+    let details = vec![
+        format!("{site}/due.ics?token={token}"),
+        "It shows only questions and their due dates. Any earlier address has stopped working."
+            .to_owned(),
+    ];
+    visit.done(
+        "/",
+        Notice {
+            summary: "Subscribe to this address in your calendar. It is shown once.".to_owned(),
+            details,
+            undo: None,
+        },
+    )
+}
