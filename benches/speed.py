@@ -1,4 +1,4 @@
-"""Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown: speed.py [ledger] [tables]
+"""Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown: speed.py [ledger] [tables] [pages]
 
 Build with `cargo build --release` first. Inputs are generated into target/benchmark.
 """
@@ -9,12 +9,13 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CALIBRANT = HERE.parent / "target/release/calibrant"
 FOLDER = HERE.parent / "target/benchmark"
-RUNS = 7
+RUNS = 5
 
 Command = list[str | Path]
 
@@ -89,8 +90,38 @@ def tables() -> None:
         print(f"| {rows:,} {'quoted' if kind == 'quoted' else 'plain'} rows | {' | '.join(cells)} |")
 
 
+def page_times(ledger: Path, addresses: list[str]) -> list[float]:
+    """The median time of each warm page, in milliseconds."""
+    command: Command = [CALIBRANT, "serve", "--listen", "127.0.0.1:0", "--file", ledger]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        connection = HTTPConnection(server.stdout.readline().split("http://")[1].strip())
+
+        def fetch(address: str) -> float:
+            start = time.perf_counter()
+            connection.request("GET", address)
+            response = connection.getresponse()
+            response.read()
+            assert response.status == 200, address
+            return (time.perf_counter() - start) * 1000
+
+        try:
+            return [statistics.median(fetch(address) for _ in range(201)) for address in addresses]
+        finally:
+            connection.close()
+            server.terminate()
+
+
+def pages() -> None:
+    addresses = ["/questions", "/questions?status=open", "/questions/q50", "/questions?text=project"]
+    small, large = (page_times(generated("ledger", lines), addresses) for lines in (10**3, 10**5))
+    print("| Page | 100 questions | 10,000 questions | Ratio |\n|---|--:|--:|--:|")
+    for address, few, many in zip(addresses, small, large, strict=True):
+        print(f"| `{address}` | {few:.2f} ms | {many:.2f} ms | {many / few:.1f} |")
+
+
 if __name__ == "__main__":
-    suites = {"ledger": ledgers, "tables": tables}
+    suites = {"ledger": ledgers, "tables": tables, "pages": pages}
     for suite in sys.argv[1:] or suites:
         suites[suite]()
         print()

@@ -3,14 +3,14 @@
 use askama::Template;
 
 use super::{clipped, points, px};
-use crate::probability::number::whole_percent;
+use crate::probability::number::{brief, whole_percent};
 
-const WIDTH: f64 = 290.0;
+const WIDTH: f64 = 240.0;
 const HEIGHT: f64 = 180.0;
 const LABEL_HEIGHT: f64 = 14.0;
 const MOST_LABELS: usize = 9;
 
-/// One line of the chart: the times, in order, and the probability from each.
+/// One line of the chart: the times, in order, and the value from each.
 pub struct Series {
     pub name: String,
     /// `own`, `pool`, `base` or `other`.
@@ -22,6 +22,8 @@ pub struct Series {
 #[template(path = "charts/timeline.svg")]
 pub struct Timeline {
     lines: Vec<Line>,
+    /// From the top down.
+    ticks: [String; 5],
     first_day: String,
     last_day: String,
 }
@@ -36,13 +38,33 @@ struct Line {
 
 impl Timeline {
     /// The first few series get labels. `span` is the time at each edge, with its day.
-    pub fn new(series: &[Series], span: [(f64, String); 2]) -> Self {
+    pub fn of_chances(series: &[Series], span: [(f64, String); 2]) -> Self {
+        Self::new(series, span, (0.0, 1.0), whole_percent)
+    }
+
+    /// As [`of_chances`](Self::of_chances), on a scale of round numbers that holds every value.
+    pub fn of_amounts(series: &[Series], span: [(f64, String); 2]) -> Self {
+        let values = || series.iter().flat_map(|series| &series.steps).map(|step| step.1);
+        let (least, most) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+        let unit = 10f64.powf(((most - least).max(1e-9) / 4.0).log10().floor());
+        let step = [1.0, 2.0, 5.0, 10.0]
+            .map(|size| size * unit)
+            .into_iter()
+            .find(|step| ((least / step).floor() + 4.0) * step >= most)
+            .unwrap_or(20.0 * unit);
+        Self::new(series, span, ((least / step).floor() * step, 4.0 * step), brief)
+    }
+
+    fn new(
+        series: &[Series],
+        span: [(f64, String); 2],
+        (bottom, extent): (f64, f64),
+        show: fn(f64) -> String,
+    ) -> Self {
         let [(start, first_day), (end, last_day)] = span;
+        let y = |value: f64| px((1.0 - (value - bottom) / extent) * HEIGHT);
         let at = |&(time, p): &(f64, f64)| {
-            (
-                px(((time - start) / (end - start).max(60.0)).clamp(0.0, 1.0) * WIDTH),
-                px((1.0 - p) * HEIGHT),
-            )
+            (px(((time - start) / (end - start).max(60.0)).clamp(0.0, 1.0) * WIDTH), y(p))
         };
         let line = |(place, series): (usize, &Series)| {
             let (dots, last): (Vec<_>, _) =
@@ -52,11 +74,11 @@ impl Timeline {
                 class: series.class,
                 points: points(dots.iter().zip(ends).flat_map(|(&(x, y), end)| [(x, y), (end, y)])),
                 label: if place < MOST_LABELS {
-                    format!("{} {}", whole_percent(last), clipped(&series.name, 13))
+                    format!("{} {}", show(last), clipped(&series.name, 11))
                 } else {
                     String::new()
                 },
-                label_y: px((1.0 - last) * HEIGHT),
+                label_y: y(last),
                 dots: if matches!(series.class, "own" | "other") { dots } else { Vec::new() },
             })
         };
@@ -71,6 +93,11 @@ impl Timeline {
                 .max(above + LABEL_HEIGHT));
             above = line.label_y;
         }
-        Self { lines, first_day, last_day }
+        Self {
+            lines,
+            ticks: [1.0, 0.75, 0.5, 0.25, 0.0].map(|share| show(bottom + share * extent)),
+            first_day,
+            last_day,
+        }
     }
 }

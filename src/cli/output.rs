@@ -108,9 +108,8 @@ pub fn describe(diagnostic: &Diagnostic) -> String {
         Severity::Note => Level::NOTE,
     };
     let file = diagnostic.file.as_deref();
-    let message = match (file, diagnostic.line, &diagnostic.excerpt) {
-        (Some(file), Some(line), None) => format!("{file}, line {line}: {}", diagnostic.message),
-        (Some(file), None, _) => format!("{file}: {}", diagnostic.message),
+    let message = match (file, &diagnostic.excerpt) {
+        (Some(file), None) => format!("{file}: {}", diagnostic.message),
         _ => diagnostic.message.clone(),
     };
     let snippet = diagnostic.excerpt.as_ref().zip(diagnostic.line).map(|(excerpt, line)| {

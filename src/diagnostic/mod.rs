@@ -143,6 +143,17 @@ impl Diagnostic {
         Self::new(Severity::Note, code, message, hint)
     }
 
+    /// The line, unless the message already starts with its place, as those about tables do.
+    pub(crate) fn unsaid_line(&self) -> Option<usize> {
+        self.line.filter(|line| {
+            !self
+                .message
+                .split(':')
+                .next()
+                .is_some_and(|place| place.ends_with(&format!(" {line}")))
+        })
+    }
+
     /// Points at `part` of line `number`, or at the whole line when `part` is not in it.
     pub(crate) fn at(mut self, number: usize, line: &str, part: &str) -> Self {
         const CONTEXT: usize = 120;
@@ -161,7 +172,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.line {
+        if let Some(line) = self.unsaid_line() {
             write!(f, "line {line}: ")?;
         }
         write!(f, "{}. {}", self.message, self.hint)

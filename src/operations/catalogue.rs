@@ -197,7 +197,7 @@ impl Operation {
         mut arguments: Map<String, Value>,
     ) -> Result<Value> {
         let Some(store) = store.filter(|_| self.effect != Effect::Computes) else {
-            return (self.run)(None, arguments);
+            return (self.run)(None, arguments).map_err(without_flags);
         };
         let (who, sight) =
             caller.identify(arguments.remove("forecaster")).in_field("forecaster")?;
@@ -213,7 +213,7 @@ impl Operation {
             channel: Channel::Remote,
             expected_version: None,
         };
-        let mut response = (self.run)(Some(&context), arguments)?;
+        let mut response = (self.run)(Some(&context), arguments).map_err(without_flags)?;
         (response["notice"], response["rules"]) =
             (NOTICE.into(), json!(RulesView::of(context.read()?.rules())));
         Ok(response)
@@ -274,6 +274,23 @@ impl Caller {
             }
         }
     }
+}
+
+/// Messages name the command line's flags, and a program knows those as fields.
+fn without_flags(error: Error) -> Error {
+    let as_fields = |text: &str| {
+        let word = |word: &str| match word.strip_prefix("--") {
+            Some("by") => "resolve_by".to_owned(),
+            Some("lr") => "likelihood_ratios".to_owned(),
+            Some(flag) => flag.replace('-', "_"),
+            None => word.to_owned(),
+        };
+        text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    };
+    let mut diagnostic = error.into_diagnostic();
+    (diagnostic.message, diagnostic.hint) =
+        (as_fields(&diagnostic.message), as_fields(&diagnostic.hint));
+    diagnostic.into()
 }
 
 fn pure<Q, R>(name: &'static str, summary: &'static str, run: fn(Q) -> Result<R>) -> Operation

@@ -13,9 +13,9 @@ pub const VISITOR: &str = "human:you";
 const QUESTIONS: &str = include_str!("../../assets/demo-team.txt");
 /// Each forecaster's optimism and insight, in log-odds, and their first reason.
 const TEAM: [(&str, f64, f64, &str); 3] = [
-    (VISITOR, 0.9, 0.2, "the plan looks sound and the team is keen"),
-    ("human:lead", 0.2, 0.5, "a little above the usual, from last week's check-in"),
-    ("agent:scout", -0.1, 0.7, "started from the base rate and read the tracker"),
+    (VISITOR, 0.7, 0.2, "the plan looks sound and the team is keen"),
+    ("human:lead", 0.2, 0.3, "a little above the usual, from last week's check-in"),
+    ("agent:scout", -0.1, 0.3, "started from the base rate and read the tracker"),
 ];
 
 pub fn ledger(now: Timestamp) -> Result<String> {
@@ -43,7 +43,7 @@ pub fn ledger(now: Timestamp) -> Result<String> {
             ((due - 50).min(-10), if outcome == "no" { -1.0 } else { f64::from(outcome == "yes") });
         let mut says = |shift: f64| {
             let belief = Probability::from_log_odds(
-                base_rate.log_odds() + shift + random.random_range(-0.6..0.6),
+                base_rate.log_odds() + shift + random.random_range(-1.0..1.0),
             );
             Probability::saturating(((belief.get() * 20.0).round() / 20.0).clamp(0.05, 0.95))
         };
@@ -85,9 +85,11 @@ pub fn ledger(now: Timestamp) -> Result<String> {
                     .map(drop)
             })?;
         }
-        let later = says(1.2 * lean + 0.3);
+        let later = says(0.6 * lean + 0.1);
         on_day((asked + 25).min(-3), &mut |editor| {
-            let fires = lean < 0.0 && !editor.question(&id)?.triggers.is_empty();
+            let fires = lean != 0.0
+                && (lean < 0.0) == (due % 3 != 0)
+                && !editor.question(&id)?.triggers.is_empty();
             fires.then(|| editor.fire(&id, VISITOR, None)).transpose()?;
             editor
                 .forecast(

@@ -115,7 +115,9 @@ pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> R
         Imported { file: context.file_name(), dry_run: options.dry_run, ..Imported::default() };
     let (mut total, mut questions) = (Absorbed::default(), Vec::new());
     for batch in batches {
-        imported.formats.push(batch.format);
+        imported
+            .formats
+            .extend((!imported.formats.contains(&batch.format)).then_some(batch.format));
         imported.skipped += batch.skipped.values().sum::<u64>();
         imported.details.extend(
             batch.remarks.into_iter().chain(

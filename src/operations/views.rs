@@ -83,6 +83,9 @@ pub struct EstimateView {
     value: Bare,
     #[serde(skip)]
     pub text: String,
+    /// Short enough for a list: the likeliest option, or a range without its best guess.
+    #[serde(skip)]
+    pub gist: String,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -167,7 +170,7 @@ impl QuestionRow {
     pub fn of(context: &Context, ledger: &Ledger, whole: &Question) -> Self {
         let seen = context.view(whole);
         let (question, options) = (&*seen, whole.kind.options());
-        let forecasters = whole.latest().len();
+        let (forecasters, decimals) = (whole.latest().len(), ledger.rules().decimals);
         let open_until = question.resolve_by.filter(|_| question.status == Status::Open);
         Self {
             id: question.id.clone(),
@@ -185,12 +188,17 @@ impl QuestionRow {
             version: context.version(whole),
             pooled: question
                 .pooled(ledger.rules().pool())
-                .map(|pooled| EstimateView::of(&pooled, options)),
+                .map(|pooled| EstimateView::of(&pooled, options, decimals)),
             yours: question
                 .latest_by(&context.who)
-                .map(|own| EstimateView::of(&own.estimate, options)),
+                .map(|own| EstimateView::of(&own.estimate, options, decimals)),
             hidden: matches!(seen, Cow::Owned(_)) && forecasters > 0,
         }
+    }
+
+    /// The pool, unless it is only the caller's own forecast.
+    pub fn others_pool(&self) -> Option<&EstimateView> {
+        self.pooled.as_ref().filter(|_| self.forecasters > usize::from(self.yours.is_some()))
     }
 
     /// What it can resolve to, unless that is a number.
@@ -234,13 +242,28 @@ impl std::fmt::Display for OutcomeView {
 }
 
 impl EstimateView {
-    pub fn of(estimate: &Estimate, options: &[String]) -> Self {
+    pub fn of(estimate: &Estimate, options: &[String], decimals: u8) -> Self {
         let value = match estimate {
             Estimate::Probability(probability) => Bare::Probability(*probability),
             Estimate::Probabilities(chances) => Bare::Probabilities(chances.clone()),
             Estimate::Interval(range) => Bare::Interval(*range),
         };
-        Self { value, text: estimate.shown(options, Probability::brief) }
+        let show = |p: Probability| {
+            Some(p.rounded(decimals))
+                .filter(|rounded| !rounded.is_certain())
+                .map_or_else(|| p.brief(), |rounded| rounded.to_string())
+        };
+        let text = estimate.shown(options, show);
+        let likeliest = options
+            .iter()
+            .zip(estimate.probabilities())
+            .rev()
+            .max_by(|a, b| a.1.get().total_cmp(&b.1.get()));
+        let gist = likeliest.map_or_else(
+            || text.split(" (").next().unwrap_or_default().to_owned(),
+            |(option, &p)| format!("{option} {}", show(p)),
+        );
+        Self { value, text, gist }
     }
 }
 

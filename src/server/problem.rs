@@ -32,11 +32,8 @@ pub struct Problem {
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (status, diagnostic) = (status(&self), self.diagnostic().clone());
-        let place = diagnostic
-            .line
-            .filter(|_| diagnostic.excerpt.is_some())
-            .map(|line| format!("line {line}: "))
-            .unwrap_or_default();
+        let place =
+            diagnostic.unsaid_line().map(|line| format!("line {line}: ")).unwrap_or_default();
         let problem = Problem {
             kind: "about:blank",
             title: status.canonical_reason().unwrap_or_default(),

@@ -143,7 +143,8 @@ impl ScaleEvidence {
         match chance {
             Chance::Signed(_) => self.signed += 1,
             Chance::Bare(value) if value > 1.0 => self.above_one += 1,
-            Chance::Bare(_) => self.others += 1,
+            // Zero is the same on either scale, so it is evidence for neither.
+            Chance::Bare(value) => self.others += u64::from(value > 0.0),
             Chance::Missing | Chance::Text => {}
         }
     }
@@ -199,6 +200,7 @@ pub enum Flaw {
     Unsigned,
     NoOutcome,
     ExtraCells,
+    RunawayQuote,
 }
 
 impl Flaw {
@@ -213,7 +215,7 @@ impl Flaw {
             ),
             Self::AboveOne => (
                 BadProbability,
-                "is above 1 in a column of fractions",
+                "is above 1 among fractions",
                 "Correct it, or give --scale percent if they are all percentages",
             ),
             Self::Unsigned => (
@@ -226,6 +228,9 @@ impl Flaw {
                 "is not an outcome",
                 "Use yes/no, true/false or 1/0, or leave it empty",
             ),
+            Self::RunawayQuote => {
+                (BadTable, "opens a quote that runs over later rows", "Close it, or double it")
+            }
             Self::ExtraCells => (
                 BadTable,
                 "is past the last column of the header",

@@ -291,13 +291,16 @@ impl Finder<'_> {
         let ranked =
             self.free().filter_map(|column| Some((role.rank(&layout.header[column])?, column)));
         // The most usual name is believed whatever it holds, so that an error can point at the bad value.
-        let is_sure = |rank: usize| match role {
+        let is_sure = |rank: usize, column: usize| match role {
             Role::Probability => rank <= 1,
-            Role::Outcome => rank == 0,
+            Role::Outcome => rank == 0 || (rank == 1 && self.values(column).next().is_none()),
+            Role::Question => !self.holds_classes(column),
             _ => true,
         };
         let ranked: Vec<_> = ranked
-            .filter(|&(rank, column)| is_sure(rank) || self.share(role, column) >= 0.5)
+            .filter(|&(rank, column)| {
+                is_sure(rank, column) || (role != Role::Question && self.share(role, column) >= 0.5)
+            })
             .collect();
         // A model's hard 0/1 predictions often stand beside its probabilities.
         let is_hard =
@@ -307,6 +310,9 @@ impl Finder<'_> {
             .map(|(rank, column)| ((rank > 0 && is_hard(column), rank), column))
             .collect();
         let best = ranked.iter().map(|&(rank, _)| rank).min();
+        if best.is_some_and(|(is_hard, _)| is_hard) && !self.by_content(role).is_empty() {
+            return Ok(None);
+        }
         let columns: Vec<_> = ranked
             .iter()
             .filter(|(rank, _)| Some(*rank) == best)
@@ -321,11 +327,17 @@ impl Finder<'_> {
 
     /// The free columns whose values fit the role. Fractions and % signs outrank whole numbers.
     fn by_content(&self, role: Role) -> Vec<usize> {
+        // In a wide table a column that is left out goes unseen, so a doubtful one is read and its bad cells named.
+        let least = if self.options.wide && role == Role::Probability { 0.5 } else { 0.8 };
         let fitting: Vec<_> =
-            self.free().filter(|&column| self.share(role, column) >= 0.8).collect();
+            self.free().filter(|&column| self.share(role, column) >= least).collect();
         if role == Role::Outcome {
             return fitting;
         }
+        let names_outcome =
+            |&column: &usize| Role::Outcome.rank(&self.table.layout.header[column]).is_some();
+        let has_outcome = self.options.wide
+            && (self.options.outcome.is_some() || self.taken.iter().any(names_outcome));
         let counts_rows = |column| {
             self.values(column).count() > 1
                 && (0..2).any(|from| {
@@ -334,7 +346,9 @@ impl Finder<'_> {
         };
         let fitting: Vec<_> = fitting
             .into_iter()
-            .filter(|&column| self.share(Role::Outcome, column) < 1.0 && !counts_rows(column))
+            .filter(|&column| {
+                (has_outcome || self.share(Role::Outcome, column) < 1.0) && !counts_rows(column)
+            })
             .collect();
         let is_plain = |&column: &usize| {
             self.values(column)
@@ -358,6 +372,14 @@ impl Finder<'_> {
         } else {
             0.0
         }
+    }
+
+    /// Whether a column such as `prediction` holds a model's classes, and not claims.
+    fn holds_classes(&self, column: usize) -> bool {
+        let distinct = self.values(column).collect::<foldhash::HashSet<_>>().len();
+        let repeats = distinct <= 20 && distinct * 3 <= self.values(column).count() * 2;
+        Role::Probability.rank(&self.table.layout.header[column]).is_some()
+            && (repeats || self.share(Role::Outcome, column) > 0.5)
     }
 
     fn reading(&self, column: usize) -> Reading {

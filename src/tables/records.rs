@@ -42,6 +42,14 @@ impl<'a> Record<'a> {
         &self.text[start..end]
     }
 
+    /// A cell whose opening quote took in later lines, up to some other cell's quote.
+    pub fn runaway_cell(&self) -> Option<usize> {
+        let runs_away = |cell: &[u8]| {
+            cell.starts_with(b"\"") && !cell.ends_with(b"\"") && cell.contains(&b'\n')
+        };
+        (0..self.len()).find(|&column| runs_away(self.cell(column).trim_ascii()))
+    }
+
     pub fn start(&self) -> usize {
         self.bounds[0]
     }

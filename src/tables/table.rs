@@ -103,13 +103,14 @@ impl Table {
                 "Split it, or score it without importing.",
             ));
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut runaway) = (Vec::new(), None);
         let end = records::each(&text, layout.delimiter, |record| {
+            runaway = runaway.or(record.runaway_cell().map(|_| record.line));
             rows.extend(layout.row(record).filter(|row| !layout.repeats_header(&row.cells)));
             ControlFlow::Continue(())
         });
         match (
-            end.open_quote,
+            runaway.or(end.open_quote),
             rows.iter().find(|row| {
                 row.cells.iter().skip(layout.header.len()).any(|cell| !cell.is_empty())
             }),

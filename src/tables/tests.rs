@@ -101,6 +101,7 @@ fn what_cannot_be_read_is_named_with_its_line() {
             Code::UnknownColumn,
             "calibrant score t --probability a --outcome y",
         ),
+        ("question,p,y\n\"a,0.5,1\nb,0.5,1\n\"c\",0.5,1\n", Code::BadTable, "line 2"),
         ("p,p,y\n0.1,0.2,1\n", Code::UnknownColumn, "cannot tell"),
         (
             "[{\"p\":0.2,\"y\":0},{\"p\":0.2,\"y\":7},{\"p\":0.2,\"y\":0}]",
@@ -132,7 +133,20 @@ fn a_wide_table_skips_cells_and_pairs_by_row() {
     let options = ColumnOptions { wide: true, ..ColumnOptions::default() };
     let rows = read_with(b"Ann,Bo,note,outcome\n0.2,30,x,0\n,80,y,1\n0.5,NA,z,1\n", &options, ALL)
         .unwrap();
+    assert_eq!(
+        read_with(b"a,b,y\n70%,60%,1\n140%,20%,0\n", &options, ALL).unwrap_err().diagnostic().line,
+        Some(3)
+    );
     assert_eq!(rows, "Ann: 0.2/0/0 0.5/1/2; Bo: 0.3/0/0 0.8/1/1");
+}
+
+#[test]
+fn a_models_log_is_read_by_its_probabilities_and_not_its_classes() {
+    assert_eq!(read("label,prediction,score\n1,1,0.9\n0,1,0.6\n").unwrap(), ": 0.9/1/-1 0.6/0/-1");
+    assert_eq!(
+        read("prediction,confidence,correct\ncat,0,1\ncat,0,0\ndog,70,0\n").unwrap(),
+        ": 0/1/-1 0/0/-1 0.7/0/-1"
+    );
 }
 
 #[test]

@@ -61,12 +61,16 @@ test("choice and number questions, and a form that has gone out of date", async 
     await sees(page, `Asked ${kind}`);
   }
   site.run("edit", "number", "--resolves", "The other log.");
-  await fill(page, { "Your forecast": "12 to 20", Why: "a long reason" });
+  await fill(page, { From: "12", To: "20", Why: "a long reason" });
   await press(page, "Save forecast");
   await sees(page, "has changed since the form was opened");
   await inspect(page, "changed");
   await press(page, "Save forecast");
   await sees(page, "human:sam says 12 to 20");
+  await page.goto("/questions/choice");
+  await fill(page, { Build: "1", Buy: "99", Why: "a new quote" });
+  await press(page, "Save forecast");
+  await sees(page, "human:sam says Build 1% | Buy 99%");
   await page.goto("/");
   await fill(page, { Source: "minutes" });
   await press(page, "Buy");

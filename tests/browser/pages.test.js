@@ -8,6 +8,7 @@ const PAGES = {
   question: "/questions/will-the-university-pilot-become-a",
   resolved: "/questions/will-the-clinic-trial-become-a-contract",
   choice: "/questions/what-will-the-board-decide-about",
+  number: "/questions/how-long-will-the-security-audit-take",
   review: "/review",
   scores: "/scores?form=compare&a=agent:scout&b=human:you",
   calculators: "/calculators",
@@ -27,6 +28,6 @@ test("every page of the demo is accessible and fits a phone", async (t) => {
   }
   await page.goto("/new");
   await fill(page, { Tags: "hiring", "In a word": "likely" });
-  await sees(page, "3 of your 4 questions on hiring came true: 75%.");
+  await sees(page, "3 of your 5 questions on hiring came true: 60%.");
   await sees(page, "You have used “likely” for");
 });

@@ -96,6 +96,23 @@ fn fatebook_options_make_one_question_only_if_they_exclude_each_other() {
 }
 
 #[test]
+fn questions_asked_in_one_second_stay_apart_and_a_lone_update_keeps_a_choice_whole() {
+    let (folder, header) = (started(), FATEBOOK.lines().next().unwrap());
+    let row = |word| FATEBOOK.lines().find(|line| line.contains(word)).unwrap();
+    let coast = row("Coast").replace("0.7,2025-05-02", "0.9,2025-05-09");
+    folder.write("a.csv", format!("{FATEBOOK}\n{coast}"));
+    folder.write(
+        "b.csv",
+        format!(
+            "{header}\n{}",
+            row("move house").replace("move house", "stay").replace("0.15", "0.85")
+        ),
+    );
+    assert_eq!(folder.json("import a.csv b.csv")["questions"], 7);
+    assert_says(folder.read(LEDGER), "Coast 90% | Hills 10%");
+}
+
+#[test]
 fn a_spreadsheet_brings_its_dates_tags_and_base_rates_and_nothing_is_invented() {
     let folder = started();
     folder.write("s.csv", "Question;Date;Due;Chance;Base rate;Outcome;Tags;Notes\nRain?;13.01.2026;01.02.2026;62,5;30%;yes;a, b;wet\nRain?;14.01.2026;01.02.2026;100;;;;\n");

@@ -74,25 +74,20 @@ impl Report for Due {
 }
 
 fn table(page: &mut Page, questions: &[QuestionRow]) {
-    let text = |estimate: &Option<EstimateView>| {
-        estimate.as_ref().map(|estimate| estimate.text.clone()).unwrap_or_default()
+    let text = |estimate: Option<&EstimateView>| {
+        estimate.map(|estimate| estimate.gist.clone()).unwrap_or_default()
     };
     let row = |question: &QuestionRow| {
-        let alone = question.forecasters == 1 && question.yours.is_some();
-        let pool = match question.hidden {
-            true => "hidden".to_owned(),
-            false if alone => String::new(),
-            false => text(&question.pooled),
-        };
+        let pool = if question.hidden { "hidden".to_owned() } else { text(question.others_pool()) };
         let due = question.resolve_by.map(|day| day.to_string()).unwrap_or_default();
         vec![
             question.id.clone(),
             due,
             question.standing(),
-            text(&question.yours),
+            text(question.yours.as_ref()),
             pool,
             question.title.clone(),
         ]
     };
-    page.table(&["id", "due", "status", "~you", "~pool", "~question"], questions.iter().map(row));
+    page.table(&["id", "due", "status", "you", "pool", "~question"], questions.iter().map(row));
 }

@@ -18,11 +18,11 @@ pub struct Absorbed {
     pub conflicts: usize,
 }
 
-/// What makes two questions the same: where they were imported from, or else title and due date.
+/// What makes two questions the same: where they were imported from, or else the title.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     Origin(String),
-    Wording(String, Option<jiff::civil::Date>),
+    Title(String),
 }
 
 impl Editor<'_> {
@@ -31,15 +31,25 @@ impl Editor<'_> {
         let mut known = HashMap::<_, Vec<usize>>::default();
         (0..self.places.len())
             .for_each(|place| known.entry(Identity::of(self.at(place))).or_default().push(place));
+        let titles: HashSet<_> = incoming.iter().map(|question| question.title.clone()).collect();
         let mut suffixes = HashMap::default();
         for mut question in incoming {
             let candidates = known.entry(Identity::of(&question)).or_default();
             let by = |same: &dyn Fn(&Question) -> bool| {
                 candidates.iter().position(|&place| same(self.at(place)))
             };
+            let same_day = |own: &Question| {
+                question.resolve_by.is_none() || own.resolve_by == question.resolve_by
+            };
+            let has_origin = matches!(Identity::of(&question), Identity::Origin(_));
+            let retitled = |own: &Question| {
+                !titles.contains(&own.title)
+                    && own.entries.first().map(fingerprint)
+                        == question.entries.first().map(fingerprint)
+            };
             let found = by(&|own| own.id == question.id)
-                .or_else(|| by(&|own| own.title == question.title))
-                .or_else(|| by(&|_| true));
+                .or_else(|| by(&|own| own.title == question.title && (has_origin || same_day(own))))
+                .or_else(|| by(&retitled));
             if let Some(found) = found {
                 self.top_up(candidates.remove(found), question, total);
                 continue;
@@ -100,6 +110,12 @@ impl Editor<'_> {
         if closes {
             (question.status, question.outcome, question.resolved) =
                 (incoming.status, incoming.outcome, incoming.resolved);
+            // An undated forecast was given the time of its import, which must not make it late.
+            let is_undated_and_late = |line: &Forecast| {
+                line.why.ends_with(Forecast::UNDATED) && !question.is_timely(line.time)
+            };
+            question.resolved =
+                question.resolved.filter(|_| !question.forecasts().any(is_undated_and_late));
             question.source = incoming.source.or(question.source.take());
             total.closed += 1;
         }
@@ -111,7 +127,7 @@ impl Identity {
     fn of(question: &Question) -> Self {
         match question.notes.iter().find(|note| note.starts_with(Question::ORIGIN)) {
             Some(origin) => Self::Origin(origin.clone()),
-            None => Self::Wording(question.title.clone(), question.resolve_by),
+            None => Self::Title(question.title.clone()),
         }
     }
 }

@@ -51,7 +51,7 @@ pub fn share_range(interval: Option<Interval>) -> String {
 pub fn too_short(questions: u64) -> String {
     let record = counted(questions, "resolved question");
     format!(
-        "With {record}, this record is too short to judge: under {SHORT_RECORD}, luck outweighs skill."
+        "With {record}, this record is too short to judge: under {SHORT_RECORD}, luck can outweigh skill."
     )
 }
 
@@ -84,7 +84,7 @@ pub fn provenance(report: &ScoreReport) -> Vec<String> {
         .map(|skipped| format!("{} {}", grouped(skipped.count), skipped.reason))
         .collect();
     let skipped = (report.skipped > 0).then(|| format!("Left out: {}.", reasons.join("; ")));
-    std::iter::once(format!("From {}, with --use {}.", report.source, report.selection))
+    std::iter::once(format!("From {}, using {} forecasts.", report.source, report.selection))
         .chain(report.columns.as_ref().map(|columns| format!("Columns: {columns}.")))
         .chain(skipped)
         .collect()

@@ -22,9 +22,11 @@ use crate::{
 #[derive(Template)]
 #[template(path = "web/api.html")]
 struct Reference {
-    /// Each with the name, requiredness and description of its fields.
-    operations: Vec<(&'static Operation, Vec<(String, bool, String)>)>,
+    operations: Vec<(&'static Operation, Vec<Field>)>,
 }
+
+/// Its name, whether it is required, and its description.
+type Field = (String, bool, String);
 
 pub fn routes() -> Router<Arc<App>> {
     let description = async |State(app): State<Arc<App>>| {

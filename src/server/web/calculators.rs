@@ -52,7 +52,7 @@ pub fn show(visit: Visit) -> Result<Response> {
             },
         ),
         ratios: answered(
-            form("ratios").or("prior", "30%").or("likelihood_ratios", "4 1/2"),
+            form("ratios").or("prior", "30%").or("likelihood_ratios", "4, 0.5"),
             |form| {
                 let likelihood_ratios =
                     Some(form.list("likelihood_ratios")).filter(|ratios| !ratios.is_empty());

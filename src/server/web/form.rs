@@ -16,7 +16,7 @@ pub struct Form {
 #[template(path = "web/field.html")]
 pub struct Field {
     id: String,
-    name: &'static str,
+    name: String,
     label: String,
     value: String,
     hint: String,
@@ -130,7 +130,7 @@ impl Form {
         }
     }
 
-    pub fn field(&self, name: &'static str, label: impl ToString) -> Field {
+    pub fn field(&self, name: &str, label: impl ToString) -> Field {
         let error = self
             .error
             .as_ref()
@@ -147,7 +147,7 @@ impl Form {
             list: "",
             choices: Vec::new(),
             error,
-            name,
+            name: name.to_owned(),
         }
     }
 }

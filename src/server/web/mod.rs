@@ -6,6 +6,7 @@ mod form;
 mod question;
 mod questions;
 mod reports;
+mod timelines;
 mod today;
 
 use std::sync::{Arc, Mutex, PoisonError};

@@ -3,14 +3,14 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Form, Notice, Visit, address, ask, problem};
+use super::{Form, Notice, Visit, address, ask, form::Field, problem, timelines};
 use crate::{
     Result,
-    charts::timeline::{Series, Timeline},
+    charts::timeline::Timeline,
     diagnostic::counted,
-    ledger::{Status, time},
+    ledger::Status,
     operations::{
-        Context,
+        Context, Typed,
         forecasting::{self, AddForecast, AddTrigger, FireTrigger, UpdateForecast},
         listing::{self, OneQuestion, QuestionDetail},
         questions::{self, EditQuestion, QuestionFields, ResolveQuestion, Withdraw},
@@ -19,13 +19,13 @@ use crate::{
 };
 
 /// A longer history is cut to its latest lines.
-const MOST_LINES: usize = 200;
+pub const MOST_LINES: usize = 200;
 
 #[derive(Template)]
 #[template(path = "web/question.html")]
 struct QuestionPage<'a> {
     question: &'a QuestionDetail,
-    timeline: Option<Timeline>,
+    timelines: Vec<(String, Timeline)>,
     form: &'a Form,
     who: &'a str,
 }
@@ -34,7 +34,7 @@ pub fn show(visit: Visit) -> Result<Response> {
     let context = visit.context()?;
     let question = listing::get_question(&context, OneQuestion { id: visit.id.clone() })?;
     let page = QuestionPage {
-        timeline: timeline(&question, &context)?,
+        timelines: timelines::of(&question, &context)?,
         question: &question,
         form: &visit.form,
         who: &context.who,
@@ -64,7 +64,7 @@ pub fn perform(visit: &Visit) -> Result<(String, Notice)> {
     let saved = match action(form) {
         "forecast" => {
             let (probability, why, word) =
-                (Some(form.value("probability")), Some(text("why")), form.given("word"));
+                (Some(estimate(form)), Some(text("why")), form.given("word"));
             forecasting::add_forecast(
                 context,
                 AddForecast { id, probability, why, word, ..AddForecast::default() },
@@ -81,7 +81,7 @@ pub fn perform(visit: &Visit) -> Result<(String, Notice)> {
         ),
         "trigger" => forecasting::add_trigger(
             context,
-            AddTrigger { id, probability: form.value("probability"), text: text("text") },
+            AddTrigger { id, probability: estimate(form), text: text("text") },
         ),
         "fire" => forecasting::fire_trigger(
             context,
@@ -138,16 +138,21 @@ impl QuestionPage<'_> {
         self.is_open() || self.refused(name)
     }
 
-    fn example(&self) -> String {
-        let options = &self.question.row.options;
+    /// The fields in which an estimate is typed.
+    fn estimate_fields(&self, form: &Form, label: &str) -> Vec<Field> {
+        let options = self.question.row.options.iter().enumerate();
         match self.question.row.kind {
             "choice" => options
-                .iter()
-                .map(|option| format!("{option} {}%", 100 / options.len()))
-                .collect::<Vec<_>>()
-                .join(" | "),
-            "number" => "10 to 25 (best 14)".to_owned(),
-            _ => "60%".to_owned(),
+                .map(|(place, option)| {
+                    form.field(&format!("option-{place}"), option).example("%").required()
+                })
+                .collect(),
+            "number" => vec![
+                form.field("low", "From").required(),
+                form.field("high", "To").required(),
+                form.field("best", "Best guess"),
+            ],
+            _ => vec![form.field("probability", label).example("60%").required()],
         }
     }
 
@@ -171,44 +176,17 @@ impl QuestionPage<'_> {
     }
 }
 
-fn timeline(question: &QuestionDetail, context: &Context) -> Result<Option<Timeline>> {
-    let ledger = context.read()?;
-    let lines = &question.forecasts[question.forecasts.len().saturating_sub(MOST_LINES)..];
-    let step = |line: &ForecastView| {
-        Some((time::seconds(line.statement.time), line.statement.estimate.probability()?.get()))
-    };
-    let (Some(first), Some(last)) =
-        (lines.first().filter(|line| step(line).is_some()), lines.last())
-    else {
-        return Ok(None);
-    };
-    let end = question.resolved.unwrap_or(context.store.clock.now()).max(last.statement.time);
-    let span = [first.statement.time, end].map(|at| {
-        (
-            time::seconds(at),
-            ledger.rules().timezone.to_datetime(at).strftime("%-d %b %Y").to_string(),
-        )
-    });
-    let mut names: Vec<_> = lines.iter().map(|line| line.statement.who.as_str()).collect();
-    names.sort_by_key(|&name| (name != context.who, name));
-    names.dedup();
-    let own = |name: &str| Series {
-        name: name.rsplit(':').next().unwrap_or(name).to_owned(),
-        class: if name == context.who { "own" } else { "other" },
-        steps: lines.iter().filter(|line| line.statement.who == name).filter_map(step).collect(),
-    };
-    let pool = (question.row.forecasters > 1).then(|| Series {
-        name: "pool".into(),
-        class: "pool",
-        steps: question.pool_over_time(ledger.rules().pool(), MOST_LINES),
-    });
-    let base = question.row.base_rate.map(|rate| Series {
-        name: "base rate".into(),
-        class: "base",
-        steps: vec![(span[0].0, rate.get())],
-    });
-    Ok(Some(Timeline::new(
-        &pool.into_iter().chain(base).chain(names.into_iter().map(own)).collect::<Vec<_>>(),
-        span,
-    )))
+/// What [`QuestionPage::estimate_fields`] were given, as it would be typed on the command line.
+fn estimate(form: &Form) -> Typed {
+    // Among options, each number is out of a hundred, so a bare 1 is in no doubt.
+    let percent =
+        |text: String| if text.contains(['%', '/', ':', ' ']) { text } else { text + "%" };
+    let chances: Vec<_> =
+        (0..).map_while(|place| form.given(&format!("option-{place}"))).map(percent).collect();
+    let best = form.given("best").map(|best| format!(" (best {best})")).unwrap_or_default();
+    match form.given("low") {
+        Some(low) => Typed::Text(format!("{low} to {}{best}", form.text("high"))),
+        None if chances.is_empty() => form.value("probability"),
+        None => Typed::Text(chances.join(" | ")),
+    }
 }

@@ -175,7 +175,8 @@ fn as_choice(options: &[(&str, Question)]) -> Option<Question> {
     })
 }
 
-/// Each forecaster's rows within a minute as one forecast. An option left alone keeps its last value.
+/// Each forecaster's rows within a minute as one forecast. An option left alone keeps its last value,
+/// or its share of what is left if the last forecast added up to 100%.
 fn sittings(options: &[(&str, Question)]) -> Option<Vec<Sitting>> {
     let mut rows: Vec<_> = options
         .iter()
@@ -191,7 +192,15 @@ fn sittings(options: &[(&str, Question)]) -> Option<Vec<Sitting>> {
             (sitting, own) = own.split_at(own.partition_point(|(line, _)| {
                 line.time.duration_since(first.time) <= SignedDuration::from_mins(1)
             }));
+            let before: Option<Vec<Probability>> = chances.iter().copied().collect();
             sitting.iter().for_each(|&(line, place)| chances[place] = line.estimate.probability());
+            if before.is_some_and(|before| {
+                (before.iter().map(|chance| chance.get()).sum::<f64>() - 1.0).abs() < 0.011
+            }) {
+                share_the_rest(&mut chances, |place| {
+                    sitting.iter().any(|&(_, updated)| updated == place)
+                });
+            }
             lines.push((
                 first.time,
                 first.who.clone(),
@@ -200,4 +209,21 @@ fn sittings(options: &[(&str, Question)]) -> Option<Vec<Sitting>> {
         }
     }
     Some(lines)
+}
+
+fn share_the_rest(chances: &mut [Option<Probability>], is_updated: impl Fn(usize) -> bool) {
+    let total = |updated: bool| {
+        (0..chances.len())
+            .filter(|&place| is_updated(place) == updated)
+            .filter_map(|place| chances[place])
+            .map(Probability::get)
+            .sum::<f64>()
+    };
+    let (left, others) = (1.0 - total(true), total(false));
+    for (_, chance) in
+        chances.iter_mut().enumerate().filter(|&(place, _)| !is_updated(place) && others > 0.0)
+    {
+        *chance =
+            chance.map(|chance| Probability::saturating(chance.get() * left / others).rounded(2));
+    }
 }

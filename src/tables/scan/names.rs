@@ -42,19 +42,52 @@ impl Names {
 }
 
 impl OwnNames {
-    /// The number of the cell that is this span of `text`, if it has been met.
+    /// The number of each cell, or `unmet`. The lookups have a loop to themselves, short enough for
+    /// the processor to wait on many cache misses at once.
     #[inline(always)]
-    pub fn find(&self, text: &[u8], (start, end): (usize, usize)) -> Option<u32> {
-        match (end.wrapping_sub(start), text.get(start..start + 8).and_then(<[u8]>::first_chunk)) {
-            (length @ 1..=8, Some(&bytes)) => self
-                .short
-                .get(&Word(u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)))
-                .copied(),
-            _ => self.find_cell(&text[start..end]),
+    pub fn find_all<I: Iterator<Item = (usize, usize)>>(
+        &self,
+        text: &[u8],
+        spans: impl Fn() -> I,
+        unmet: u32,
+        words: &mut Vec<u64>,
+        numbers: &mut Vec<u32>,
+    ) {
+        // No text is eight bytes of 0xff, so that word stands for a cell that has none.
+        const NO_WORD: u64 = u64::MAX;
+        let word = |(start, end): (usize, usize)| match (
+            end.wrapping_sub(start),
+            text.get(start..start + 8).and_then(<[u8]>::first_chunk),
+        ) {
+            (length @ 1..=8, Some(&bytes)) => {
+                u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)
+            }
+            _ => NO_WORD,
+        };
+        words.clear();
+        words.extend(spans().map(word));
+        numbers.clear();
+        numbers.resize(words.len(), unmet);
+        let (short, mut has_others) = (&self.short, false);
+        for (number, &word) in numbers.iter_mut().zip(words.iter()).filter(|_| !short.is_empty()) {
+            match short.get(&Word(word)) {
+                Some(&found) => *number = found,
+                None => has_others = true,
+            }
+        }
+        if has_others || short.is_empty() {
+            let others = numbers
+                .iter_mut()
+                .zip(spans())
+                .zip(words.iter())
+                .filter(|(_, word)| **word == NO_WORD);
+            others.for_each(|((number, (start, end)), _)| {
+                *number = self.find_cell(&text[start..end]).unwrap_or(unmet)
+            });
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn find_cell(&self, cell: &[u8]) -> Option<u32> {
         match cell.len() {
             ..=8 => self.short.get(&word(cell)).copied(),

@@ -50,6 +50,7 @@ struct Batch {
     outcomes: Vec<u8>,
     /// Not a number for anything but a bare one.
     values: Vec<f64>,
+    words: Vec<u64>,
 }
 
 pub enum Fault {
@@ -110,7 +111,11 @@ impl<'p> Reader<'p> {
             }
             let first_line = self.lines;
             let end = records::each(text, layout.delimiter, |record| {
-                self.row::<S>(&Record { line: first_line + record.line, ..*record }, part);
+                let record = Record { line: first_line + record.line, ..*record };
+                match record.runaway_cell() {
+                    Some(column) => self.refuse(&record, column, Flaw::RunawayQuote, 1),
+                    None => self.row::<S>(&record, part),
+                }
                 ControlFlow::Continue(())
             });
             self.lines += end.lines;
@@ -126,17 +131,15 @@ impl<'p> Reader<'p> {
     #[inline(never)]
     fn read_columns(&self, grid: &Grid, text: &[u8], batch: &mut Batch) {
         let Plan { columns, labels, .. } = self.plan;
-        let numbers =
-            |names: &OwnNames, column: Option<usize>, absent: u32, numbers: &mut Vec<u32>| {
-                numbers.clear();
-                match column {
-                    Some(column) => numbers.extend(
-                        grid.spans(text, column)
-                            .map(|span| names.find(text, span).unwrap_or(UNMET)),
-                    ),
-                    None => numbers.resize(grid.rows(), absent),
-                }
-            };
+        let mut numbers = |names: &OwnNames,
+                           column: Option<usize>,
+                           absent: u32,
+                           numbers: &mut Vec<u32>| match column {
+            Some(column) => {
+                names.find_all(text, || grid.spans(text, column), UNMET, &mut batch.words, numbers)
+            }
+            None => numbers.resize(grid.rows(), absent),
+        };
         numbers(&self.forecasters, columns.forecaster, 0, &mut batch.forecasters);
         numbers(&self.questions, columns.question, Observation::ALONE, &mut batch.questions);
         batch.labels.resize(labels.len(), Vec::new());

@@ -26,6 +26,8 @@ pub struct Accounts<Count = u64> {
     bins: Vec<BinTotals<Count>>,
     /// The accounts that this chunk has added to.
     touched: Vec<u32>,
+    /// Forecasts not yet in their bins, each after its bin's place and its outcome.
+    unbinned: Vec<(usize, f64)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -129,7 +131,7 @@ impl Accounts<u32> {
             self.open(index, bins);
             self.touched.push(account);
         }
-        let (losses, totals) = (&mut self.losses[index], &mut self.bins[index * bins + bin]);
+        let losses = &mut self.losses[index];
         let outcome = f64::from(u8::from(happened));
         let given = (1.0 - outcome - p).abs();
         losses.n += 1;
@@ -141,8 +143,22 @@ impl Accounts<u32> {
         } else {
             losses.take_logarithms(given);
         }
-        totals.counts[usize::from(happened)] += 1;
-        totals.forecasts += p;
+        self.unbinned.push(((index * bins + bin) << 1 | usize::from(happened), p));
+        if self.unbinned.len() == 256 {
+            self.fill_bins();
+        }
+    }
+
+    /// The bins are too many to stay in cache, and in a loop of their own their misses overlap.
+    #[inline(never)]
+    fn fill_bins(&mut self) {
+        let bins = self.bins.as_mut_slice();
+        for &(place, p) in &self.unbinned {
+            let totals = &mut bins[place >> 1];
+            totals.counts[place & 1] += 1;
+            totals.forecasts += p;
+        }
+        self.unbinned.clear();
     }
 }
 
@@ -157,6 +173,7 @@ impl<Count: Clone + Default> Accounts<Count> {
 
 impl Accounts {
     fn merge(&mut self, part: &mut Accounts<u32>, numbers: &[u32], bins: usize) {
+        part.fill_bins();
         for own in std::mem::take(&mut part.touched).into_iter().map(|own| own as usize) {
             self.open(numbers[own] as usize, bins);
             self.take_in(numbers[own] as usize, part, own, bins);
