@@ -10,7 +10,7 @@ use crate::ledger::{
     read::{
         entry_line,
         field_line::{Key, Pair},
-        lines::Text,
+        lines::{Block, Text, scan},
     },
     text,
 };
@@ -68,34 +68,76 @@ pub fn merge<'a>(
 
     let mut merged = Vec::new();
     for (at, (own_added, other_added)) in own.added.iter().zip(&other.added).enumerate() {
-        let same_start = own_added.iter().zip(other_added).take_while(|(a, b)| a == b).count();
-        let (own_rest, other_rest) =
-            (own_added[same_start..].iter().rev(), other_added[same_start..].iter().rev());
-        let same_end =
-            own_rest.zip(other_rest).take_while(|(a, b)| a == b && a.trim().is_empty()).count();
-        let (own_lines, ending) = own_added.split_at(own_added.len() - same_end);
-        for line in own_lines {
-            match slot(line)
-                .and_then(|(key, _)| other_slots.get(&key))
-                .filter(|other| *other != line)
-            {
-                Some(other) => {
-                    merged.extend([OURS, line, BETWEEN, other, THEIRS]);
-                    *conflicts += 1;
+        for (own_added, other_added) in aligned(own_added, other_added) {
+            let same_start = own_added.iter().zip(other_added).take_while(|(a, b)| a == b).count();
+            let (own_rest, other_rest) =
+                (own_added[same_start..].iter().rev(), other_added[same_start..].iter().rev());
+            let same_end =
+                own_rest.zip(other_rest).take_while(|(a, b)| a == b && a.trim().is_empty()).count();
+            let (own_lines, ending) = own_added.split_at(own_added.len() - same_end);
+            for line in own_lines {
+                match slot(line)
+                    .and_then(|(key, _)| other_slots.get(&key))
+                    .filter(|other| *other != line)
+                {
+                    Some(other) => {
+                        merged.extend([OURS, line, BETWEEN, other, THEIRS]);
+                        *conflicts += 1;
+                    }
+                    None => merged.push(*line),
                 }
-                None => merged.push(*line),
             }
+            merged.extend(
+                other_added[same_start..other_added.len() - same_end]
+                    .iter()
+                    .copied()
+                    .filter(is_new)
+                    .chain(ending.iter().copied()),
+            );
         }
-        merged.extend(
-            other_added[same_start..other_added.len() - same_end]
-                .iter()
-                .copied()
-                .filter(is_new)
-                .chain(ending.iter().copied()),
-        );
         merged.extend(base.get(at).filter(|_| own.kept[at] && other.kept[at]));
     }
     merged
+}
+
+/// Two additions at one place, in pairs of parts that belong together, so that no line of one
+/// lands under a heading of the other.
+fn aligned<'s, 'a>(
+    own: &'s [&'a str],
+    other: &'s [&'a str],
+) -> Vec<(&'s [&'a str], &'s [&'a str])> {
+    if own.is_empty() || other.is_empty() {
+        return vec![(own, other)];
+    }
+    let blanks = |part: &[&str]| part.iter().take_while(|line| line.trim().is_empty()).count();
+    let ((own_start, own_parts), (other_start, mut other_parts)) =
+        (by_heading(own), by_heading(other));
+    let mut pairs = vec![(own_start, other_start)];
+    for part in own_parts {
+        let (gap, part) = part.split_at(blanks(part));
+        let twin = other_parts.iter().position(|other| other[blanks(other)] == part[0]);
+        let mut up_to_twin = other_parts.drain(..twin.map_or(0, |twin| twin + 1));
+        let twin = up_to_twin.next_back().unwrap_or_default();
+        pairs.extend(up_to_twin.map(|other| (&[][..], other)));
+        pairs.extend([(gap, &[][..]), (part, &twin[blanks(twin)..])]);
+    }
+    pairs.extend(other_parts.into_iter().map(|other| (&[][..], other)));
+    pairs
+}
+
+/// The lines before any heading, and then each heading with its lines and the blank ones above it.
+fn by_heading<'s, 'a>(mut lines: &'s [&'a str]) -> (&'s [&'a str], Vec<&'s [&'a str]>) {
+    let mut parts = Vec::new();
+    for (at, line) in scan(&lines.join("\n")).lines.iter().enumerate().rev() {
+        if matches!(line.block, Block::Heading { .. }) {
+            let last_text = lines[..at].iter().rposition(|line| !line.trim().is_empty());
+            let part;
+            (lines, part) = lines.split_at(last_text.map_or(0, |last| last + 1));
+            parts.push(part);
+        }
+    }
+    parts.reverse();
+    (lines, parts)
 }
 
 impl<'a> Changes<'a> {

@@ -231,6 +231,21 @@ mod tests {
     }
 
     #[test]
+    fn a_forecast_stays_above_a_list_that_the_other_branch_starts() {
+        let base = "# Rain?\n\n- id: q\n- resolves: r\n- resolve_by: 2027-01-01\n\n\
+                    - 2026-11-01T09:00Z · ann · 30% · dry\n";
+        let forecast = "- 2026-11-02T09:00Z · bo · 60% · wet\n";
+        let triggers = "\n## Triggers\n\n- 2026-11-03T09:00Z · ann · 80% · a front\n";
+        let [one, other] = [forecast, triggers].map(|added| format!("{base}{added}"));
+        for (ours, theirs) in [(&one, &other), (&other, &one)] {
+            assert_eq!(
+                merge(base, ours, theirs).unwrap().text,
+                format!("{base}{forecast}{triggers}")
+            );
+        }
+    }
+
+    #[test]
     fn only_a_field_set_two_ways_conflicts() {
         let base = branch("", "ann", "ann");
         let resolve = |happened| {
