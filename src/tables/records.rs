@@ -45,7 +45,9 @@ impl<'a> Record<'a> {
     /// A cell whose opening quote took in later lines, up to some other cell's quote.
     pub fn runaway_cell(&self) -> Option<usize> {
         let runs_away = |cell: &[u8]| {
-            cell.starts_with(b"\"") && !cell.ends_with(b"\"") && cell.contains(&b'\n')
+            cell.starts_with(b"\"")
+                && memchr::memchr2(b'\n', b'\r', cell).is_some()
+                && closing_quote(cell) != Some(cell.len() - 1)
         };
         (0..self.len()).find(|&column| runs_away(self.cell(column).trim_ascii()))
     }
@@ -166,6 +168,17 @@ pub fn bits_of(bytes: &[u8], wanted: [u8; 4]) -> [u64; 4] {
         }
     }
     bits
+}
+
+/// The first quote after a cell's opening one that is not half of an escaped quote.
+fn closing_quote(cell: &[u8]) -> Option<usize> {
+    let mut quotes = memchr::memchr_iter(b'"', cell).skip(1);
+    loop {
+        let quote = quotes.next()?;
+        if quotes.next() != Some(quote + 1) {
+            return Some(quote);
+        }
+    }
 }
 
 fn starts_cell(text: &[u8], quote: usize, delimiter: u8) -> bool {
