@@ -24,7 +24,7 @@ def with_duckdb(source: str, target: str) -> None:
     import duckdb
 
     duckdb.execute("SET enable_progress_bar = false")
-    duckdb.sql(
+    result = duckdb.sql(
         """SELECT forecaster, least(floor(probability * 10), 9)::INT AS bin, count(*) AS n,
                   avg(probability) AS mean, avg(outcome) AS frequency,
                   sum((probability - outcome) * (probability - outcome)) AS brier,
@@ -33,7 +33,9 @@ def with_duckdb(source: str, target: str) -> None:
                'forecaster': 'VARCHAR', 'question': 'VARCHAR', 'probability': 'DOUBLE', 'outcome': 'TINYINT'})
            GROUP BY ALL""",
         params={"source": source},
-    ).write_csv(target)
+    )
+    assert result is not None
+    result.write_csv(target)
 
 
 if __name__ == "__main__":
