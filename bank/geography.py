@@ -1,0 +1,56 @@
+"""Areas, heights and borders."""
+
+import re
+from collections.abc import Iterator
+
+import factbook
+from countries import Country, countries, group
+from model import Candidate, rounded, subjects
+
+
+def _borders(country: Country) -> str:
+    return factbook.text(country.factbook_code, "Geography/Land boundaries/border countries")
+
+
+def _border(country: Country, neighbour: Country) -> float:
+    prose = _borders(country)
+    for name in neighbour.spellings:
+        if f"{name} " in prose:
+            return factbook.number(prose, name)
+    raise LookupError(f"{country.name} lists no border with {neighbour.name}")
+
+
+def _highest_point(country: Country) -> float:
+    prose = factbook.text(country.factbook_code, "Geography/Elevation extremes/highest point")
+    return factbook.number(re.findall(r"[\d,]+ m\b", prose)[0])
+
+
+def candidates() -> Iterator[Candidate]:
+    lists = subjects("geography")
+    for country in countries().values():
+        if not country.listed("unclear_area"):
+            area = factbook.number(factbook.text(country.factbook_code, "Geography/Area/total"))
+            others = {"GeoNames": country.geonames_area}
+            yield Candidate("country-area", country.name, rounded(area, 4), "factbook", others=others)
+    for country in group("clear_neighbours"):
+        count = len(re.findall(r"\d km", _borders(country)))
+        others = {"GeoNames": country.geonames_neighbours}
+        yield Candidate("neighbours", country.name, count, "factbook", 2015, others)
+    for country in group("highest_point"):
+        yield Candidate("highest-point", country.name, _highest_point(country), "factbook")
+    for iso, mountain in lists["mountains"].items():
+        height = _highest_point(countries()[iso])
+        yield Candidate("mountain-height", mountain, height, "factbook", name=re.split(r" \(", mountain)[0])
+    for pair in lists["borders"].split():
+        first, second = (countries()[iso] for iso in pair.split("-"))
+        # Both sides should give the same length. France's entry lists only the borders of French Guiana.
+        others = {} if second.iso == "FR" else {factbook.NAME: _border(second, first)}
+        yield Candidate("border", f"{first.name} and {second.name}", _border(first, second), "factbook", others=others)
+    for measure, ranking in (
+        ("sea-area", "water bodies"),
+        ("island-area", "islands"),
+        ("continent-area", "landmasses"),
+    ):
+        prose = factbook.text("xx", f"Geography/Area - comparative/top ten largest {ranking}")
+        for listed, subject in lists[measure].items():
+            yield Candidate(measure, subject, rounded(factbook.number(prose, listed)), "factbook", name=listed)

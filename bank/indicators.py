@@ -1,0 +1,79 @@
+"""National statistics on health, the economy and the environment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+
+import factbook
+from countries import group
+from model import Candidate, rounded, some
+from packages import BOKEH, VEGA
+from population import PEOPLE, gapminder
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """A Factbook field, asked for at most `count` of the countries in `among` that have it for `year`."""
+
+    measure: str
+    path: str
+    year: int
+    count: int
+    among: str = "familiar"
+    series: bool = False
+
+
+INDICATORS = (
+    Indicator("urban-share", f"{PEOPLE}/Urbanization/urban population", 2015, 25),
+    Indicator("life-expectancy", f"{PEOPLE}/Life expectancy at birth/total population", 2015, 35, series=True),
+    Indicator("fertility", f"{PEOPLE}/Total fertility rate", 2015, 30, series=True),
+    Indicator("infant-mortality", f"{PEOPLE}/Infant mortality rate/total", 2015, 25),
+    Indicator("obesity", f"{PEOPLE}/Obesity - adult prevalence rate", 2014, 25),
+    Indicator("health-spending", f"{PEOPLE}/Health expenditures", 2013, 20),
+    Indicator("gdp", "Economy/GDP (official exchange rate)", 2014, 35, "market_rate"),
+    Indicator("exports", "Economy/GDP - composition, by end use/exports of goods and services", 2014, 25),
+    Indicator("farming-share", "Economy/GDP - composition, by sector of origin/agriculture", 2014, 20),
+    Indicator("unemployment", "Economy/Unemployment rate", 2014, 20, "labour_survey"),
+    Indicator("internet", "Communications/Internet users/percent of population", 2014, 25),
+    Indicator("mobiles", "Communications/Telephones - mobile cellular/subscriptions per 100 inhabitants", 2014, 20),
+    Indicator("forest", "Geography/Land use/forest", 2011, 40),
+    Indicator("farmland", "Geography/Land use/agricultural land", 2011, 30),
+    Indicator("oil", "Energy/Crude oil - production", 2014, 15, "oil"),
+    Indicator("electricity", "Energy/Electricity - consumption", 2012, 25),
+)
+
+
+def _indicator(indicator: Indicator) -> Iterator[Candidate]:
+    for country in group(indicator.among):
+        if figure := factbook.dated(country.factbook_code, indicator.path, indicator.year):
+            yield Candidate(
+                indicator.measure, country.name, rounded(figure), "factbook", indicator.year, series=indicator.series
+            )
+
+
+def _emissions() -> Iterator[Candidate]:
+    rows = BOKEH.rows("bokeh_sampledata/_data/emissions.csv.gz")
+    per_person = {
+        row["country"]: float(row["emissions"]) for row in rows if row["year"] == "2012.0" and row["emissions"]
+    }
+    for country in group("familiar"):
+        path = "Energy/Carbon dioxide emissions from consumption of energy"
+        second = [per_person[name] for name in country.spellings if name in per_person]
+        if (tonnes := factbook.dated(country.factbook_code, path, 2012)) and second:
+            others = {"Bokeh's emissions table": second[0] * gapminder(country, 2012, "population")}
+            yield Candidate("emissions", country.name, rounded(tonnes), "factbook", 2012, others)
+
+
+def _carbon_dioxide() -> Iterator[Candidate]:
+    months = VEGA.rows("package/data/co2-concentration.csv")
+    for year in range(1960, 2020, 10):
+        readings = [float(month["CO2"]) for month in months if month["Date"].startswith(str(year))]
+        if len(readings) == 12:
+            yield Candidate("carbon-dioxide", "Mauna Loa, Hawaii", round(fmean(readings)), "scripps", year, series=True)
+
+
+def candidates() -> Iterator[Candidate]:
+    for indicator in INDICATORS:
+        yield from some(indicator.count, _indicator(indicator))
+    yield from _emissions()
+    yield from _carbon_dioxide()
