@@ -27,15 +27,15 @@ TOLERANCES = {
     measure: tolerance
     for tolerance, measures in (
         (Tolerance(percent=1), "atomic-weight carbon-dioxide diameter highest-point mountain-height runway"),
-        (Tolerance(percent=2), "border country-area distance escape-speed orbit orbital-speed sun-distance"),
-        (Tolerance(percent=3), "density population"),
+        (Tolerance(percent=2), "border distance escape-speed orbit orbital-speed sun-distance"),
+        (Tolerance(percent=3), "country-area density population"),
         (Tolerance(percent=2, units=2), "boiling-point melting-point"),
         (Tolerance(percent=5), "fertility food-energy food-fat food-protein food-sugar food-vitamin-c food-water"),
         (Tolerance(percent=15), "brain-mass emissions"),
         (Tolerance(units=0.2), "latitude-north latitude-south longitude-east longitude-west"),
         (Tolerance(units=1), "aged-65"),
         (Tolerance(units=1.5), "life-expectancy median-age under-15"),
-        (Tolerance(units=3), "film-length"),
+        (Tolerance(units=2), "film-length"),
     )
     for measure in measures.split()
 }
@@ -67,9 +67,10 @@ def apply(candidates: list[Candidate]) -> Outcome:
     for row in read_csv(CROSS_CHECKS, VERDICT_COLUMNS):
         recorded[row["id"]].append((row["source"], row["verdict"] == "agrees"))
     withheld = {row["id"] for row in read_csv(WITHHELD, ["id"])}
-    for path, ids in ((CROSS_CHECKS, set(recorded)), (WITHHELD, withheld)):
-        if unknown := ids - {candidate.id for candidate in candidates}:
-            raise BankError(f"{path} names questions that do not exist: {', '.join(sorted(unknown))}")
+    # A withheld fact need not be a candidate: listing it keeps it out if the choice of subjects changes.
+    measures = {candidate.measure for candidate in candidates}
+    if unknown := sorted(name for name in withheld if name.partition("/")[0] not in measures):
+        raise BankError(f"{WITHHELD} names measures that do not exist: {', '.join(unknown)}")
 
     outcome = Outcome([], [], [])
     for candidate in candidates:

@@ -47,13 +47,13 @@ def _kilometres(start: Point, end: Point) -> float:
 
 
 def _distances(cities: dict[str, City]) -> Iterator[Candidate]:
-    """Each city with one of its five nearest neighbours, and with one of the best-known cities."""
-    pairs = set()
+    """Each city with two of its five nearest neighbours, and with one of the best-known cities."""
+    pairs: set[tuple[str, ...]] = set()
     for name, city in cities.items():
         nearest = sorted((_kilometres(city.point, other.point), other.name) for other in cities.values())[1:6]
         hubs = [hub for hub in subjects("cities")["hubs"] if hub != name]
-        for partners in ([other for _, other in nearest], hubs):
-            pairs.add(tuple(sorted((name, shuffled(name, partners)[0]))))
+        partners = shuffled(name, (other for _, other in nearest))[:2] + shuffled(name, hubs)[:1]
+        pairs |= {tuple(sorted((name, partner))) for partner in partners}
     for start, end in sorted(pairs):
         distance = _kilometres(cities[start].point, cities[end].point)
         others = {SECOND_SOURCE: _kilometres(cities[start].second_point, cities[end].second_point)}
@@ -91,7 +91,7 @@ def _runways() -> Iterator[Candidate]:
 def candidates() -> Iterator[Candidate]:
     cities = {city.name: city for city in _cities()}
     yield from _distances(cities)
-    yield from some(85, _coordinates(cities, 0, ("latitude-north", "latitude-south")))
-    yield from some(50, _coordinates(cities, 1, ("longitude-east", "longitude-west")))
+    yield from _coordinates(cities, 0, ("latitude-north", "latitude-south"))
+    yield from some(60, _coordinates(cities, 1, ("longitude-east", "longitude-west")))
     yield from _urban_areas()
     yield from _runways()

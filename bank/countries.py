@@ -15,7 +15,6 @@ class Country:
     un_code: int
     #: The names under which a source may list it.
     spellings: tuple[str, ...]
-    geonames_area: float
     geonames_neighbours: int
 
     def listed(self, group: str) -> bool:
@@ -35,7 +34,6 @@ def countries() -> dict[str, Country]:
             factbook_code=geonames[iso]["fips"].lower(),
             un_code=geonames[iso]["isonumeric"],
             spellings=(name.removeprefix("the "), geonames[iso]["name"], *lists["spellings"].get(iso, [])),
-            geonames_area=geonames[iso]["areakm2"],
             geonames_neighbours=len([code for code in geonames[iso]["neighbours"].split(",") if code]),
         )
         for iso, name in lists["names"].items()

@@ -40,7 +40,6 @@ MEASURES = (
     ("mean distance from the Sun", "million km", "sun-distance"),
     ("mean orbital speed", "km/s", "orbital-speed"),
     ("melting point", "°C", "melting-point"),
-    ("mobile phone subscriptions", "per 100 people", "mobiles"),
     ("population", "people", "population"),
     ("protein in 100 g", "g", "food-protein"),
     ("share of GDP from farming", "%", "farming-share"),
@@ -83,7 +82,6 @@ DRIFT = {
     "forest": Tolerance(percent=10, units=1),
     "infant-mortality": Tolerance(percent=30),
     "life-expectancy": Tolerance(units=2.5),
-    "mobiles": Tolerance(percent=25),
     "urban-share": Tolerance(units=4),
 }
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 import factbook
+import outlines
 from countries import Country, countries, group
 from model import Candidate, rounded, subjects
 
@@ -30,7 +31,7 @@ def candidates() -> Iterator[Candidate]:
     for country in countries().values():
         if not country.listed("unclear_area"):
             area = factbook.number(factbook.text(country.factbook_code, "Geography/Area/total"))
-            others = {"GeoNames": country.geonames_area}
+            others = {outlines.NAME: outlines.areas()[country.un_code]}
             yield Candidate("country-area", country.name, rounded(area, 4), "factbook", others=others)
     for country in group("clear_neighbours"):
         count = len(re.findall(r"\d km", _borders(country)))
@@ -40,7 +41,7 @@ def candidates() -> Iterator[Candidate]:
         yield Candidate("highest-point", country.name, _highest_point(country), "factbook")
     for iso, mountain in lists["mountains"].items():
         height = _highest_point(countries()[iso])
-        yield Candidate("mountain-height", mountain, height, "factbook", name=re.split(r" \(", mountain)[0])
+        yield Candidate("mountain-height", mountain, height, "factbook", name=mountain.partition(" (")[0])
     for pair in lists["borders"].split():
         first, second = (countries()[iso] for iso in pair.split("-"))
         # Both sides should give the same length. France's entry lists only the borders of French Guiana.

@@ -57,12 +57,16 @@ class Package:
 
 def _download(package: Package) -> None:
     DOWNLOADS.mkdir(parents=True, exist_ok=True)
-    client = {
-        "pip": [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"],
-        "npm": ["npm", "pack", "--silent", "--ignore-scripts"],
-    }[package.client]
+    if package.client == "pip":
+        # pip runs the setup script of a source archive, so it must check the digest first.
+        pinned = DOWNLOADS / "requirement.txt"
+        pinned.write_text(f"{package.requirement} --hash=sha256:{package.sha256}\n", encoding="utf-8")
+        options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--requirement", str(pinned)]
+        command = [sys.executable, "-m", "pip", "download", *options]
+    else:
+        command = ["npm", "pack", "--silent", "--ignore-scripts", package.requirement]
     try:
-        subprocess.run([*client, package.requirement], cwd=DOWNLOADS, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=DOWNLOADS, check=True, stdout=subprocess.DEVNULL)
     except (OSError, subprocess.CalledProcessError) as error:
         raise BankError(f"could not download {package.requirement} with {package.client}: {error}") from error
 
@@ -147,4 +151,10 @@ VEGA = Package(
     "vega-datasets@3.3.1",
     "vega-datasets-3.3.1.tgz",
     "d357ea6b28c5b6771158e6ca8b33b40533ccfbe863a0a084c5644004260ef5de",
+)
+WORLD_ATLAS = Package(
+    "npm",
+    "world-atlas@2.0.2",
+    "world-atlas-2.0.2.tgz",
+    "032e7765f2ce00edaeafec23ff22bc3b77e42987c257da944cc585b452c05b97",
 )

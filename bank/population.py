@@ -66,12 +66,12 @@ def _from_un(country: Country, year: int) -> Iterator[Candidate]:
 def candidates() -> Iterator[Candidate]:
     from_un = [candidate for year in (1960, 1990, 2020) for c in familiar(year) for candidate in _from_un(c, year)]
     for measure, year, count in (
-        ("population", 1960, 45),
-        ("population", 1990, 30),
+        ("population", 1960, 50),
+        ("population", 1990, 45),
         ("population", 2020, 60),
-        ("aged-65", 2020, 55),
-        ("under-15", 2015, 50),
-        ("median-age", 2015, 50),
+        ("aged-65", 2020, 60),
+        ("under-15", 2015, 55),
+        ("median-age", 2015, 55),
     ):
         yield from some(count, (c for c in from_un if (c.measure, c.year) == (measure, year)))
     for code, region in subjects("countries")["regions"].items():

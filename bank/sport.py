@@ -15,26 +15,21 @@ def _sprints() -> Iterator[Candidate]:
 
 
 def _football() -> Iterator[Candidate]:
-    scores: dict[tuple[str, int], list[tuple[int, int]]] = defaultdict(list)
+    """Points only: a few scores in the table are a goal out, which spoils totals of goals."""
+    points: dict[tuple[str, int], list[int]] = defaultdict(list)
     for match in VEGA.json("package/data/football.json"):
         if match["home_score"] is not None:
             season = int(match["date"][:4]) - (match["date"][5:7] < "07")
-            scores[match["home_team"], season].append((match["home_score"], match["away_score"]))
-            scores[match["away_team"], season].append((match["away_score"], match["home_score"]))
-    for index, (listed, (club, league, matches)) in enumerate(subjects("football").items()):
+            lead = match["home_score"] - match["away_score"]
+            for team, margin in ((match["home_team"], lead), (match["away_team"], -lead)):
+                points[team, season].append(3 if margin > 0 else 1 if margin == 0 else 0)
+    for listed, (club, league, matches) in subjects("football").items():
         for season in range(2013, 2017):
-            results = scores[listed, season]
+            results = points[listed, season]
             if len(results) != matches:
                 raise LookupError(f"{listed} has {len(results)} results in {season}, not {matches}")
             subject = f"{club} in the {season}–{(season + 1) % 100} {league} season ({matches} matches)"
-            name = f"{club} {season}"
-            if (index + season) % 2:
-                yield Candidate(
-                    "league-goals", subject, sum(scored for scored, _ in results), "openfootball", name=name
-                )
-            else:
-                points = sum(3 * (scored > conceded) + (scored == conceded) for scored, conceded in results)
-                yield Candidate("league-points", subject, points, "openfootball", name=name)
+            yield Candidate("league-points", subject, sum(results), "openfootball", name=f"{club} {season}")
 
 
 def candidates() -> Iterator[Candidate]:
