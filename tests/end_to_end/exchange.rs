@@ -57,6 +57,30 @@ fn each_source_is_added_once_and_scores_the_same_unimported() {
 }
 
 #[test]
+fn a_source_saved_another_way_imports_the_same() {
+    let imported = |text: &str, others: &str| {
+        let folder = started();
+        folder.write("source", text);
+        folder.ok(&format!("import source {others}"));
+        folder.read(LEDGER)
+    };
+    let list = include_str!("../fixtures/imports/typed-list.md");
+    let forecasts = include_str!("../fixtures/imports/metaculus/forecast_data.csv");
+    let questions = fixtures("metaculus/question_data.csv");
+    let table = "question,forecaster,p\nIs the café open?,Ann,0.2\nIs the café open?,Ann,0.4\n";
+    for (clean, other, others) in [
+        (list, list.replace('\n', "\r"), ""),
+        (FATEBOOK, format!("```\n{FATEBOOK}\n```\n"), ""),
+        (FATEBOOK, FATEBOOK.replacen("I finish", "I\u{a0}finish", 1).replacen("Sam", "SAM", 1), ""),
+        (forecasts, forecasts.replace("\n1,", "\n1.0,"), &questions),
+        (table, table.replace("é open?,Ann,0.4", "e\u{301} open?,ann,0.4"), ""),
+    ] {
+        assert_ne!(other, clean);
+        assert_eq!(imported(&other, others), imported(clean, others));
+    }
+}
+
+#[test]
 fn a_later_export_tops_up_and_closes_questions() {
     let folder = started();
     folder.ok(&format!("import {}", fixtures("fatebook.csv")));

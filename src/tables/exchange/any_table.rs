@@ -2,7 +2,9 @@
 
 use jiff::Timestamp;
 
-use super::{Batch, Cells, Defaults, forecast, grouped, notes, person, question, resolve, tags};
+use super::{
+    Batch, Cells, Defaults, folded, forecast, grouped, notes, person, question, resolve, tags,
+};
 use crate::{
     Code, Error, Result,
     diagnostic::quoted,
@@ -60,9 +62,10 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     let mut read = Vec::new();
     for row in &rows {
         match reader.question(Cells { layout: &layout, row }) {
-            Ok(Some(question)) => {
-                read.push(((row.get(columns.question), question.resolve_by), (row.line, question)))
-            }
+            Ok(Some(question)) => read.push((
+                (folded(row.get(columns.question)), question.resolve_by),
+                (row.line, question),
+            )),
             Ok(None) => batch.skip("rows with no question or no probability"),
             Err(_) if defaults.columns.skip_invalid => batch.skip("rows with a bad value"),
             Err(error) => return Err(error),
@@ -70,6 +73,7 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     }
     batch.questions =
         grouped(read).into_iter().map(|rows| joined(rows, &layout)).collect::<Result<_>>()?;
+    batch.join_spellings();
     Ok(batch)
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Batch, Cells, Defaults, grouped, notes, person, question, resolve, tags};
+use super::{Batch, Cells, Defaults, folded, grouped, notes, person, question, resolve, tags};
 use crate::{
     Code, Error, Result,
     diagnostic::quoted,
@@ -27,8 +27,16 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     let columns = Columns::of(&layout);
     let cells = rows.iter().map(|row| Cells { layout: &layout, row });
     let mut batch = Batch { format: "Fatebook", ..Batch::default() };
-    for rows in grouped(cells.map(|row| ((row.text(columns.title), row.text(columns.asked)), row)))
+    for rows in
+        grouped(cells.map(|row| ((folded(row.text(columns.title)), row.text(columns.asked)), row)))
     {
+        let is_bare = |row: &Cells<'_>| {
+            row.text(columns.asked).is_empty() && row.text(columns.forecast).is_empty()
+        };
+        if rows.iter().all(is_bare) {
+            batch.skip_many("rows with no creation time and no forecast", rows.len() as u64);
+            continue;
+        }
         let options = grouped(rows.iter().map(|&row| (row.text(columns.option), row)));
         let options: Vec<_> = options
             .iter()

@@ -57,7 +57,7 @@ pub fn read(tables: Vec<Table>, defaults: &Defaults<'_>) -> Result<Batch> {
             question.notes.push(crate::ledger::text::one_line(&format!(
                 "{}Metaculus, question {}",
                 Question::ORIGIN,
-                row.text(id)
+                whole(row.text(id))
             )));
             question.notes.extend(super::notes(row.text(url)));
             match Verdict::of(row.text(resolution)) {
@@ -75,7 +75,7 @@ pub fn read(tables: Vec<Table>, defaults: &Defaults<'_>) -> Result<Batch> {
                 Verdict::Missing | Verdict::Open => {}
             }
             question.resolved = row.utc(known)?.filter(|_| question.status != Status::Open);
-            places.insert(row.text(id).to_owned(), batch.questions.len());
+            places.insert(whole(row.text(id)).to_owned(), batch.questions.len());
             batch.questions.push(question);
         }
     }
@@ -94,7 +94,7 @@ pub fn read(tables: Vec<Table>, defaults: &Defaults<'_>) -> Result<Batch> {
                 "human:",
                 Some(row.text(username)).filter(|name| !name.is_empty()).unwrap_or(row.text(user)),
             );
-            match (places.get(row.text(id)), row.utc(start)?.zip(row.fraction(yes)?)) {
+            match (places.get(whole(row.text(id))), row.utc(start)?.zip(row.fraction(yes)?)) {
                 _ if row.text(user).is_empty() => {
                     batch.skip("aggregates, which are no one's forecast")
                 }
@@ -116,4 +116,9 @@ fn holds_questions(layout: &Layout) -> bool {
         .and(layout.find(&["Question ID"]))
         .and(layout.find(&["Scheduled Close Time"]))
         .is_some()
+}
+
+/// An id without the `.0` that pandas and spreadsheets may give it.
+fn whole(id: &str) -> &str {
+    id.strip_suffix(".0").unwrap_or(id)
 }

@@ -10,12 +10,14 @@ mod typed_list;
 use std::{collections::BTreeMap, sync::Arc};
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use unicode_normalization::UnicodeNormalization;
 
 pub use own::{write_csv, write_json};
 pub use typed_list::is_list;
 
 use super::{
     ColumnOptions, Document,
+    scan::folded,
     table::{Layout, Row},
 };
 use crate::{
@@ -123,8 +125,17 @@ impl Batch {
         }
     }
 
+    /// Spells each forecaster's name as it first appears.
+    fn join_spellings(&mut self) {
+        let mut first = foldhash::HashMap::<_, Arc<str>>::default();
+        for who in self.questions.iter_mut().flat_map(|q| &mut q.entries).map(Entry::who_mut) {
+            *who = first.entry(folded(who)).or_insert_with(|| who.clone()).clone();
+        }
+    }
+
     /// Gives the forecasts to the owner, if one person made them all.
     fn give_to_owner(&mut self, defaults: &Defaults<'_>) {
+        self.join_spellings();
         let mut names =
             self.questions.iter().flat_map(|question| &question.entries).map(Entry::who);
         let is_one_person = names.next().is_some_and(|first| names.all(|name| name == first));
@@ -177,7 +188,7 @@ fn forecast(time: Timestamp, who: Arc<str>, probability: Probability, why: &str)
 }
 
 fn question(title: &str) -> Question {
-    let title = Some(one_line(title)).filter(|title| !title.is_empty());
+    let title = Some(one_line(title).nfc().collect::<String>()).filter(|title| !title.is_empty());
     Question { title: title.unwrap_or_else(|| "Untitled".to_owned()), ..Question::default() }
 }
 
@@ -234,7 +245,7 @@ impl<'a> Cells<'a> {
     }
 
     fn date(self, column: Option<usize>) -> Result<Option<Date>> {
-        self.read(column, |text| Ok(Moment::parse(text)?.date))
+        Ok(self.utc(column)?.map(|time| TimeZone::UTC.to_datetime(time).date()))
     }
 
     /// A probability from 0 to 1, where 1 is certainty.

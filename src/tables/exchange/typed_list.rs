@@ -12,7 +12,7 @@ use crate::{
 
 /// Whether most lines with a percentage are claims, which a table's rows are not.
 pub fn is_list(text: &str) -> bool {
-    let with_percent = || text.lines().take(500).filter(|line| line.contains('%'));
+    let with_percent = || lines(text).take(500).filter(|line| line.contains('%'));
     with_percent().filter(|line| claim(line).is_some() && !line.contains('\t')).count() * 2
         > with_percent().count()
 }
@@ -20,7 +20,7 @@ pub fn is_list(text: &str) -> bool {
 pub fn read(text: &str, defaults: &Defaults<'_>) -> Result<Batch> {
     let (mut batch, mut topic, mut stem) =
         (Batch { format: "a typed list", ..Batch::default() }, Vec::new(), String::new());
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(lines(text)) {
         let Some((title, percent)) = claim(line) else {
             let heading = line
                 .trim()
@@ -70,6 +70,10 @@ pub fn read(text: &str, defaults: &Defaults<'_>) -> Result<Batch> {
         ));
     }
     Ok(batch)
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
 }
 
 /// The line without its bullet or number.

@@ -11,7 +11,7 @@ mod reader;
 mod rows;
 mod totals;
 
-pub use names::Names;
+pub use names::{Names, folded};
 pub use rows::{Row, Rows};
 pub use totals::Totals;
 

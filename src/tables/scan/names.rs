@@ -127,7 +127,7 @@ impl OwnNames {
 
 /// What two spellings of one name share, whatever their spaces, letter case and Unicode form. A code
 /// such as `aB3x` keeps its case, which may be all that tells it from another.
-fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     let name = one_line(&if name.is_ascii() { name.to_owned() } else { name.nfkc().collect() });
     let has = |test: fn(char) -> bool| name.contains(test);
     let is_code = !name.contains(' ')
