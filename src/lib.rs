@@ -22,15 +22,27 @@ mod charts;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
+mod content;
+#[cfg(feature = "app")]
 mod members;
 #[cfg(feature = "app")]
 mod operations;
 #[cfg(feature = "app")]
 mod reports;
 #[cfg(feature = "app")]
+mod screen;
+#[cfg(feature = "app")]
+mod secrets;
+#[cfg(feature = "app")]
 mod server;
 #[cfg(feature = "app")]
+mod storage;
+#[cfg(feature = "app")]
 mod tables;
+#[cfg(feature = "app")]
+mod training;
+#[cfg(feature = "app")]
+mod trial;
 
 /// The entry point of the program, and no part of the library's promise.
 #[cfg(feature = "app")]

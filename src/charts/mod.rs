@@ -2,7 +2,9 @@
 //!
 //! The SVG carries colours of its own for paper, and classes by which a page's theme replaces them.
 
+pub mod effects;
 pub mod intervals;
+pub mod lines;
 pub mod reliability;
 pub mod terminal;
 pub mod timeline;

@@ -3,9 +3,11 @@
 mod commands;
 mod environment;
 mod inputs;
+mod keys;
 mod output;
 mod page;
 mod prompt;
+mod screen;
 
 use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 

@@ -32,16 +32,25 @@ impl Output {
         } else {
             let mut page = Page::new();
             report.render(&mut page);
-            print(|out| {
-                anstream::AutoStream::new(
-                    out as &mut dyn Write,
-                    anstream::AutoStream::choice(&io::stdout()),
-                )
-                .write_all(page.text().as_bytes())
-            })?;
+            self.show_page(&page)?;
         }
         report.warnings().iter().for_each(warn);
         Ok(ExitCode::SUCCESS)
+    }
+
+    /// With `--json` it goes to standard error, which keeps standard output for the one object.
+    pub fn show_page(self, page: &Page) -> Result<ExitCode> {
+        if self.json {
+            let _ = anstream::stderr().write_all(page.text().as_bytes());
+            return Ok(ExitCode::SUCCESS);
+        }
+        print(|out| {
+            anstream::AutoStream::new(
+                out as &mut dyn Write,
+                anstream::AutoStream::choice(&io::stdout()),
+            )
+            .write_all(page.text().as_bytes())
+        })
     }
 
     pub fn fail(self, error: &Error) -> ExitCode {
@@ -125,7 +134,7 @@ pub fn describe(diagnostic: &Diagnostic) -> String {
     ])
 }
 
-fn print_json(value: &impl Serialize) -> Result<ExitCode> {
+pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
     print(|out| {
         serde_json::to_writer_pretty(&mut *out, value)?;
         writeln!(out)

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 
 use crate::{diagnostic::printable, operations::score::reading::Listing};
@@ -36,6 +36,13 @@ impl Page {
 
     pub fn strong(&mut self, text: impl AsRef<str>) {
         self.wrapped(text.as_ref(), "", STRONG);
+    }
+
+    /// Green for right and red for wrong, with a sign that needs no colour.
+    pub fn verdict(&mut self, is_right: bool, text: impl AsRef<str>) {
+        let (sign, colour) =
+            if is_right { ("✓ ", AnsiColor::Green) } else { ("✗ ", AnsiColor::Red) };
+        self.wrapped(text.as_ref(), sign, STRONG.fg_color(Some(colour.into())));
     }
 
     pub fn say(&mut self, text: impl AsRef<str>) {

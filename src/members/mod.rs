@@ -7,12 +7,12 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::{
     Code, Error, Result,
     diagnostic::{listed, quoted},
     ledger::file::{lock_folder, replace},
+    secrets::{hashed, hex, random},
 };
 
 const FORMAT: u32 = 1;
@@ -180,12 +180,10 @@ impl Member {
 
     /// A new secret, which replaces the last of its kind. A member may have many signed-in browsers.
     pub fn issue(&mut self, purpose: Purpose, now: Timestamp) -> Result<String> {
-        let mut bytes = [0; 32];
-        getrandom::fill(&mut bytes).map_err(|cause| {
-            Error::new(Code::Io, format!("the system gave no random bytes: {cause}"), "Try again.")
-        })?;
-        let (secret, expires) =
-            (hex(&bytes), purpose.lifetime().and_then(|lifetime| now.checked_add(lifetime).ok()));
+        let (secret, expires) = (
+            hex(&random::<32>()?),
+            purpose.lifetime().and_then(|lifetime| now.checked_add(lifetime).ok()),
+        );
         self.secrets.retain(|old| {
             (old.purpose != purpose || purpose == Purpose::Cookie)
                 && old.expires.is_none_or(|expires| now < expires)
@@ -197,18 +195,6 @@ impl Member {
     pub fn revoke(&mut self, secret: &str) {
         self.secrets.retain(|own| own.sha256 != hashed(secret.as_bytes()));
     }
-}
-
-pub fn hashed(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 15])
-        .filter_map(|digit| char::from_digit(digit.into(), 16))
-        .collect()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use ics::{
 };
 
 use super::Context;
-use crate::{Result, ledger::Status, members::hashed};
+use crate::{Result, ledger::Status, secrets::hashed};
 
 /// An event keeps its id as long as its question does, so a calendar moves it and adds no second.
 pub fn due_dates(context: &Context) -> Result<String> {

@@ -137,7 +137,7 @@ impl Context {
                 triggers
             )
         );
-        crate::members::hashed(terms.as_bytes())[..16].to_owned()
+        crate::secrets::hashed(terms.as_bytes())[..16].to_owned()
     }
 
     /// Changes the question that `id` finds. `change` is given its whole id, and says what it did.

@@ -21,6 +21,8 @@ pub mod score;
 pub mod setup;
 mod store;
 pub mod today;
+pub mod training;
+pub mod trial;
 mod typed;
 pub mod views;
 

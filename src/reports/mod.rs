@@ -1,5 +1,7 @@
 //! Responses as HTML: whole documents for the command line, and their parts for any page.
 
+pub mod trial;
+
 use askama::Template;
 
 use crate::{
@@ -24,14 +26,19 @@ const MOST_ROWS: usize = 500;
 const MOST_INTERVALS: usize = 12;
 
 pub fn score_document(report: &ScoreReport) -> String {
-    Document { title: reading::headline(report), body: ScoreSections(report).to_string() }
-        .to_string()
+    Document {
+        title: reading::headline(report),
+        body: ScoreSections(report).to_string(),
+        footer: INFORMATION_ONLY,
+    }
+    .to_string()
 }
 
 pub fn review_document(report: &ReviewReport) -> String {
     Document {
         title: format!("Review of {}", report.review.who),
-        body: ReviewSections(report).to_string(),
+        body: ReviewSections { report, links_drills: false }.to_string(),
+        footer: INFORMATION_ONLY,
     }
     .to_string()
 }
@@ -53,6 +60,7 @@ pub fn reliability_figure(report: &ScoreReport) -> Result<String> {
 struct Document {
     title: String,
     body: String,
+    footer: &'static str,
 }
 
 #[derive(Template)]
@@ -61,7 +69,10 @@ pub struct ScoreSections<'a>(pub &'a ScoreReport);
 
 #[derive(Template)]
 #[template(path = "reports/review.html")]
-pub struct ReviewSections<'a>(pub &'a ReviewReport);
+pub struct ReviewSections<'a> {
+    report: &'a ReviewReport,
+    links_drills: bool,
+}
 
 #[derive(Template)]
 #[template(path = "reports/listing.html")]
@@ -104,17 +115,21 @@ impl ScoreSections<'_> {
     }
 }
 
-impl ReviewSections<'_> {
+impl<'a> ReviewSections<'a> {
+    pub fn in_app(report: &'a ReviewReport) -> Self {
+        Self { report, links_drills: true }
+    }
+
     fn calibration(&self) -> Figure {
         Figure::of(vec![Panel::new(
             "Final forecasts",
-            counted(self.0.review.n, "question"),
-            &self.0.review.calibration,
+            counted(self.report.review.n, "question"),
+            &self.report.review.calibration,
         )])
     }
 
     fn scores(&self) -> Intervals {
-        let brier = &self.0.review.brier;
+        let brier = &self.report.review.brier;
         let rows = [
             ("Base rates alone", brier.base_rate, brier.base_rate_interval),
             ("First forecasts", brier.first, brier.first_interval),
@@ -124,7 +139,7 @@ impl ReviewSections<'_> {
     }
 
     fn trend(&self) -> Intervals {
-        let quarters = self.0.review.trend.iter().rev().take(8).rev();
+        let quarters = self.report.review.trend.iter().rev().take(8).rev();
         Intervals::new(
             "The Brier score of final forecasts by quarter",
             quarters.map(|q| (q.quarter.as_str(), q.brier.last, q.brier.last_interval)),

@@ -2,7 +2,10 @@
 
 use std::{
     net::IpAddr,
-    sync::{Arc, atomic::Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -15,9 +18,15 @@ use axum::{
 };
 use tokio::time::timeout;
 
-use super::{App, blocking, page};
-use crate::{Code, Error, Result, diagnostic::quoted, members::Purpose};
+use super::{Address, blocking};
+use crate::{
+    Code, Error, Result,
+    diagnostic::quoted,
+    members::{Members, Purpose},
+    operations::Clock,
+};
 
+pub const MEMBER_COOKIE: &str = "calibrant";
 pub const LARGEST_BODY: usize = 8 << 20;
 const LONGEST_UPLOAD: Duration = Duration::from_secs(30);
 const LONGEST_WORK: Duration = Duration::from_secs(90);
@@ -25,7 +34,7 @@ const LONGEST_WORK: Duration = Duration::from_secs(90);
 const HEADERS: [(&str, &str); 4] = [
     (
         "content-security-policy",
-        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     ),
     ("referrer-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
@@ -36,7 +45,38 @@ const HEADERS: [(&str, &str); 4] = [
 #[derive(Clone)]
 pub struct SignedIn(pub Option<String>);
 
-pub async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+/// Whom a server lets in.
+pub struct Gate {
+    pub address: Address,
+    /// Shows an error as a page.
+    failure: fn(&Error) -> Response,
+    members: Option<(Members, Clock)>,
+    /// Once set it stays set, so that removing the last member never opens a running server.
+    has_had_members: AtomicBool,
+}
+
+impl Gate {
+    pub fn open(address: Address, failure: fn(&Error) -> Response) -> Self {
+        Self { address, failure, members: None, has_had_members: false.into() }
+    }
+
+    pub fn for_members(self, members: Members, clock: Clock) -> Result<Self> {
+        let has_members = !members.read()?.members.is_empty();
+        if !has_members
+            && (self.address.public_origin.is_some() || !self.address.listen.ip().is_loopback())
+        {
+            let message = "with no members there is no sign-in, so anyone who could reach the server could change the ledger";
+            return Err(Error::new(
+                Code::Forbidden,
+                message,
+                "Run `calibrant member add NAME` first.",
+            ));
+        }
+        Ok(Self { members: Some((members, clock)), has_had_members: has_members.into(), ..self })
+    }
+}
+
+pub async fn guard(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
     let is_page = !["/api/", "/mcp"].iter().any(|prefix| request.uri().path().starts_with(prefix));
     let too_slow = |_| {
         Err(Error::new(
@@ -46,11 +86,13 @@ pub async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) ->
         ))
     };
     let answer = async {
-        timeout(LONGEST_WORK, next.run(admit(app, request).await?)).await.map_or_else(too_slow, Ok)
+        timeout(LONGEST_WORK, next.run(admit(gate.clone(), request).await?))
+            .await
+            .map_or_else(too_slow, Ok)
     };
     let mut response = answer.await.into_response();
     if let Some(error) = response.extensions().get::<Error>().filter(|_| is_page) {
-        response = page::failure(error);
+        response = (gate.failure)(error);
     }
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -59,14 +101,14 @@ pub async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) ->
 }
 
 /// Cookies are shared by every port of a host, so each server's has a name of its own.
-pub fn cookie_name(headers: &HeaderMap) -> String {
+pub fn cookie_name(stem: &str, headers: &HeaderMap) -> String {
     let port =
         text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok()?.port_u16());
-    format!("calibrant{}", port.map(|port| format!("-{port}")).unwrap_or_default())
+    format!("{stem}{}", port.map(|port| format!("-{port}")).unwrap_or_default())
 }
 
-pub fn cookie(headers: &HeaderMap) -> Option<&str> {
-    let name = cookie_name(headers);
+pub fn cookie<'h>(stem: &str, headers: &'h HeaderMap) -> Option<&'h str> {
+    let name = cookie_name(stem, headers);
     let pairs = headers
         .get_all(header::COOKIE)
         .iter()
@@ -78,13 +120,16 @@ pub fn cookie(headers: &HeaderMap) -> Option<&str> {
         .map(|(_, value)| value)
 }
 
-async fn admit(app: Arc<App>, request: Request) -> Result<Request> {
+async fn admit(gate: Arc<Gate>, request: Request) -> Result<Request> {
     let (mut parts, body) = request.into_parts();
-    check_host_and_origin(&app, &parts)?;
+    check_host_and_origin(&gate.address, &parts)?;
     let path = parts.uri.path();
-    if !(path == "/healthz" || path.starts_with("/static/") || path.starts_with("/sign-in/")) {
+    if gate.members.is_none() {
+        parts.extensions.insert(SignedIn(None));
+    } else if !(path == "/healthz" || path.starts_with("/static/") || path.starts_with("/sign-in/"))
+    {
         let offered = offered_secret(&parts);
-        parts.extensions.insert(blocking(move || identify(&app, offered)).await?);
+        parts.extensions.insert(blocking(move || identify(&gate, offered)).await?);
     }
     let too_large = || {
         Error::new(
@@ -110,16 +155,15 @@ async fn admit(app: Arc<App>, request: Request) -> Result<Request> {
 }
 
 /// Another site's page can reach this server by a name of its own, or post to it from a browser.
-fn check_host_and_origin(app: &App, parts: &Parts) -> Result<()> {
+fn check_host_and_origin(own: &Address, parts: &Parts) -> Result<()> {
     let host = text(&parts.headers, header::HOST).unwrap_or_default().to_lowercase();
     let name =
         host.parse::<Authority>().map(|authority| authority.host().to_owned()).unwrap_or_default();
-    let public_name = app
+    let public_name = own
         .public_origin
         .as_ref()
         .and_then(|origin| origin.parse::<axum::http::Uri>().ok()?.host().map(String::from));
-    let is_own_address =
-        |address: IpAddr| address.is_loopback() || !app.settings.listen.ip().is_loopback();
+    let is_own_address = |address: IpAddr| address.is_loopback() || !own.listen.ip().is_loopback();
     if host.contains('@')
         || !(name == "localhost"
             || Some(&name) == public_name.as_ref()
@@ -134,7 +178,7 @@ fn check_host_and_origin(app: &App, parts: &Parts) -> Result<()> {
     }
     let is_own = |origin: &HeaderValue| {
         *origin == format!("http://{host}")
-            || app.public_origin.as_ref().is_some_and(|public| origin == public)
+            || own.public_origin.as_ref().is_some_and(|public| origin == public)
     };
     if (!parts.method.is_safe() || parts.uri.path() == "/mcp")
         && !parts.headers.get_all(header::ORIGIN).iter().all(is_own)
@@ -160,21 +204,20 @@ fn offered_secret(parts: &Parts) -> Option<(Purpose, String)> {
     let offers = [
         (Purpose::Token, bearer.map(|(_, token)| token)),
         (Purpose::Calendar, calendar),
-        (Purpose::Cookie, cookie(&parts.headers)),
+        (Purpose::Cookie, cookie(MEMBER_COOKIE, &parts.headers)),
     ];
     offers.into_iter().find_map(|(purpose, secret)| Some((purpose, secret?.trim().to_owned())))
 }
 
-fn identify(app: &App, offered: Option<(Purpose, String)>) -> Result<SignedIn> {
-    let Some((_, members)) = &app.settings.ledger else { return Ok(SignedIn(None)) };
+fn identify(gate: &Gate, offered: Option<(Purpose, String)>) -> Result<SignedIn> {
+    let Some((members, clock)) = &gate.members else { return Ok(SignedIn(None)) };
     let mut roll = members.read()?;
-    if !app.has_had_members.fetch_or(!roll.members.is_empty(), Ordering::Relaxed)
+    if !gate.has_had_members.fetch_or(!roll.members.is_empty(), Ordering::Relaxed)
         && roll.members.is_empty()
     {
         return Ok(SignedIn(None));
     }
-    let member = offered
-        .and_then(|(purpose, secret)| roll.holder(purpose, &secret, app.settings.clock.now()));
+    let member = offered.and_then(|(purpose, secret)| roll.holder(purpose, &secret, clock.now()));
     member.map(|member| SignedIn(Some(member.name.clone()))).ok_or_else(|| {
         let hint = "Open your sign-in link, or send your token as `Authorization: Bearer …`. Whoever runs the server gets either from `calibrant member`.";
         Error::new(Code::SignInNeeded, "this ledger is for its members", hint)

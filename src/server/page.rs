@@ -1,7 +1,5 @@
 //! What every page shares: its frame, and the files that it loads.
 
-use std::sync::Arc;
-
 use askama::Template;
 use axum::{
     Router,
@@ -11,21 +9,32 @@ use axum::{
     routing::get,
 };
 
-use super::{App, problem};
+use super::{problem, screen};
 use crate::{Error, operations::INFORMATION_ONLY, reports::STYLESHEET};
 
 const ASSETS: &[(&str, &str, &[&str])] = &[
-    ("style.css", "text/css; charset=utf-8", &[STYLESHEET, include_str!("../../assets/app.css")]),
+    (
+        "style.css",
+        "text/css; charset=utf-8",
+        &[
+            STYLESHEET,
+            include_str!("../../assets/app.css"),
+            include_str!("../../assets/screen.css"),
+        ],
+    ),
+    ("screen.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/screen.js")]),
+    ("drill.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/drill.js")]),
     ("app.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/app.js")]),
     ("icon.svg", "image/svg+xml", &[include_str!("../../assets/icon.svg")]),
 ];
 
-const TABS: [(&str, &str); 5] = [
+const TABS: [(&str, &str); 6] = [
     ("/", "Today"),
     ("/questions", "Questions"),
     ("/review", "Review"),
     ("/scores", "Scores"),
     ("/calculators", "Calculators"),
+    ("/train", "Train"),
 ];
 
 #[derive(Default, Template)]
@@ -72,7 +81,7 @@ impl IntoResponse for Page {
     }
 }
 
-pub fn assets() -> Router<Arc<App>> {
+pub fn assets<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let serve = async |Path(name): Path<String>| {
         let (_, kind, parts) =
             ASSETS.iter().find(|asset| asset.0 == name).ok_or_else(problem::not_found)?;
@@ -81,7 +90,7 @@ pub fn assets() -> Router<Arc<App>> {
             parts.concat(),
         ))
     };
-    Router::new().route("/static/{name}", get(serve))
+    Router::new().route("/static/{name}", get(serve)).route("/echo", get(screen::echo))
 }
 
 pub fn failure(error: &Error) -> Response {
@@ -96,6 +105,10 @@ pub fn failure(error: &Error) -> Response {
 
 /// A message as a sentence.
 pub fn sentence(message: &str) -> String {
-    let mut letters = message.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    crate::screen::capitalised(message) + "."
+}
+
+/// What is wrong and what to do, as two sentences.
+pub fn explained(error: &Error) -> String {
+    format!("{} {}", sentence(&error.diagnostic().message), error.diagnostic().hint)
 }

@@ -12,8 +12,8 @@ use axum::{
 };
 
 use super::{
-    App, blocking,
-    guard::{self, SignedIn},
+    Address, App, blocking,
+    guard::{self, MEMBER_COOKIE, SignedIn},
     page::Page,
 };
 use crate::{Result, members::Purpose, operations::membership};
@@ -49,12 +49,12 @@ async fn sign_in(
     Path(link): Path<String>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let secure = if app.public_origin.is_some() { "; Secure" } else { "" };
+    let address = app.settings.address.clone();
     let secret =
         blocking(move || membership::sign_in(app.members()?, &link, app.settings.clock.now()))
             .await?;
     let seconds = Purpose::Cookie.lifetime().unwrap_or_default().as_secs();
-    Ok(home_with_cookie(&headers, &format!("{secret}; Max-Age={seconds}{secure}")))
+    Ok(home_with_cookie(&address, &headers, &format!("{secret}; Max-Age={seconds}")))
 }
 
 async fn sign_out(
@@ -62,13 +62,20 @@ async fn sign_out(
     Extension(member): Extension<SignedIn>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    if let Some((name, cookie)) = member.0.zip(guard::cookie(&headers).map(String::from)) {
+    let address = app.settings.address.clone();
+    if let Some((name, cookie)) =
+        member.0.zip(guard::cookie(MEMBER_COOKIE, &headers).map(String::from))
+    {
         blocking(move || membership::sign_out(app.members()?, &name, &cookie)).await?;
     }
-    Ok(home_with_cookie(&headers, "; Max-Age=0"))
+    Ok(home_with_cookie(&address, &headers, "; Max-Age=0"))
 }
 
-fn home_with_cookie(headers: &HeaderMap, value: &str) -> Response {
-    let cookie = format!("{}={value}; Path=/; HttpOnly; SameSite=Lax", guard::cookie_name(headers));
+fn home_with_cookie(address: &Address, headers: &HeaderMap, value: &str) -> Response {
+    let cookie = format!(
+        "{}={value}; {}",
+        guard::cookie_name(MEMBER_COOKIE, headers),
+        address.cookie_attributes()
+    );
     ([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response()
 }

@@ -15,12 +15,13 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use cells::is_missing;
 pub use columns::{ColumnOptions, Columns, ColumnsUsed};
 pub use dates::DateOrder;
 pub use formats::{Document, Input};
 use scan::Totals;
 pub use sheet::{Needs, Sheet};
-pub use table::Table;
+pub use table::{Layout, Row, Table};
 
 use crate::{Code, Error};
 

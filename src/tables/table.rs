@@ -210,7 +210,7 @@ impl Layout {
         diagnostic.into()
     }
 
-    pub(super) fn in_cell(&self, line: u64, column: usize, error: Error) -> Error {
+    pub fn in_cell(&self, line: u64, column: usize, error: Error) -> Error {
         let mut diagnostic = error.into_diagnostic();
         let name = self
             .header

@@ -27,6 +27,8 @@ mod score;
 mod serve;
 mod show;
 mod tidy;
+mod train;
+mod trial;
 
 use std::process::ExitCode;
 
@@ -126,6 +128,12 @@ pub enum Command {
     /// Pool several forecasts into one
     #[command(after_help = example!("combine 61% 70% 40%"))]
     Combine(Sighted<combine::Combine>),
+    /// Practise in the terminal, and see your progress
+    #[command(subcommand, after_help = example!("train base-rates"))]
+    Train(train::Train),
+    /// Design, run and analyse a pre-registered trial of a training
+    #[command(subcommand, after_help = example!("trial init study", "trial rehearse study"))]
+    Trial(trial::Trial),
     /// Serve the web app, the HTTP API and MCP
     #[command(after_help = example!("serve --open", "serve --demo --open"))]
     Serve(serve::Serve),
@@ -218,6 +226,8 @@ impl Command {
             Self::Odds(request) => output.show(&calculators::convert_odds(request)?),
             Self::Implied(request) => output.show(&calculators::implied_probabilities(request)?),
             Self::Combine(combine) => combine::run(combine, environment),
+            Self::Train(train) => train.run(environment),
+            Self::Trial(trial) => trial.run(environment),
             Self::Serve(serve) => serve.run(environment),
             Self::Member(member) => member.run(environment),
             Self::Mcp => serve::mcp(environment),

@@ -83,7 +83,11 @@ impl Report for ReviewReport {
         page.heading("What to practise");
         for (number, finding) in (1..).zip(&review.findings) {
             page.item(&format!("  {number}. "), &finding.text);
-            page.item("     → ", &finding.practice);
+            let drill = crate::training::Name::for_topic(finding.topic);
+            page.item(
+                "     → ",
+                format!("{} To practise: `calibrant train {drill}`.", finding.practice),
+            );
         }
         page.gap();
         if review.too_short {

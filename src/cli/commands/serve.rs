@@ -12,25 +12,36 @@ use crate::{
     ledger::LedgerFile,
     members::Members,
     operations::{Store, demo_team, membership},
-    server::{self, Server, Settings},
+    server::{self, Address, Offer, Server, Settings},
+    training::Log,
 };
 
 pub const ADDRESS: &str = "127.0.0.1:7878";
 
 #[derive(clap::Args)]
 pub struct Serve {
-    /// The address and port; one beyond this machine needs members
-    #[arg(long, value_name = "ADDRESS", default_value = ADDRESS, value_parser = address)]
-    listen: SocketAddr,
-    /// Where a TLS proxy offers the server, such as https://forecasts.example.org; needs members
-    #[arg(long, value_name = "URL")]
-    public_url: Option<String>,
+    #[command(flatten)]
+    hosting: Hosting,
     /// Offer just the operations that store nothing, to anyone
     #[arg(long)]
     calculators_only: bool,
     /// Serve an invented team's ledger, in a temporary folder
     #[arg(long, conflicts_with_all = ["calculators_only", "ledger"])]
     demo: bool,
+    /// Offer just the drills, to anyone, keeping each browser's progress by a cookie
+    #[arg(long, conflicts_with_all = ["calculators_only", "demo", "ledger"])]
+    training_only: bool,
+}
+
+/// Where a server listens.
+#[derive(clap::Args)]
+pub struct Hosting {
+    /// The address and port; a ledger needs members to be served beyond this machine
+    #[arg(long, value_name = "ADDRESS", default_value = ADDRESS, value_parser = address)]
+    listen: SocketAddr,
+    /// Where a TLS proxy offers the server, such as https://forecasts.example.org
+    #[arg(long, value_name = "URL")]
+    public_url: Option<String>,
     /// Open it in your browser
     #[arg(long)]
     open: bool,
@@ -40,35 +51,67 @@ pub struct Serve {
 struct Serving {
     url: String,
     file: Option<String>,
+    #[serde(skip)]
+    what: String,
+    #[serde(skip)]
+    advice: &'static str,
 }
 
 impl Serve {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
+        const PROGRAMS: &str = "The HTTP API is described at /api, and MCP is at /mcp.";
         let demo = self.demo.then(|| demo_ledger(environment)).transpose()?;
-        let file = match &demo {
-            Some((_, file)) => Some(file.clone()),
-            // Where there is no ledger, the first page offers to start one.
-            None => (!self.calculators_only)
-                .then(|| environment.ledger().unwrap_or_else(|_| environment.ledger_here())),
+        let (offer, what, advice) = if self.calculators_only {
+            (Offer::Calculators, "the calculators", PROGRAMS)
+        } else if self.training_only {
+            let progress = Log::in_folder(&environment.data_folder()?).into();
+            (Offer::Training(progress), "the drills", "Anyone who can reach it may play.")
+        } else {
+            let (data, file) = match &demo {
+                Some((folder, file)) => (folder.path().to_owned(), file.clone()),
+                // Where there is no ledger, the first page offers to start one.
+                None => (
+                    environment.data_folder()?,
+                    environment.ledger().unwrap_or_else(|_| environment.ledger_here()),
+                ),
+            };
+            let (members, progress) =
+                (Members::of(file.path(), &data), Log::in_folder(&data).into());
+            (
+                Offer::Everything { store: Store::new(file, environment.clock), members, progress },
+                "",
+                PROGRAMS,
+            )
         };
-        let user = if self.demo { demo_team::VISITOR.to_owned() } else { environment.who() };
-        let with_members = |file: &LedgerFile| {
-            Ok((
-                Store::new(file.clone(), environment.clock),
-                Members::of(file.path(), &environment.data_folder()?),
-            ))
+        let file = match &offer {
+            Offer::Everything { store, .. } => Some(store.file.path().display().to_string()),
+            _ => None,
         };
-        let ledger = file.as_ref().map(with_members).transpose().map_err(|error: Error| error)?;
-        let server = Server::bind(Settings {
-            listen: self.listen,
-            public_url: self.public_url,
-            ledger,
+        let server = server::bind(Settings {
+            address: self.hosting.address()?,
+            offer,
             named: environment.named.clone(),
-            user,
+            user: if self.demo { demo_team::VISITOR.to_owned() } else { environment.who() },
             clock: environment.clock,
         })?;
-        let serving =
-            Serving { url: server.url(), file: file.map(|file| file.path().display().to_string()) };
+        self.hosting.serve(server, (what, file, advice), environment)
+    }
+}
+
+impl Hosting {
+    pub fn address(&self) -> Result<Address> {
+        Address::new(self.listen, self.public_url.as_deref())
+    }
+
+    /// Says what is being served, from which file, and what to know of it. Then serves until a signal.
+    pub fn serve(
+        &self,
+        server: Server,
+        (what, file, advice): (&str, Option<String>, &'static str),
+        environment: &Environment,
+    ) -> Result<ExitCode> {
+        let what = format!("{what} {}", file.as_deref().unwrap_or_default()).trim().to_owned();
+        let serving = Serving { url: server.url(), file, what, advice };
         server.run(|| {
             let _ = environment.output.show(&serving);
             if self.open && open::that_detached(&serving.url).is_err() {
@@ -107,12 +150,8 @@ pub fn mcp(environment: &Environment) -> Result<ExitCode> {
 
 impl Report for Serving {
     fn render(&self, page: &mut Page) {
-        page.strong(format!(
-            "Serving {} at {}",
-            self.file.as_deref().unwrap_or("the calculators"),
-            self.url
-        ));
-        page.aside("The HTTP API is described at /api, and MCP is at /mcp. Ctrl-C stops it.");
+        page.strong(format!("Serving {} at {}", self.what, self.url));
+        page.aside(format!("{} Ctrl-C stops it.", self.advice));
     }
 }
 

@@ -55,7 +55,7 @@ pub fn over_stdio(store: Option<Arc<Store>>, name: Option<String>) -> Result<()>
     let runtime = runtime()?;
     let ended = runtime.block_on(serve);
     // A read of standard input cannot be cancelled, so the wait for unfinished work is bounded.
-    runtime.shutdown_timeout(super::GRACE);
+    runtime.shutdown_timeout(super::listener::GRACE);
     ended.map(drop).map_err(|cause| {
         Error::new(
             Code::Io,

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::{Code, Error, Result, operations::Typed, server::page::sentence};
+use crate::{Code, Error, Result, operations::Typed, screen::Reply, server::page::explained};
 
 /// A page may hold many forms. The one that was sent names itself in the field `form`.
 #[derive(Clone, Default)]
@@ -38,6 +38,10 @@ impl Form {
     pub fn of(values: Vec<(String, String)>) -> Self {
         let form = Self { values, ..Self::default() };
         Self { name: form.text("form").to_owned(), ..form }
+    }
+
+    pub fn reply(&self) -> Reply {
+        Reply(self.values.clone())
     }
 
     pub fn name(&self) -> &str {
@@ -137,7 +141,7 @@ impl Form {
             .filter(|error| error.diagnostic().field.as_deref() == Some(name))
             .map(explained);
         Field {
-            id: format!("{}-{name}", &crate::members::hashed(self.name.as_bytes())[..8]),
+            id: format!("{}-{name}", &crate::secrets::hashed(self.name.as_bytes())[..8]),
             label: label.to_string(),
             value: self.text(name).to_owned(),
             focused: error.is_some(),
@@ -197,8 +201,4 @@ impl Field {
             ..self
         }
     }
-}
-
-fn explained(error: &Error) -> String {
-    format!("{} {}", sentence(&error.diagnostic().message), error.diagnostic().hint)
 }

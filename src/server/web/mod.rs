@@ -8,6 +8,7 @@ mod questions;
 mod reports;
 mod timelines;
 mod today;
+mod train;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -60,6 +61,13 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/review", shows(reports::review))
         .route("/scores", shows(reports::scores).post(reports::upload))
         .route("/calculators", shows(calculators::show))
+        .merge(train::routes())
+}
+
+/// The drills alone, with each browser as a player.
+pub fn class_routes(app: &Arc<App>) -> Router<Arc<App>> {
+    train::routes()
+        .route_layer(axum::middleware::from_fn_with_state(app.clone(), train::know_by_cookie))
 }
 
 fn shows(handler: Handler) -> MethodRouter<Arc<App>> {

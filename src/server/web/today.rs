@@ -83,7 +83,7 @@ pub fn calendar_link(visit: Visit) -> Result<Response> {
     let member = visit.member.as_ref().ok_or_else(problem::not_found)?;
     let token =
         membership::calendar_token(visit.app.members()?, member, visit.app.settings.clock.now())?;
-    let site = visit.app.public_origin.as_ref().unwrap_or(&visit.app.url);
+    let site = visit.app.settings.address.public_origin.as_ref().unwrap_or(&visit.app.url);
     let details = vec![
         format!("{site}/due.ics?token={token}"),
         "It shows only questions and their due dates. Any earlier address has stopped working."

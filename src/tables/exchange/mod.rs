@@ -12,7 +12,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use unicode_normalization::UnicodeNormalization;
 
-pub use own::{write_csv, write_json};
+pub use own::{csv_text, unguarded, write_csv, write_json};
 pub use typed_list::is_list;
 
 use super::{

@@ -1,0 +1,199 @@
+//! From the lock to the report.
+
+use serde::Serialize;
+
+use super::{Folder, wrong_stage};
+use crate::{
+    Code, Error, Result,
+    diagnostic::counted,
+    storage,
+    trial::{
+        allocation::Arm,
+        analysis::{Analysis, regression::Estimate},
+        dataset::{Dataset, data_hash, sealed_hash},
+        materials::Materials,
+        standing::{Phase, Status},
+        study::{Event, History, Kind, Study},
+        verdict::{Gates, Verdict},
+    },
+};
+
+#[derive(Serialize)]
+pub struct Locked {
+    pub hash: String,
+    pub randomised: usize,
+    pub answers: usize,
+}
+
+#[derive(Serialize)]
+pub struct BlindAnalysis {
+    /// Arm X minus arm Y.
+    pub primary: Option<Estimate>,
+    pub randomised: usize,
+    pub excluded: usize,
+    /// Both verdicts take the manipulation check as passed, since its result would give the arms away.
+    pub verdict_if_x_is_a: Verdict,
+    pub verdict_if_y_is_a: Verdict,
+    pub smallest_effect: f64,
+}
+
+#[derive(Serialize)]
+pub struct Unblinded {
+    /// Which arm X was.
+    pub x: Arm,
+    pub seed: String,
+    pub verdict: Verdict,
+    pub words: String,
+    pub primary: Option<Estimate>,
+}
+
+#[derive(Serialize)]
+pub struct TrialReport {
+    pub title: String,
+    pub simulated: bool,
+    pub words: String,
+    #[serde(flatten)]
+    pub analysis: Analysis,
+    pub amendments: Vec<String>,
+    pub history: History,
+    pub seed: String,
+    #[serde(skip)]
+    pub materials: Materials,
+}
+
+pub fn lock(folder: &Folder) -> Result<Locked> {
+    let (now, hint) = (
+        folder.clock.now(),
+        "Wait, or record why you are stopping with `calibrant trial amend --close --reason …`.",
+    );
+    let done = folder.change(|study, materials| {
+        let Status { phase, still_open, randomised, target, .. } =
+            Status::of(study, materials, now)?;
+        match phase {
+            _ if still_open > 0 => Err(wrong_stage(
+                format!(
+                    "{} may still answer, in the main part or a follow-up",
+                    counted(still_open, "participant")
+                ),
+                hint,
+            )),
+            Phase::Recruiting => Err(wrong_stage(
+                format!("only {randomised} of {target} have been randomised"),
+                hint,
+            )),
+            Phase::ReadyToLock => {
+                let data = study.dataset()?;
+                let hash = hash_of(study, &data)?;
+                study.lock(hash.clone(), now)?;
+                Ok(Locked { hash, randomised: data.allocation.len(), answers: data.answers.len() })
+            }
+            _ => Err(wrong_stage(
+                "this study is already locked",
+                "Go on to `calibrant trial analyse`.",
+            )),
+        }
+    })?;
+    storage::scrub(&folder.database()?).map(|()| done)
+}
+
+pub fn analyse(folder: &Folder) -> Result<BlindAnalysis> {
+    folder.change(|study, materials| {
+        let Analysis { primary, flow, .. } = Analysis::of(materials, &locked_data(study)?);
+        let primary = primary
+            .map(|primary| if study.seed.arm_x() == Arm::A { primary } else { primary.reversed() });
+        let (rule, gates) = (
+            materials.protocol.rule(),
+            Gates {
+                excluded: flow.excluded as u64,
+                randomised: flow.randomised as u64,
+                was_learnt: true,
+            },
+        );
+        let [verdict_if_x_is_a, verdict_if_y_is_a] = [primary, primary.map(Estimate::reversed)]
+            .map(|one| rule.verdict(one.and_then(Estimate::interval), gates));
+        if !study.history()?.is_analysed() {
+            study.record(Event::Analysed, folder.clock.now())?;
+        }
+        Ok(BlindAnalysis {
+            primary,
+            randomised: flow.randomised,
+            excluded: flow.excluded,
+            verdict_if_x_is_a,
+            verdict_if_y_is_a,
+            smallest_effect: rule.smallest_effect,
+        })
+    })
+}
+
+pub fn unblind(folder: &Folder) -> Result<Unblinded> {
+    folder.change(|study, materials| {
+        let (data, history) = (locked_data(study)?, study.history()?);
+        if history.is_unblinded() {
+            return Err(wrong_stage(
+                "this study has already been unblinded",
+                "`calibrant trial report` gives the result and the seed.",
+            ));
+        }
+        if !history.is_analysed() {
+            return Err(wrong_stage(
+                "the blind analysis has not been run",
+                "Run `calibrant trial analyse` first.",
+            ));
+        }
+        study.record(Event::Unblinded, folder.clock.now())?;
+        let Analysis { verdict, primary, .. } = Analysis::of(materials, &data);
+        Ok(Unblinded {
+            x: study.seed.arm_x(),
+            seed: study.seed.hex(),
+            verdict,
+            words: verdict.in_words(materials.protocol.analysis.smallest_effect),
+            primary,
+        })
+    })
+}
+
+pub fn report(folder: &Folder) -> Result<TrialReport> {
+    folder.read(|study, materials| {
+        let (data, history) = (locked_data(study)?, study.history()?);
+        if !history.is_unblinded() {
+            return Err(wrong_stage(
+                "the report names the arms, and this study is still blind",
+                "Run `calibrant trial analyse`, and then `calibrant trial unblind`.",
+            ));
+        }
+        let analysis = Analysis::of(materials, &data);
+        Ok(TrialReport {
+            title: materials.protocol.title.clone(),
+            simulated: study.kind == Kind::Rehearsal,
+            words: analysis.verdict.in_words(materials.protocol.analysis.smallest_effect),
+            analysis,
+            amendments: history.amendments(),
+            history,
+            seed: study.seed.hex(),
+            materials: Materials::parse(materials.files.clone())?,
+        })
+    })
+}
+
+/// The data, unless they are not yet locked or are no longer what was locked.
+pub fn locked_data(study: &Study<'_>) -> Result<Dataset> {
+    let (history, data) = (study.history()?, study.dataset()?);
+    let locked = history.data_hash().ok_or_else(|| {
+        wrong_stage("the data are not locked", "Run `calibrant trial lock` first.")
+    })?;
+    if locked != hash_of(study, &data)? {
+        return Err(Error::new(
+            Code::Changed,
+            "the data in the database have changed since they were locked",
+            "Restore the study from a backup.",
+        ));
+    }
+    Ok(data)
+}
+
+fn hash_of(study: &Study<'_>, data: &Dataset) -> Result<String> {
+    Ok(data_hash(
+        &sealed_hash(study.seed, &data.sealed_files()?.listing()),
+        &data.open_files()?.listing(),
+    ))
+}

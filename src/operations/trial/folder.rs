@@ -1,0 +1,125 @@
+//! A study's folder, and the checks that every command makes before it touches the study.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+
+use crate::{
+    Code, Error, Result,
+    diagnostic::listed,
+    operations::Clock,
+    storage,
+    trial::{
+        materials::{self, Materials, Settings, files, settings},
+        study::{self, Kind, SCHEMA, Study},
+    },
+};
+
+pub const DATABASE: &str = "study.sqlite";
+pub const PILOT_DATABASE: &str = "pilot.sqlite";
+pub const EXCLUDED_IDS: &str = "excluded-ids.txt";
+pub const PREREGISTRATION: &str = "preregistration.md";
+
+#[derive(Clone)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub clock: Clock,
+}
+
+impl Folder {
+    pub fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    /// As they now are in the folder.
+    pub fn materials(&self) -> Result<Materials> {
+        Materials::parse(Materials::read_files(&self.path)?).map_err(|error| self.located(error))
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let text = files::read_text(&self.path.join(settings::NAME), materials::MOST_MEBIBYTES)?;
+        Settings::parse(&text).map_err(|error| self.located(error))
+    }
+
+    pub fn is_registered(&self) -> Result<bool> {
+        let path = self.path.join(DATABASE);
+        Ok(path.exists() && Study::find(&SCHEMA.open(&path)?)?.is_some())
+    }
+
+    /// The database of a registered study, whether or not its files have changed.
+    pub fn database(&self) -> Result<Connection> {
+        if !self.is_registered()? {
+            return Materials::read_files(&self.path).and(Err(study::not_registered()));
+        }
+        let database = SCHEMA.open(&self.path.join(DATABASE))?;
+        if Study::of(&database)?.kind == Kind::Registered {
+            self.refuse_fixed_clock()?;
+        }
+        Ok(database)
+    }
+
+    /// Works on the registered study in one transaction, unless its files have changed.
+    pub fn change<T>(&self, work: impl FnOnce(&Study<'_>, &Materials) -> Result<T>) -> Result<T> {
+        storage::write(&mut self.database()?, |database| self.if_unchanged(database, work))
+    }
+
+    /// Like [`Self::change`], on a snapshot that keeps no participant waiting.
+    pub fn read<T>(&self, work: impl FnOnce(&Study<'_>, &Materials) -> Result<T>) -> Result<T> {
+        self.if_unchanged(&*self.database()?.transaction()?, work)
+    }
+
+    pub fn refuse_fixed_clock(&self) -> Result<()> {
+        match self.clock.0 {
+            Some(_) => Err(Error::new(
+                Code::BadValue,
+                "a registered study runs on the real clock, but CALIBRANT_NOW is set",
+                "Unset it.",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Puts the folder before the name of the file at fault.
+    pub fn located(&self, error: Error) -> Error {
+        let mut diagnostic = error.into_diagnostic();
+        diagnostic.file = diagnostic.file.map(|name| self.path.join(name).display().to_string());
+        diagnostic.into()
+    }
+
+    fn if_unchanged<T>(
+        &self,
+        database: &Connection,
+        work: impl FnOnce(&Study<'_>, &Materials) -> Result<T>,
+    ) -> Result<T> {
+        let hint = "Record the change with `calibrant trial amend`, or put the registered files back with `calibrant trial restore`.";
+        let (study, now) = (
+            Study::of(database)?,
+            Materials::read_files(&self.path).map_err(|error| error.with_hint(hint))?,
+        );
+        let registered =
+            study.history()?.versions().last().map(|(_, files)| files.clone()).unwrap_or_default();
+        match files::differences(&registered, &now.listing()).as_slice() {
+            [] => work(&study, &Materials::parse(now)?),
+            changed => Err(Error::new(
+                Code::Changed,
+                format!("the study has changed since it was registered: {}", listed(changed)),
+                hint,
+            )),
+        }
+    }
+}
+
+/// Refuses a folder that has anything in it, unless `is_replaceable`. `what` says what it would have to be.
+pub fn claim(path: &Path, is_replaceable: bool, what: &str) -> Result<()> {
+    if is_replaceable
+        || !path.exists()
+        || std::fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
+    {
+        return Ok(());
+    }
+    Err(Error::new(
+        Code::ForeignFile,
+        format!("{} exists, and is not {what}", path.display()),
+        "Name a new folder.",
+    ))
+}

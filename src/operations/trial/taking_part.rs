@@ -1,0 +1,268 @@
+//! What a participant can do: arrive, see their page, answer it and withdraw.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashSet;
+use jiff::Timestamp;
+use rusqlite::Connection;
+
+use super::{
+    Folder,
+    folder::{EXCLUDED_IDS, PILOT_DATABASE},
+    setup,
+};
+use crate::{
+    Code, Error, Result,
+    diagnostic::quoted,
+    screen::{Reply, Screen},
+    storage,
+    trial::{
+        Exits,
+        allocation::{Arm, Seed},
+        flow::{Ending, Page, Participant, Stage},
+        materials::{self, Materials, Settings, files},
+        study::{Kind, Person, Platform, SCHEMA, Study},
+        withdrawal_screen,
+    },
+};
+
+/// These take the place of a token for people of whom nothing is kept.
+const CLOSED: &str = "closed";
+const WITHDRAWN: &str = "withdrawn";
+
+/// A study that is open to visitors. It serves the files in its database, never those in the folder.
+pub struct Site {
+    pub kind: Kind,
+    settings: Settings,
+    /// In lower case.
+    excluded: HashSet<String>,
+    /// By hash, so that an amendment takes effect without a restart.
+    materials: Mutex<(String, Arc<Materials>)>,
+}
+
+pub struct Showing {
+    pub screen: Screen,
+    pub turn: String,
+    pub can_withdraw: bool,
+}
+
+impl Site {
+    pub fn registered(folder: &Folder) -> Result<(Self, Connection)> {
+        folder.read(|_, _| Ok(()))?;
+        let (list, pilot) = (folder.path.join(EXCLUDED_IDS), folder.path.join(PILOT_DATABASE));
+        let list = if list.exists() { files::read_text(&list, 16)? } else { String::new() };
+        let lines = list.split(['\n', '\r']).filter(|line| !line.starts_with('#'));
+        let mut excluded: Vec<_> = lines
+            .flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)))
+            .map(String::from)
+            .collect();
+        if pilot.exists()
+            && let Some(pilot) = Study::find(&SCHEMA.open(&pilot)?)?
+        {
+            excluded.extend(pilot.everyone()?.into_iter().filter_map(|person| person.platform_id));
+        }
+        Self::open(folder.database()?, folder.settings()?, excluded)
+    }
+
+    /// Each start takes up the folder's files as they then are, since a pilot is for changing them.
+    pub fn pilot(folder: &Folder, seed: Option<u64>) -> Result<(Self, Connection)> {
+        let ((materials, _), settings) = (setup::fit_materials(folder)?, folder.settings()?);
+        let (mut database, now) =
+            (SCHEMA.open(&folder.path.join(PILOT_DATABASE))?, folder.clock.now());
+        storage::write(&mut database, |database| match Study::find(database)? {
+            None => Study::register(
+                database,
+                Kind::Pilot,
+                &materials.files,
+                Seed::chosen_or_fresh(seed)?,
+                now,
+            )
+            .map(drop),
+            Some(study) if study.files()? != materials.files => {
+                study.amend(&materials.files, "The pilot was restarted.", false, now).map(drop)
+            }
+            Some(_) => Ok(()),
+        })?;
+        Self::open(database, settings, Vec::new())
+    }
+
+    pub fn preview(folder: &Folder) -> Result<(Self, Connection)> {
+        let database = SCHEMA.open_in_memory()?;
+        Study::register(
+            &database,
+            Kind::Preview,
+            &folder.materials()?.files,
+            Seed::fresh()?,
+            folder.clock.now(),
+        )?;
+        // The real codes and the real platform have no place in a preview.
+        Self::open(database, Settings::parse(&Settings::fresh_text()?)?, Vec::new())
+    }
+
+    fn open(
+        database: Connection,
+        settings: Settings,
+        excluded: Vec<String>,
+    ) -> Result<(Self, Connection)> {
+        let study = Study::of(&database)?;
+        let (kind, materials) = (
+            study.kind,
+            Mutex::new((study.hash.clone(), Arc::new(Materials::parse(study.files()?)?))),
+        );
+        let excluded = excluded.iter().map(|id| id.to_lowercase()).collect();
+        Ok((Self { kind, settings, excluded, materials }, database))
+    }
+
+    pub fn latest_materials(&self) -> Arc<Materials> {
+        self.materials.lock().unwrap_or_else(PoisonError::into_inner).1.clone()
+    }
+
+    /// The token of whoever this is: by their platform id, or the token that their browser kept, or a new one.
+    pub fn arrive(
+        &self,
+        database: &Connection,
+        platform: &Platform,
+        kept_token: Option<&str>,
+    ) -> Result<String> {
+        let study = Study::of(database)?;
+        let refuse = |code, message: String| {
+            Err(Error::new(
+                code,
+                message,
+                "Open the study from your platform's own link, or write to the researcher.",
+            ))
+        };
+        if let Some(odd) = [&platform.id, &platform.study, &platform.session]
+            .into_iter()
+            .flatten()
+            .find(|id| !materials::is_id(id))
+        {
+            return refuse(
+                Code::BadName,
+                format!("the link holds {}, which is not a platform's id", quoted(odd)),
+            );
+        }
+        let known = match (&platform.id, kept_token) {
+            (Some(id), _) => study.with_platform_id(id)?,
+            _ if !self.settings.open_link => {
+                return refuse(Code::Forbidden, "the link does not hold your platform id".into());
+            }
+            (None, Some(token)) => study.with_token(token)?,
+            (None, None) => None,
+        };
+        match known.and_then(|person| person.token) {
+            Some(token) => Ok(token),
+            None if study.is_closed => Ok(CLOSED.to_owned()),
+            None => study.enrol(platform),
+        }
+    }
+
+    /// Starts a preview in one arm, at any stage.
+    pub fn arrive_at(
+        &self,
+        database: &Connection,
+        arm: Arm,
+        stage: Stage,
+        now: Timestamp,
+    ) -> Result<String> {
+        let study = Study::of(database)?;
+        let token = study.enrol(&Platform::default())?;
+        let participant =
+            Participant { arm: Some(arm), stage, ..find(&study, &token)?.participant };
+        study.advance(participant, &[], &*self.materials(&study)?, now).map(|()| token)
+    }
+
+    /// `address` is the participant's own, in full.
+    pub fn show(
+        &self,
+        database: &Connection,
+        token: &str,
+        address: &str,
+        now: Timestamp,
+    ) -> Result<Showing> {
+        let (study, stand_in) = (Study::of(database)?, |ending| Participant {
+            ending: Some(ending),
+            ..Participant::default()
+        });
+        let (participant, is_from_platform) = match token {
+            CLOSED => (stand_in(Ending::Full), true),
+            WITHDRAWN => (stand_in(Ending::Withdrew), false),
+            _ => find(&study, token)
+                .map(|person| (person.participant, person.platform_id.is_some()))?,
+        };
+        let materials = self.materials(&study)?;
+        let conditions = study.conditions(&materials, now)?;
+        let in_module = match participant.page(conditions) {
+            Page::Lesson(_) => study.responses(participant.id, Stage::Module)?,
+            _ => Vec::new(),
+        };
+        let exits = Exits {
+            settings: &self.settings,
+            private_link: (!is_from_platform).then_some(address),
+        };
+        let can_withdraw =
+            participant.stage > Stage::Consent && participant.ending != Some(Ending::Withdrew);
+        Ok(Showing {
+            screen: participant.screen(conditions, &in_module, &exits),
+            turn: participant.turn(),
+            can_withdraw,
+        })
+    }
+
+    /// A reply to any page but the present one is ignored, so that no answer is replaced or counted twice.
+    pub fn respond(
+        &self,
+        database: &Connection,
+        token: &str,
+        reply: &Reply,
+        now: Timestamp,
+    ) -> Result<()> {
+        let study = Study::of(database)?;
+        let (Person { mut participant, platform_id, .. }, materials) =
+            (find(&study, token)?, self.materials(&study)?);
+        if reply.given("turn") != Some(&participant.turn())
+            || participant.ending.is_some()
+            || study.is_closed
+        {
+            return Ok(());
+        }
+        let is_listed = platform_id.is_some_and(|id| self.excluded.contains(&id.to_lowercase()));
+        let answers = participant.respond(reply, study.conditions(&materials, now)?, is_listed)?;
+        study.advance(participant, &answers, &materials, now)
+    }
+
+    pub fn offer_withdrawal(&self, database: &Connection, token: &str) -> Result<Showing> {
+        let study = Study::of(database)?;
+        find(&study, token)?;
+        Ok(Showing {
+            screen: withdrawal_screen(&*self.materials(&study)?),
+            turn: String::new(),
+            can_withdraw: false,
+        })
+    }
+
+    /// Gives the token to show next. After the lock, the participant's own no longer exists.
+    pub fn withdraw(&self, database: &mut Connection, token: &str) -> Result<String> {
+        let is_still_known = storage::write(database, |database| {
+            let study = Study::of(database)?;
+            study.withdraw(&find(&study, token)?.participant)?;
+            Ok(study.with_token(token)?.is_some())
+        })?;
+        storage::scrub(database).map(|()| if is_still_known { token } else { WITHDRAWN }.to_owned())
+    }
+
+    fn materials(&self, study: &Study<'_>) -> Result<Arc<Materials>> {
+        let mut cached = self.materials.lock().unwrap_or_else(PoisonError::into_inner);
+        if cached.0 != study.hash {
+            *cached = (study.hash.clone(), Arc::new(Materials::parse(study.files()?)?));
+        }
+        Ok(cached.1.clone())
+    }
+}
+
+fn find(study: &Study<'_>, token: &str) -> Result<Person> {
+    let hint = "Check that you copied all of it, or open the study again from where you found it.";
+    study
+        .with_token(token)?
+        .ok_or_else(|| Error::new(Code::NotFound, "this link belongs to no participant", hint))
+}

@@ -1,0 +1,120 @@
+//! Quantities as players type and read them.
+
+use crate::{
+    Code, Error, Result,
+    diagnostic::{grouped, quoted},
+    probability::number,
+};
+
+/// The unit of calendar years, which are written without it and without separators.
+const YEAR: &str = "year";
+const LARGEST: f64 = 1e18;
+const MULTIPLES: [(i32, &[&str]); 4] = [
+    (3, &["k", "thousand", "thousands"]),
+    (6, &["m", "mn", "mil", "million", "millions"]),
+    (9, &["b", "bn", "billion", "billions"]),
+    (12, &["tn", "trillion", "trillions"]),
+];
+
+/// The unit may be typed too. It is taken off first, so `5m` is five where the unit is metres.
+pub fn read(text: &str, unit: &str) -> Result<f64> {
+    let text = text.trim();
+    let bare = text.strip_suffix(unit).unwrap_or(text).trim_end().replace('–', "-").to_lowercase();
+    let digits = bare.trim_end_matches(char::is_alphabetic);
+    let multiple = MULTIPLES.iter().find(|(_, words)| words.contains(&&bare[digits.len()..]));
+    let value = match multiple {
+        Some(&(places, _)) => number::amount(digits).map(|value| number::shifted(value, places)),
+        None => number::amount(&bare),
+    };
+    let refuse = |problem| {
+        let hint = "Write it like 1,000 or 2 million or 3.5 or -40.";
+        Error::new(Code::BadValue, format!("{} {problem}", quoted(text)), hint)
+    };
+    match value.ok_or_else(|| refuse("is not a number"))? {
+        value if value.abs() > LARGEST => Err(refuse("is too large")),
+        value if value != 0.0 && value.abs() < LARGEST.recip() => Err(refuse("is too small")),
+        value => Ok(value + 0.0),
+    }
+}
+
+/// A share from 0 to 1. A bare number is a percentage, and `1 in 11` and `90/981` are read too.
+pub fn read_percent(text: &str) -> Result<f64> {
+    let lower = text.to_lowercase();
+    let fraction = [" in ", " out of ", " of ", "/"].iter().find_map(|by| number::pair(&lower, by));
+    let share = number::percent(lower.trim_end_matches('%').trim())
+        .or(fraction.map(|(part, whole)| part / whole));
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| {
+        let message = format!("{} is not a percentage from 0 to 100", quoted(text));
+        Error::new(Code::BadProbability, message, "Write it like 25 or 0.4.")
+    })
+}
+
+pub fn digits(value: f64, unit: &str) -> String {
+    let (sign, text) = (if value < 0.0 { "−" } else { "" }, value.abs().to_string());
+    let (whole, decimals) = text.split_at(text.find('.').unwrap_or(text.len()));
+    match whole.parse() {
+        Ok(whole) if unit != YEAR => format!("{sign}{}{decimals}", grouped(whole)),
+        _ => format!("{sign}{text}"),
+    }
+}
+
+pub fn with_unit(value: f64, unit: &str) -> String {
+    match unit {
+        YEAR | "" => digits(value, unit),
+        "%" | "°" => digits(value, unit) + unit,
+        _ => format!("{} {unit}", digits(value, unit)),
+    }
+}
+
+/// A share as a percentage: to one decimal from 10%, and to two significant figures below.
+pub fn percent(share: f64) -> String {
+    percent_to(share, if share < 0.1 { 2 } else { 3 })
+}
+
+/// More figures are added where these would show certainty.
+pub fn percent_to(share: f64, figures: usize) -> String {
+    let percent = number::shifted(share, 2);
+    let mut rounded = (figures..17).map(|figures| number::to_figures(percent, figures));
+    with_unit(rounded.find(|&shown| shown < 100.0).unwrap_or(percent), "%")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn amounts_are_read_as_people_type_them() {
+        let typed = ["1,000", "2 million", "1.5k", "−40", "3,5", "1.1 BN", "12 km", "4k km", "1e3"];
+        let read_as = [1e3, 2e6, 1500.0, -40.0, 3.5, 1.1e9, 12.0, 4000.0, 1000.0];
+        assert_eq!(typed.map(|text| read(text, "km").unwrap()), read_as);
+        assert_eq!([read("5m", "m").unwrap(), read("5m", "people").unwrap()], [5.0, 5e6]);
+        for text in ["", "k", "ten", "1.000,5", "5 miles", "1e30", "nan", "1-2"] {
+            assert!(read(text, "km").is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bare_number_is_a_percentage() {
+        let shares =
+            ["0.11", "9,2 %", "1", "1 in 4", "1/8"].map(|text| read_percent(text).unwrap());
+        assert_eq!(shares, [0.0011, 0.092, 0.01, 0.25, 0.125]);
+        assert!(["101", "-1", "0/0", "likely"].iter().all(|text| read_percent(text).is_err()));
+    }
+
+    #[test]
+    fn small_answers_keep_two_figures_and_none_rounds_to_certainty() {
+        let shares = [90.0 / 981.0, 10.0 / 9019.0, 100.0 / 199.0, 0.99996];
+        assert_eq!(shares.map(percent), ["9.2%", "0.11%", "50.3%", "99.996%"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn what_is_shown_reads_back(value in -1e12..1e12f64, unit in "km|year|%|m|") {
+            prop_assert_eq!(read(&with_unit(value, &unit), &unit).unwrap(), value);
+        }
+    }
+}

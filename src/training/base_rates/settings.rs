@@ -1,0 +1,122 @@
+//! How a player has set the drill up.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ladder::{Ladder, Level},
+    problem::Kind,
+    words::kind_name,
+};
+use crate::{
+    Result,
+    screen::{Control, Input, Reply, capitalised, refusal},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// How many of the latest answers are judged.
+    pub judged: u32,
+    /// How many answers pass between judgements.
+    pub every: u32,
+    /// The percentage right that moves a player up.
+    pub up: u32,
+    /// The percentage right under which a player moves down.
+    pub down: u32,
+    /// Seconds for each question, or 0 for no clock.
+    pub clock: u32,
+    pub kinds: Vec<Kind>,
+    pub options: u32,
+    pub typing: bool,
+    /// Whether verdicts wait for the judgement.
+    pub together: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let kinds = Kind::ALL.to_vec();
+        Self {
+            judged: 10,
+            every: 10,
+            up: 90,
+            down: 80,
+            clock: 0,
+            kinds,
+            options: 4,
+            typing: false,
+            together: false,
+        }
+    }
+}
+
+impl Settings {
+    pub fn ladder(&self) -> Ladder {
+        Ladder::of(&self.kinds)
+    }
+
+    /// The new settings, and the level to jump to if one was named.
+    pub fn changed_by(&self, reply: &Reply) -> Result<(Self, Option<Level>)> {
+        let is_ticked = |kind: &Kind| reply.tick_or(kind.as_str(), self.kinds.contains(kind));
+        let new = Self {
+            judged: reply.whole_or("judged", 1..=100, self.judged)?,
+            every: reply.whole_or("every", 1..=100, self.every)?,
+            up: reply.whole_or("up", 1..=100, self.up)?,
+            down: reply.whole_or("down", 0..=100, self.down)?,
+            clock: reply.whole_or("clock", 0..=600, self.clock)?,
+            kinds: Kind::ALL.iter().copied().filter(is_ticked).collect(),
+            options: reply.whole_or("options", 2..=6, self.options)?,
+            typing: reply.tick_or("typing", self.typing),
+            together: reply.tick_or("together", self.together),
+        };
+        if new.kinds.is_empty() {
+            return Err(refusal("counted", "no kind of question is ticked", "Tick at least one."));
+        }
+        if new.down > new.up {
+            let message =
+                format!("moving down under {}% overlaps moving up at {}%", new.down, new.up);
+            return Err(refusal("down", message, "Make the first no higher than the second."));
+        }
+        let ladder = new.ladder();
+        let jump =
+            reply.given("level").map(|_| reply.pick("level", ladder.levels().len())).transpose()?;
+        Ok((new, jump.map(|place| ladder.levels()[place])))
+    }
+
+    pub fn inputs(&self) -> Vec<Input> {
+        let ladder = self.ladder();
+        let levels = (1..)
+            .zip(ladder.levels())
+            .map(|(n, level): (u8, _)| (n.to_string(), format!("{n}: {}", level.description())));
+        let levels = std::iter::once((String::new(), "Where I am".to_owned())).chain(levels);
+        let whole = |name, label, value| Input::new(name, label, Control::Whole(value));
+        let tick = |&kind: &Kind| {
+            Input::new(
+                kind.as_str(),
+                capitalised(kind_name(kind)),
+                Control::Tick(self.kinds.contains(&kind)),
+            )
+        };
+        let mut inputs = vec![
+            Input::menu("level", "Level", levels, String::new()),
+            Input::menu(
+                "typing",
+                "Answer by",
+                [(false, "Choosing"), (true, "Typing")],
+                self.typing,
+            ),
+            Input::menu("options", "Options", (2..=6).map(|count| (count, count)), self.options),
+            Input::menu(
+                "together",
+                "Verdicts",
+                [(false, "At once"), (true, "Together")],
+                self.together,
+            ),
+            whole("clock", "Seconds (0 is off)", self.clock),
+            whole("judged", "Answers judged", self.judged),
+            whole("every", "Judged every", self.every),
+            whole("up", "Up at (%)", self.up),
+            whole("down", "Down under (%)", self.down),
+        ];
+        inputs.extend(Kind::ALL.iter().map(tick));
+        inputs
+    }
+}

@@ -1,0 +1,130 @@
+//! The named mistakes, from which wrong options are made.
+
+use rand::seq::SliceRandom;
+
+use super::problem::{Kind, Problem, is_within_margin};
+use crate::{keyword::keywords, training::Random};
+
+keywords! {
+    /// A tempting wrong answer.
+    pub enum Slip as "a slip" {
+        /// The share of real cases that are flagged.
+        HitRate = "hit-rate",
+        /// The share of real cases that are cleared.
+        MissRate = "miss-rate",
+        /// The share of all cases that are real.
+        BaseRate = "base-rate",
+        /// The share of the other cases that are cleared.
+        OneMinusFalseAlarms = "one-minus-false-alarms",
+        /// The share of the crowd that is real and has this result.
+        WholeCrowd = "whole-crowd",
+        /// The answer after only one of two flags.
+        OneFlag = "one-flag",
+        /// The share of real cases that are flagged twice.
+        HitRateSquared = "hit-rate-squared",
+        /// The share of the other cases that are flagged.
+        FalseAlarmRate = "false-alarm-rate",
+        /// The chance that the case is not real.
+        Opposite = "opposite",
+        /// The share of the crowd that has this result.
+        EveryoneWithResult = "everyone-with-result",
+    }
+}
+
+/// These tempt less, and only make up the number of options.
+const RESERVES: [Slip; 3] = [Slip::FalseAlarmRate, Slip::Opposite, Slip::EveryoneWithResult];
+
+impl Slip {
+    /// The answer that this slip gives, if it can be made on this kind of question.
+    pub fn value(self, problem: &Problem) -> Option<f64> {
+        let [base, hit, false_alarm] = problem.rates();
+        let (real, others) = match problem.kind {
+            Kind::Clear => (base * (1.0 - hit), (1.0 - base) * (1.0 - false_alarm)),
+            Kind::Twice => (base * hit * hit, (1.0 - base) * false_alarm * false_alarm),
+            Kind::Counted | Kind::Rates => (base * hit, (1.0 - base) * false_alarm),
+        };
+        let (is_clear, is_twice) = (problem.kind == Kind::Clear, problem.kind == Kind::Twice);
+        match self {
+            Self::HitRate => (!is_clear).then_some(hit),
+            Self::MissRate => is_clear.then_some(1.0 - hit),
+            Self::BaseRate => Some(base),
+            Self::OneMinusFalseAlarms => Some(1.0 - false_alarm),
+            Self::WholeCrowd => Some(real),
+            Self::OneFlag => is_twice.then(|| Problem { kind: Kind::Rates, ..*problem }.answer()),
+            Self::HitRateSquared => is_twice.then_some(hit * hit),
+            Self::FalseAlarmRate => Some(false_alarm),
+            Self::Opposite => Some(others / (real + others)),
+            Self::EveryoneWithResult => Some(real + others),
+        }
+    }
+
+    /// The slip nearest to a wrong answer, if any would count as it.
+    pub fn behind(given: f64, problem: &Problem) -> Option<Self> {
+        let values = Self::ALL.iter().filter_map(|&slip| Some((slip, slip.value(problem)?)));
+        let near = values.filter(|&(_, value)| is_within_margin(given, value));
+        near.min_by(|a, b| (a.1 - given).abs().total_cmp(&(b.1 - given).abs()))
+            .map(|(slip, _)| slip)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HitRate => "the hit rate",
+            Self::MissRate => "the miss rate",
+            Self::BaseRate => "the base rate",
+            Self::OneMinusFalseAlarms => "one minus the false-alarm rate",
+            Self::WholeCrowd => "a share of the whole crowd",
+            Self::OneFlag => "the answer after one flag",
+            Self::HitRateSquared => "the hit rate squared",
+            Self::FalseAlarmRate => "the false-alarm rate",
+            Self::Opposite => "the chance of the opposite",
+            Self::EveryoneWithResult => "the share of the crowd with this result",
+        }
+    }
+
+    pub fn why_it_is_wrong(self) -> &'static str {
+        match self {
+            Self::HitRate => {
+                "It says how often a real case is flagged. You were asked how often a flagged case is real, and for that the false alarms count too."
+            }
+            Self::MissRate => {
+                "It says how often a real case is cleared. You were asked how often a cleared case is real, and nearly all cleared cases never were."
+            }
+            Self::BaseRate => "That was the chance before the test. The result has moved it.",
+            Self::OneMinusFalseAlarms => {
+                "It says how often a harmless case is cleared, and takes no account of how rare real cases are."
+            }
+            Self::WholeCrowd => {
+                "You counted the right cases, but divided by everyone. Divide only by those with this result."
+            }
+            Self::OneFlag => "The second flag multiplies the odds again, by the same ratio.",
+            Self::HitRateSquared => {
+                "It says how often a real case is flagged twice. Harmless cases are flagged twice too, and there are far more of them."
+            }
+            Self::FalseAlarmRate => {
+                "It says how often a harmless case is flagged, which is only one of the three numbers that matter."
+            }
+            Self::Opposite => {
+                "That is the chance that the case is harmless. You were asked for the chance that it is real."
+            }
+            Self::EveryoneWithResult => {
+                "That is the group to divide by. The answer is the share of it that is real."
+            }
+        }
+    }
+}
+
+/// The answer and as many well-separated slips as can be found, up to `count` in all, shuffled.
+pub fn options(problem: &Problem, count: usize, random: &mut Random) -> Vec<f64> {
+    let mut slips = Slip::ALL.to_vec();
+    slips.shuffle(random);
+    slips.sort_by_key(|slip| RESERVES.contains(slip));
+    let mut options = vec![problem.answer()];
+    for value in slips.into_iter().filter_map(|slip| slip.value(problem)) {
+        let is_apart = |other: &f64| (value - other).abs() >= (value.max(*other) / 4.0).min(0.03);
+        if options.len() < count && options.iter().all(is_apart) {
+            options.push(value);
+        }
+    }
+    options.shuffle(random);
+    options
+}

@@ -1,0 +1,210 @@
+//! The evidence drill: move a belief as far as each piece of evidence deserves.
+
+mod readouts;
+mod scenario;
+mod screens;
+
+#[cfg(test)]
+mod tests;
+
+use jiff::Timestamp;
+use rand::seq::SliceRandom;
+pub use readouts::{Readouts, Round};
+use serde::{Deserialize, Serialize};
+
+use self::scenario::{Piece, Scenario};
+use super::{Drill, Name, Random};
+use crate::{
+    Result,
+    keyword::keywords,
+    screen::{Reply, Screen},
+};
+
+keywords! {
+    /// How quickly the needle settles.
+    pub enum Speed as "a speed" {
+        /// In a second or two.
+        Slow = "slow",
+        /// In about half a second.
+        Normal = "normal",
+        /// Almost at once.
+        Fast = "fast",
+    }
+}
+
+#[derive(Default)]
+pub struct Evidence {
+    settings: Settings,
+    pub games: Vec<Game>,
+    phase: Phase,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Settings {
+    /// Whether a second needle shows the target.
+    ghost: bool,
+    /// Whether reliability is hidden until the answer is in.
+    hard: bool,
+    speed: Speed,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Event {
+    Settled(Settings),
+    Dealt(Scenario),
+    /// The next round, or the ending, was shown.
+    Advanced,
+    Answered {
+        belief: u8,
+    },
+    Stopped,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Resting,
+    Asking,
+    Telling,
+    Ending,
+}
+
+pub struct Game {
+    pub scenario: Scenario,
+    pub turns: Vec<Turn>,
+    /// Whether the ghost has given away the round in hand, even if it was then switched off.
+    ghost_was_seen: bool,
+}
+
+pub struct Turn {
+    pub at: Timestamp,
+    pub round: Round,
+    pub had_ghost: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { ghost: false, hard: false, speed: Speed::Normal }
+    }
+}
+
+impl Drill for Evidence {
+    const NAME: Name = Name::Evidence;
+    type Event = Event;
+
+    fn apply(&mut self, event: Event, at: Timestamp) {
+        self.phase = match (event, self.games.last_mut()) {
+            (Event::Settled(settings), _) => {
+                self.settings = settings;
+                Phase::Resting
+            }
+            (Event::Dealt(scenario), _) => {
+                self.games.push(Game {
+                    scenario,
+                    turns: Vec::new(),
+                    ghost_was_seen: self.settings.ghost,
+                });
+                Phase::Asking
+            }
+            (Event::Advanced, Some(game)) if game.piece().is_some() => {
+                game.ghost_was_seen |= self.settings.ghost;
+                Phase::Asking
+            }
+            (Event::Advanced, Some(_)) => Phase::Ending,
+            (Event::Answered { belief }, Some(game)) => {
+                let round = game.piece().map(|piece| Round {
+                    before: game.belief(),
+                    push: piece.push(),
+                    answer: belief.into(),
+                });
+                let had_ghost = std::mem::take(&mut game.ghost_was_seen);
+                game.turns.extend(round.map(|round| Turn { at, round, had_ghost }));
+                Phase::Telling
+            }
+            (Event::Stopped, _) | (_, None) => Phase::Resting,
+        };
+    }
+
+    fn screen(&self, _: Timestamp) -> Result<Screen> {
+        let playing = self.games.last().and_then(|game| match self.phase {
+            Phase::Asking => game.question_screen(self.settings),
+            Phase::Telling => game.feedback_screen(self.settings),
+            Phase::Ending => Some(game.ending_screen()),
+            Phase::Resting => None,
+        });
+        Ok(playing.unwrap_or_else(|| self.resting_screen()))
+    }
+
+    fn settle(&self, reply: &Reply) -> Result<Option<Event>> {
+        let Settings { ghost, hard, speed } = self.settings;
+        let speed = reply.keyword_or("speed", speed)?;
+        Ok(Some(Event::Settled(Settings {
+            ghost: reply.tick_or("ghost", ghost),
+            hard: reply.tick_or("hard", hard),
+            speed,
+        })))
+    }
+
+    fn answer(&self, reply: &Reply, _: Timestamp) -> Result<Option<Event>> {
+        let answer = || Ok(Event::Answered { belief: reply.whole("belief", 1..=99)? as u8 });
+        (self.phase == Phase::Asking).then(answer).transpose()
+    }
+
+    fn next(&self, random: &mut Random) -> Result<Option<Event>> {
+        Ok(match self.phase {
+            Phase::Asking => None,
+            Phase::Telling => Some(Event::Advanced),
+            Phase::Resting if self.unfinished().is_some() => Some(Event::Advanced),
+            Phase::Resting | Phase::Ending => {
+                let mut scenarios: Vec<_> = scenario::all()?.iter().collect();
+                scenarios.shuffle(random);
+                let times_played = |scenario: &&Scenario| {
+                    self.games.iter().filter(|game| game.scenario.id == scenario.id).count()
+                };
+                scenarios
+                    .into_iter()
+                    .min_by_key(times_played)
+                    .map(|scenario| Event::Dealt(scenario.dealt(random)))
+            }
+        })
+    }
+
+    fn stop() -> Event {
+        Event::Stopped
+    }
+}
+
+impl Evidence {
+    fn unfinished(&self) -> Option<&Game> {
+        self.games.last().filter(|game| game.piece().is_some())
+    }
+}
+
+impl Game {
+    /// The rounds that count towards the record: those played without the ghost.
+    pub fn recorded(&self) -> impl Iterator<Item = (&Turn, &Piece)> {
+        self.turns.iter().zip(&self.scenario.evidence).filter(|(turn, _)| !turn.had_ghost)
+    }
+
+    fn piece(&self) -> Option<&Piece> {
+        self.scenario.evidence.get(self.turns.len())
+    }
+
+    fn belief(&self) -> f64 {
+        self.turns.last().map_or(50.0, |turn| turn.round.answer)
+    }
+
+    fn readouts(&self) -> Readouts {
+        Readouts::of(&self.turns.iter().map(|turn| turn.round).collect::<Vec<_>>())
+    }
+
+    /// The formula alone from 50%, with no limit, before each round played and after the last.
+    fn ideal_path(&self) -> Vec<f64> {
+        let pushes = self.turns.iter().scan(0.0, |sum, turn| {
+            *sum += turn.round.push;
+            Some(*sum)
+        });
+        std::iter::once(0.0).chain(pushes).map(|push| readouts::moved(50.0, push)).collect()
+    }
+}

@@ -1,0 +1,113 @@
+//! Which arm each slot gets. `docs/trial-methods.md` gives the steps, so that anyone can redo them.
+//!
+//! Only raw ChaCha20 bytes are used, since a library's shuffle may change between its versions.
+
+use rand::{Rng, SeedableRng, rngs::ChaCha20Rng};
+
+use crate::{Result, keyword::keywords, secrets};
+
+/// No stratum has this number, so its stream is free to choose the arms' codes.
+const CODING_STREAM: u64 = u64::MAX;
+
+keywords! {
+    /// A module that a participant can be given.
+    pub enum Arm as "an arm" {
+        /// The training under test.
+        A = "a",
+        /// The comparison.
+        B = "b",
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Seed(pub [u8; 32]);
+
+impl Seed {
+    pub fn fresh() -> Result<Self> {
+        secrets::random().map(Self)
+    }
+
+    /// A number is chosen only for a pilot or rehearsal that is to be repeated.
+    pub fn chosen_or_fresh(number: Option<u64>) -> Result<Self> {
+        let Some(number) = number else { return Self::fresh() };
+        Ok(Self(std::array::from_fn(|at| number.to_le_bytes().get(at).copied().unwrap_or(0))))
+    }
+
+    pub fn hex(self) -> String {
+        secrets::hex(&self.0)
+    }
+
+    /// Published beforehand, so that the seed cannot be changed afterwards.
+    pub fn commitment(self) -> String {
+        secrets::hashed(&self.0)
+    }
+
+    /// The arms of one stratum's slots, without end. Block sizes are even and at most 256.
+    pub fn arms(self, stratum: u32, block_sizes: &[u8]) -> impl Iterator<Item = Arm> {
+        let mut bytes = self.bytes(stratum.into());
+        let mut below = move |limit: usize| {
+            bytes
+                .find(|&byte| usize::from(byte) < 256 - 256 % limit)
+                .map_or(0, |byte| usize::from(byte) % limit)
+        };
+        let block = move || {
+            let size = usize::from(block_sizes[below(block_sizes.len())]);
+            let mut arms: Vec<_> =
+                (0..size).map(|at| if at < size / 2 { Arm::A } else { Arm::B }).collect();
+            (1..size).rev().for_each(|last| arms.swap(last, below(last + 1)));
+            arms
+        };
+        std::iter::repeat_with(block).flatten()
+    }
+
+    /// The arm that analysts know as X.
+    pub fn arm_x(self) -> Arm {
+        if self.bytes(CODING_STREAM).next().is_some_and(|byte| byte % 2 == 0) {
+            Arm::A
+        } else {
+            Arm::B
+        }
+    }
+
+    fn bytes(self, stream: u64) -> impl Iterator<Item = u8> {
+        let mut cipher = ChaCha20Rng::from_seed(self.0);
+        cipher.set_stream(stream);
+        std::iter::repeat_with(move || cipher.next_u32().to_le_bytes()).flatten()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_bytes_are_those_of_rfc_8439() {
+        let bytes: Vec<_> = Seed([0; 32]).bytes(0).take(16).collect();
+        assert_eq!(secrets::hex(&bytes), "76b8e0ada0f13d90405d6ae55386bd28");
+    }
+
+    #[test]
+    fn the_manuals_vectors_hold() {
+        for stratum in 0..2 {
+            let arms: String =
+                Seed([0; 32]).arms(stratum, &[4, 6, 8]).take(24).map(Arm::as_str).collect();
+            let row = format!("| {stratum} | `{arms}` |");
+            assert!(include_str!("../../docs/trial-methods.md").contains(&row), "{row}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_arms_never_differ_by_more_than_half_the_largest_block(seed: [u8; 32], stratum in 0..4u32) {
+            let mut lead = 0i32;
+            for arm in Seed(seed).arms(stratum, &[4, 6, 8]).take(300) {
+                lead += if arm == Arm::A { 1 } else { -1 };
+                prop_assert!(lead.abs() <= 4);
+            }
+        }
+    }
+}

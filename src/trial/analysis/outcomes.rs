@@ -1,0 +1,164 @@
+//! Each randomised participant's outcomes, from their answers.
+
+use std::collections::BTreeMap;
+
+use super::calibration_error;
+use crate::{
+    probability::Probability,
+    screen::Guess,
+    trial::{
+        allocation::Arm,
+        dataset::Dataset,
+        flow::{Ending, Stage},
+        materials::{Item, Materials},
+    },
+};
+
+/// A best guess within this many points of the sensitivity is taken as that slip.
+const NEAR_SENSITIVITY: f64 = 5.0;
+
+pub struct Person<'a> {
+    pub participant: u32,
+    pub arm: Arm,
+    pub stratum: u32,
+    pub has_withdrawn: bool,
+    pub attention_failures: u32,
+    /// Each test is there only if it was finished.
+    pub pre: Option<Test<'a>>,
+    pub post: Option<Test<'a>>,
+    pub follow_up: Option<Test<'a>>,
+}
+
+#[derive(Clone)]
+pub struct Test<'a> {
+    pub answers: Vec<(&'a Item, Guess)>,
+    level: u32,
+}
+
+/// Something measured on each answer, and its median on each item over both arms.
+pub struct Pooled<'a> {
+    measure: fn(&Item, Guess, Probability) -> f64,
+    medians: BTreeMap<&'a str, f64>,
+}
+
+pub fn people<'a>(materials: &'a Materials, data: &Dataset) -> Vec<Person<'a>> {
+    let mut answers = BTreeMap::<_, Vec<_>>::new();
+    data.answers.iter().for_each(|row| answers.entry(row.participant).or_default().push(row));
+    let rows: BTreeMap<_, _> = data.participants.iter().map(|row| (row.participant, row)).collect();
+    let person = |slot: &crate::trial::dataset::Allocation| {
+        let (row, own) = (
+            rows.get(&slot.participant)?,
+            answers.get(&slot.participant).map_or(&[][..], Vec::as_slice),
+        );
+        let test = |stage| {
+            let in_test = own.iter().filter(|answer| answer.test == stage);
+            let answers: Vec<_> = in_test
+                .filter_map(|answer| Some((materials.items.find(&answer.item)?, answer.as_guess())))
+                .collect();
+            (row.reached > stage && !answers.is_empty())
+                .then_some(Test { answers, level: materials.protocol.tests.level })
+        };
+        Some(Person {
+            participant: slot.participant,
+            arm: slot.arm,
+            stratum: slot.stratum,
+            has_withdrawn: row.ending == Some(Ending::Withdrew),
+            attention_failures: own
+                .iter()
+                .filter(|answer| materials.items.fails_check(&answer.item, answer.as_guess()))
+                .count() as u32,
+            pre: test(Stage::PreTest),
+            post: test(Stage::PostTest),
+            follow_up: test(Stage::FollowUp),
+        })
+    };
+    data.allocation.iter().filter_map(person).collect()
+}
+
+impl Person<'_> {
+    pub fn is_analysable(&self, materials: &Materials) -> bool {
+        self.post.is_some()
+            && self.attention_failures < materials.protocol.tests.attention_failures_that_exclude
+    }
+}
+
+impl<'a> Test<'a> {
+    pub fn error(&self) -> f64 {
+        calibration_error(self.hits(), self.answers.len() as u32, self.level)
+    }
+
+    /// The level minus the hit rate.
+    pub fn overconfidence(&self) -> f64 {
+        self.level().get() - f64::from(self.hits()) / self.answers.len() as f64
+    }
+
+    /// The mean absolute error of the best guesses, in their own unit.
+    pub fn absolute_error(&self) -> f64 {
+        self.mean(|item, guess| (guess.guess - item.answer).abs())
+    }
+
+    pub fn share_near_sensitivity(&self) -> f64 {
+        // In floating point 75.1 − 70.1 may be a hair over 5.
+        self.mean(|item, guess| {
+            item.sensitivity
+                .is_some_and(|rate| (guess.guess - rate).abs() <= NEAR_SENSITIVITY + 1e-9)
+                .into()
+        })
+    }
+
+    pub fn bayesian(&self) -> Option<Self> {
+        self.only(Item::is_bayesian)
+    }
+
+    pub fn quantities(&self) -> Option<Self> {
+        self.only(|item| !item.is_bayesian())
+    }
+
+    fn only(&self, is_wanted: impl Fn(&Item) -> bool) -> Option<Self> {
+        let answers: Vec<_> =
+            self.answers.iter().copied().filter(|(item, _)| is_wanted(item)).collect();
+        (!answers.is_empty()).then_some(Self { answers, ..*self })
+    }
+
+    fn hits(&self) -> u32 {
+        self.answers.iter().filter(|(item, guess)| guess.holds(item.answer)).count() as u32
+    }
+
+    fn level(&self) -> Probability {
+        Probability::saturating(f64::from(self.level) / 100.0)
+    }
+
+    fn mean(&self, value: impl Fn(&Item, Guess) -> f64) -> f64 {
+        self.answers.iter().map(|&(item, guess)| value(item, guess)).sum::<f64>()
+            / self.answers.len() as f64
+    }
+}
+
+impl<'a> Pooled<'a> {
+    pub fn of(tests: &[&Test<'a>], measure: fn(&Item, Guess, Probability) -> f64) -> Self {
+        let mut values = BTreeMap::<_, Vec<_>>::new();
+        for test in tests {
+            test.answers.iter().for_each(|&(item, guess)| {
+                values.entry(item.id.as_str()).or_default().push(measure(item, guess, test.level()))
+            });
+        }
+        // An item whose median is zero has no ratio, and is left out.
+        let medians = values
+            .into_iter()
+            .filter_map(|(id, values)| Some((id, median(values).filter(|&median| median > 0.0)?)));
+        Self { measure, medians: medians.collect() }
+    }
+
+    /// The median of one person's values, each over its item's median. One wild answer cannot move it.
+    pub fn relative(&self, test: &Test<'_>) -> Option<f64> {
+        let ratio = |&(item, guess): &(&Item, Guess)| {
+            Some((self.measure)(item, guess, test.level()) / self.medians.get(item.id.as_str())?)
+        };
+        median(test.answers.iter().filter_map(ratio).collect())
+    }
+}
+
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
+}

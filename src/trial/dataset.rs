@@ -1,0 +1,144 @@
+//! A study's data as the rows of its public export, and the hash that the lock puts on them.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{
+    allocation::{Arm, Seed},
+    flow::{Ending, Stage},
+    materials::{Files, Listing, files::digest},
+};
+use crate::{
+    Code, Error, Result,
+    screen::Guess,
+    tables::exchange::{csv_text, unguarded},
+};
+
+/// These say nothing of anyone's arm.
+pub const OPEN_FILES: [&str; 3] = ["participants.csv", "demographics.csv", "answers.csv"];
+/// These are kept back until the study is unblinded.
+pub const SEALED_FILES: [&str; 2] = ["allocation.csv", "module.csv"];
+
+#[derive(Default)]
+pub struct Dataset {
+    pub participants: Vec<Participation>,
+    pub demographics: Vec<Demographic>,
+    pub answers: Vec<TestAnswer>,
+    pub allocation: Vec<Allocation>,
+    pub module: Vec<ModuleAnswer>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Participation {
+    pub participant: u32,
+    pub reached: Stage,
+    pub ending: Option<Ending>,
+    pub reason: String,
+    pub rotation: Option<u32>,
+    pub randomised: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Demographic {
+    pub participant: u32,
+    pub question: String,
+    pub answer: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct TestAnswer {
+    pub participant: u32,
+    pub test: Stage,
+    pub order: u32,
+    pub item: String,
+    pub low: f64,
+    pub guess: f64,
+    pub high: f64,
+    pub seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Allocation {
+    pub participant: u32,
+    pub stratum: u32,
+    pub slot: u32,
+    pub arm: Arm,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct ModuleAnswer {
+    pub participant: u32,
+    pub page: u32,
+    pub step: String,
+    pub answer: String,
+    pub seconds: f64,
+}
+
+impl Dataset {
+    pub fn open_files(&self) -> Result<Files> {
+        let texts = [
+            csv_text(&self.participants, &Participation::default())?,
+            csv_text(&self.demographics, &Demographic::default())?,
+            csv_text(&self.answers, &TestAnswer::default())?,
+        ];
+        Ok(Files(OPEN_FILES.map(String::from).into_iter().zip(texts).collect()))
+    }
+
+    pub fn sealed_files(&self) -> Result<Files> {
+        let blank = Allocation { participant: 0, stratum: 0, slot: 0, arm: Arm::A };
+        let texts = [
+            csv_text(&self.allocation, &blank)?,
+            csv_text(&self.module, &ModuleAnswer::default())?,
+        ];
+        Ok(Files(SEALED_FILES.map(String::from).into_iter().zip(texts).collect()))
+    }
+
+    pub fn parse(open: &Files, sealed: &Files) -> Result<Self> {
+        let demographics: Vec<Demographic> = rows(open, OPEN_FILES[1])?;
+        Ok(Self {
+            participants: rows(open, OPEN_FILES[0])?,
+            demographics: demographics
+                .into_iter()
+                .map(|row| Demographic { answer: unguarded(&row.answer).to_owned(), ..row })
+                .collect(),
+            answers: rows(open, OPEN_FILES[2])?,
+            allocation: rows(sealed, SEALED_FILES[0])?,
+            module: rows(sealed, SEALED_FILES[1])?,
+        })
+    }
+
+    /// The number of rows in each file, the open ones first.
+    pub fn row_counts(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let counts = [
+            self.participants.len(),
+            self.demographics.len(),
+            self.answers.len(),
+            self.allocation.len(),
+            self.module.len(),
+        ];
+        OPEN_FILES.into_iter().chain(SEALED_FILES).zip(counts)
+    }
+}
+
+impl TestAnswer {
+    pub fn as_guess(&self) -> Guess {
+        Guess { low: self.low, guess: self.guess, high: self.high }
+    }
+}
+
+/// The secret seed goes in too, so that no one can find the arms by trying guesses against the hash.
+pub fn sealed_hash(seed: Seed, sealed: &Listing) -> String {
+    digest(&format!("seed {}", seed.hex()), sealed)
+}
+
+pub fn data_hash(sealed_hash: &str, open: &Listing) -> String {
+    digest(&format!("sealed {sealed_hash}"), open)
+}
+
+fn rows<T: DeserializeOwned>(files: &Files, name: &str) -> Result<Vec<T>> {
+    let rows: csv::Result<_> =
+        csv::Reader::from_reader(files.get(name).as_bytes()).deserialize().collect();
+    rows.map_err(|cause| {
+        Error::new(Code::BadTable, cause.to_string(), "Get the export again from its source.")
+            .in_file(name)
+    })
+}

@@ -1,0 +1,201 @@
+//! `items.toml`: the test questions and the attention checks.
+
+use serde::Deserialize;
+
+use crate::{
+    Code, Error, Result, content,
+    diagnostic::quoted,
+    keyword::keywords,
+    screen::{Guess, Scale},
+    trial::flow::Stage,
+};
+
+pub const NAME: &str = "items.toml";
+pub const BLOCKS: usize = 4;
+
+keywords! {
+    /// What an item asks for.
+    pub enum Kind as "a kind of item" {
+        /// The chance that a flag is real, in percent.
+        Bayes = "bayes",
+        /// A fact about the world.
+        Quantity = "quantity",
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Items {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(rename = "item")]
+    pub all: Vec<Item>,
+    #[serde(rename = "attention", default)]
+    pub checks: Vec<Check>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    pub id: String,
+    /// From 1.
+    pub block: usize,
+    pub kind: Kind,
+    pub text: String,
+    pub answer: f64,
+    #[serde(default = "percent")]
+    pub unit: String,
+    #[serde(default = "linear")]
+    pub scale: Scale,
+    #[serde(default)]
+    pub source: String,
+    pub base_rate: Option<f64>,
+    pub sensitivity: Option<f64>,
+    pub false_alarm_rate: Option<f64>,
+}
+
+/// An instruction to type three numbers.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    pub id: String,
+    pub text: String,
+    pub low: f64,
+    pub guess: f64,
+    pub high: f64,
+}
+
+/// An item or a check, as a participant meets it. It does not hold the answer.
+#[derive(Clone, Copy)]
+pub struct Asked<'a> {
+    pub id: &'a str,
+    pub text: &'a str,
+    pub unit: &'a str,
+    pub is_chance: bool,
+}
+
+impl Items {
+    pub fn parse(text: &str) -> Result<Self> {
+        let items: Self = content::parse(NAME, text)?;
+        let refuse = |id: &str, problem: &str, hint| {
+            let error = Error::new(Code::BadContent, format!("{} {problem}", quoted(id)), hint);
+            Err(super::placed(error, NAME, text, &format!("id = \"{id}\"")))
+        };
+        let mut seen = foldhash::HashSet::default();
+        if let Some(id) = items.ids().find(|id| !super::is_id(id) || !seen.insert(*id)) {
+            return refuse(
+                id,
+                "cannot be an id, or is used twice",
+                "Give each an id of its own, in letters, digits and hyphens.",
+            );
+        }
+        for item in &items.all {
+            if !(1..=BLOCKS).contains(&item.block) {
+                return refuse(&item.id, "is in no block", "Give it a `block` from 1 to 4.");
+            }
+            if !item.answer.is_finite() || (item.scale == Scale::Log && item.answer <= 0.0) {
+                return refuse(
+                    &item.id,
+                    "has an answer that cannot be scored",
+                    "Give a number, above zero on a log scale.",
+                );
+            }
+            if item.is_bayesian() != item.rates().is_some() {
+                return refuse(
+                    &item.id,
+                    "does not fit its kind",
+                    "Give a Bayesian item, and no other, a `base_rate`, `sensitivity` and `false_alarm_rate`.",
+                );
+            }
+        }
+        if let Some(check) = items
+            .checks
+            .iter()
+            .find(|check| !(check.low <= check.guess && check.guess <= check.high))
+        {
+            return refuse(
+                &check.id,
+                "asks for numbers that would be refused",
+                "Put `low`, `guess` and `high` in rising order.",
+            );
+        }
+        match (1..=BLOCKS).find(|&block| items.block(block).next().is_none()) {
+            Some(block) => Err(Error::new(
+                Code::BadContent,
+                format!("block {block} has no items"),
+                "Give each of the four blocks some.",
+            )
+            .in_file(NAME)),
+            None => Ok(items),
+        }
+    }
+
+    pub fn find(&self, id: &str) -> Option<&Item> {
+        self.all.iter().find(|item| item.id == id)
+    }
+
+    pub fn block(&self, block: usize) -> impl Iterator<Item = &Item> {
+        self.all.iter().filter(move |item| item.block == block)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.all
+            .iter()
+            .map(|item| item.id.as_str())
+            .chain(self.checks.iter().map(|check| check.id.as_str()))
+    }
+
+    pub fn fails_check(&self, id: &str, given: Guess) -> bool {
+        self.checks.iter().any(|check| {
+            check.id == id
+                && given != Guess { low: check.low, guess: check.guess, high: check.high }
+        })
+    }
+
+    /// One test, for one row of the Latin square. The checks are shared between the pre-test and
+    /// the post-test, and spread through each.
+    pub fn test(&self, stage: Stage, rotation: u32) -> Vec<Asked<'_>> {
+        let (earlier, later) = self.checks.split_at(self.checks.len() / 2);
+        let (places, checks) = match stage {
+            Stage::PreTest => (0..1, earlier),
+            Stage::PostTest => (1..3, later),
+            _ => (3..4, &[][..]),
+        };
+        let items = places.flat_map(|place| self.block((rotation as usize + place) % BLOCKS + 1));
+        let mut asked: Vec<_> = items
+            .map(|item| Asked {
+                id: &item.id,
+                text: &item.text,
+                unit: &item.unit,
+                is_chance: item.is_bayesian(),
+            })
+            .collect();
+        let count = asked.len();
+        for (number, check) in checks.iter().enumerate().rev() {
+            asked.insert(
+                count * (number + 1) / (checks.len() + 1),
+                Asked { id: &check.id, text: &check.text, unit: "", is_chance: false },
+            );
+        }
+        asked
+    }
+}
+
+impl Item {
+    pub fn is_bayesian(&self) -> bool {
+        self.kind == Kind::Bayes
+    }
+
+    /// The base rate, sensitivity and false-alarm rate, in percent.
+    pub fn rates(&self) -> Option<[f64; 3]> {
+        Some([self.base_rate?, self.sensitivity?, self.false_alarm_rate?])
+    }
+}
+
+fn percent() -> String {
+    "%".to_owned()
+}
+
+fn linear() -> Scale {
+    Scale::Linear
+}

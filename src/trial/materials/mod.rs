@@ -1,0 +1,134 @@
+//! Everything that a registration freezes: the protocol, the items, both modules and the texts.
+
+mod check;
+pub mod files;
+mod items;
+mod protocol;
+pub mod settings;
+mod texts;
+
+use std::path::Path;
+
+pub use files::{Files, Listing};
+pub use items::{Asked, BLOCKS, Item, Items};
+pub use protocol::{Protocol, Screening};
+pub use settings::Settings;
+pub use texts::Text;
+
+use super::allocation::Arm;
+use crate::{
+    Code, Error, Result,
+    training::lesson::{self, Module},
+};
+
+/// The most that one of a study's files may hold.
+pub const MOST_MEBIBYTES: u64 = 1;
+
+macro_rules! default_files {
+    ($($name:literal)*) => { [$(($name, include_str!(concat!("../../../content/study/", $name))),)* ("arm-a.toml", lesson::SOURCE)] };
+}
+
+const DEFAULT_FILES: [(&str, &str); 17] = default_files! {
+    "protocol.toml" "items.toml" "arm-b.toml" "texts/consent.md" "texts/pre-test.md" "texts/module.md" "texts/wait.md"
+    "texts/post-test.md" "texts/interlude.md" "texts/follow-up.md" "texts/debrief.md" "texts/screened-out.md"
+    "texts/no-consent.md" "texts/full.md" "texts/withdraw.md" "texts/withdrawn.md"
+};
+
+pub struct Materials {
+    pub files: Files,
+    pub protocol: Protocol,
+    pub items: Items,
+    modules: [Module; 2],
+}
+
+impl Materials {
+    pub fn default_files() -> Files {
+        Files(
+            DEFAULT_FILES
+                .iter()
+                .map(|(name, text)| ((*name).to_owned(), text.replace("\r\n", "\n")))
+                .collect(),
+        )
+    }
+
+    pub fn read_files(folder: &Path) -> Result<Files> {
+        if !folder.join(protocol::NAME).exists() {
+            let message =
+                format!("{} is not a study, since it has no {}", folder.display(), protocol::NAME);
+            return Err(Error::new(
+                Code::NoStudy,
+                message,
+                "Name a study's folder, or make one with `calibrant trial init`.",
+            ));
+        }
+        Files::read(folder, DEFAULT_FILES.map(|(name, _)| name), MOST_MEBIBYTES)
+    }
+
+    pub fn parse(files: Files) -> Result<Self> {
+        let module = |arm| Module::parse(&module_file(arm), files.get(&module_file(arm)));
+        Ok(Self {
+            protocol: Protocol::parse(files.get(protocol::NAME))?,
+            items: Items::parse(files.get(items::NAME))?,
+            modules: [module(Arm::A)?, module(Arm::B)?],
+            files,
+        })
+    }
+
+    pub fn module(&self, arm: Arm) -> &Module {
+        &self.modules[usize::from(arm == Arm::B)]
+    }
+
+    /// A text's title, and its body as Markdown.
+    pub fn text(&self, text: Text) -> (String, String) {
+        let (title, body) = texts::split(self.files.get(&text.file()));
+        (title.unwrap_or("Study").to_owned(), texts::filled(body, &self.protocol))
+    }
+
+    /// What `next` changes that would make the answers or slots already given mean something else.
+    pub fn unsafe_change(&self, next: &Self) -> Option<&'static str> {
+        let layout = |materials: &Self| -> Vec<_> {
+            let blocks = materials
+                .items
+                .all
+                .iter()
+                .map(|item| Some((item.block, item.kind)))
+                .chain(std::iter::repeat(None));
+            materials.items.ids().map(str::to_owned).zip(blocks).collect()
+        };
+        if self.protocol.allocation != next.protocol.allocation
+            || self.protocol.strata() != next.protocol.strata()
+        {
+            Some("the block sizes or the strata")
+        } else {
+            (layout(self) != layout(next)).then_some("the items' ids, kinds, blocks or order")
+        }
+    }
+}
+
+/// The hash of a study: its analysis version, and then its files.
+pub fn study_hash(analysis_version: u32, listing: &Listing) -> String {
+    files::digest(&format!("analysis {analysis_version}"), listing)
+}
+
+pub fn is_id(text: &str) -> bool {
+    (1..=64).contains(&text.len())
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+fn module_file(arm: Arm) -> String {
+    format!("arm-{arm}.toml")
+}
+
+/// Points at the first line of the file that holds `part`, outside its comments.
+fn placed(error: Error, file: &str, text: &str, part: &str) -> Error {
+    let is_there =
+        |line: &str| line.contains(part) && !(file.ends_with(".toml") && line.starts_with('#'));
+    let error = error.in_file(file);
+    match (1..).zip(text.lines()).find(|(_, line)| is_there(line)) {
+        Some((number, line)) => {
+            error.into_diagnostic().at(number, line, part.trim_end_matches(" =")).into()
+        }
+        None => error,
+    }
+}

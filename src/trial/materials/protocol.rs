@@ -1,0 +1,267 @@
+//! `protocol.toml`: the plan of a study.
+
+use serde::Deserialize;
+
+use crate::{
+    Code, Error, Result, content,
+    diagnostic::quoted,
+    trial::{allocation::Arm, design::Assumptions, verdict::Rule},
+};
+
+pub const NAME: &str = "protocol.toml";
+const MOST_PARTICIPANTS: u32 = 100_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Protocol {
+    #[serde(rename = "format")]
+    _format: u32,
+    pub title: String,
+    pub question: String,
+    pub hypothesis: String,
+    pub language: String,
+    pub contact: Contact,
+    pub ethics: Ethics,
+    pub disclosure: Disclosure,
+    pub sample: Sample,
+    pub allocation: Allocation,
+    pub modules: Modules,
+    pub tests: Tests,
+    pub analysis: Analysis,
+    pub blinding: Blinding,
+    pub report: Report,
+    pub screening: Vec<Screening>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contact {
+    pub researcher: String,
+    pub institution: String,
+    pub email: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ethics {
+    pub board: String,
+    pub reference: String,
+    pub payment: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Disclosure {
+    pub sponsor: String,
+    pub interests: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    pub randomised: u32,
+    pub sd: f64,
+    pub rho: f64,
+    pub power: f64,
+    pub loss: f64,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Allocation {
+    pub block_sizes: Vec<u8>,
+    pub stratify_by: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Modules {
+    pub a: String,
+    pub b: String,
+    pub minimum_seconds: u16,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tests {
+    pub level: u32,
+    pub hours_to_finish: u16,
+    pub follow_up_days: [u16; 2],
+    pub attention_failures_that_exclude: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Analysis {
+    pub smallest_effect: f64,
+    pub most_excluded_percent: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blinding {
+    pub words: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Report {
+    pub limits: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Screening {
+    pub id: String,
+    pub question: String,
+    /// The lowest and highest eligible answers.
+    pub range: Option<[u32; 2]>,
+    #[serde(default)]
+    pub options: Vec<String>,
+    #[serde(default)]
+    pub ineligible: Vec<String>,
+}
+
+impl Protocol {
+    /// Refuses numbers that no study could run on. Whether it is a good study is for the check.
+    pub fn parse(text: &str) -> Result<Self> {
+        let protocol: Self = content::parse(NAME, text)?;
+        let Self { sample, allocation, tests, analysis, screening, language, .. } = &protocol;
+        let (sizes, [opens, closes]) = (&allocation.block_sizes, tests.follow_up_days);
+        let is_share = |value: f64| value > 0.0 && value < 1.0;
+        let rules = [
+            (
+                "language",
+                !language.is_empty()
+                    && language.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'),
+                "a tag such as en",
+            ),
+            (
+                "randomised",
+                (2..=MOST_PARTICIPANTS).contains(&sample.randomised),
+                "from 2 to 100,000",
+            ),
+            ("sd", is_share(sample.sd), "between 0 and 1"),
+            ("rho", sample.rho.abs() < 1.0, "between -1 and 1"),
+            ("power", (0.5..1.0).contains(&sample.power), "from 0.5 to just under 1"),
+            ("loss", (0.0..1.0).contains(&sample.loss), "from 0 to just under 1"),
+            (
+                "block_sizes",
+                (1..=16).contains(&sizes.len())
+                    && sizes.iter().all(|&size| size > 0 && size % 2 == 0),
+                "up to 16 even numbers above 0",
+            ),
+            (
+                "stratify_by",
+                protocol.strata().len() > 1,
+                "the id of a screening question that has options",
+            ),
+            ("level", (50..=99).contains(&tests.level), "a whole percentage from 50 to 99"),
+            (
+                "hours_to_finish",
+                u32::from(tests.hours_to_finish) * 3600 > protocol.modules.minimum_seconds.into(),
+                "longer than the module's minimum time",
+            ),
+            ("follow_up_days", opens < closes, "two numbers, the lower one first"),
+            (
+                "attention_failures_that_exclude",
+                tests.attention_failures_that_exclude > 0,
+                "at least 1",
+            ),
+            (
+                "smallest_effect",
+                (0.001..1.0).contains(&analysis.smallest_effect),
+                "from 0.001 to just under 1",
+            ),
+            ("most_excluded_percent", analysis.most_excluded_percent <= 100, "from 0 to 100"),
+        ];
+        if let Some((key, _, wanted)) = rules.into_iter().find(|(_, holds, _)| !holds) {
+            let error = Error::new(
+                Code::BadContent,
+                format!("`{key}` cannot have this value"),
+                format!("Make it {wanted}."),
+            );
+            return Err(super::placed(error, NAME, text, &format!("{key} =")));
+        }
+        let is_repeated = |question: &Screening| {
+            screening.iter().filter(|other| other.id == question.id).count() > 1
+        };
+        if let Some(question) =
+            screening.iter().find(|question| is_repeated(question) || !question.is_sound())
+        {
+            let hint = "Give it an id of its own in letters, digits and hyphens, and either a rising `range` or different `options`, with `ineligible` naming some but not all of them.";
+            let error = Error::new(
+                Code::BadContent,
+                format!("the screening question {} cannot be asked", quoted(&question.id)),
+                hint,
+            );
+            return Err(super::placed(error, NAME, text, &format!("id = \"{}\"", question.id)));
+        }
+        Ok(protocol)
+    }
+
+    /// The answers to the stratifying question. A stratum's number is its place here, from 0.
+    pub fn strata(&self) -> &[String] {
+        self.screening
+            .iter()
+            .find(|question| question.id == self.allocation.stratify_by)
+            .map_or(&[], |question| &question.options)
+    }
+
+    /// Each arm, and what the researchers call it.
+    pub fn arms(&self) -> [(Arm, &str); 2] {
+        [(Arm::A, &self.modules.a), (Arm::B, &self.modules.b)]
+    }
+
+    pub fn rule(&self) -> Rule {
+        Rule {
+            smallest_effect: self.analysis.smallest_effect,
+            most_excluded_percent: self.analysis.most_excluded_percent,
+        }
+    }
+
+    pub fn assumptions(&self) -> Assumptions {
+        let Sample { sd, rho, power, loss, .. } = self.sample;
+        Assumptions { sd, rho, power, loss, effect: self.analysis.smallest_effect, alpha: 0.05 }
+    }
+
+    /// What only the researcher can fill in: each field's key, its placeholder in the texts, and its value.
+    pub fn own_fields(&self) -> [(&'static str, &'static str, &str); 8] {
+        [
+            ("contact.researcher", "researcher", &self.contact.researcher),
+            ("contact.institution", "institution", &self.contact.institution),
+            ("contact.email", "email", &self.contact.email),
+            ("ethics.board", "ethics_board", &self.ethics.board),
+            ("ethics.reference", "ethics_reference", &self.ethics.reference),
+            ("ethics.payment", "payment", &self.ethics.payment),
+            ("disclosure.sponsor", "sponsor", &self.disclosure.sponsor),
+            ("disclosure.interests", "interests", &self.disclosure.interests),
+        ]
+    }
+}
+
+impl Screening {
+    pub fn eligible_options(&self) -> impl Iterator<Item = &String> {
+        self.options.iter().filter(|option| !self.ineligible.contains(option))
+    }
+
+    /// The name of its input, which no other part of a form can have.
+    pub fn field(&self) -> String {
+        format!("about-{}", self.id)
+    }
+
+    fn is_sound(&self) -> bool {
+        let is_distinct = self.options.iter().collect::<std::collections::BTreeSet<_>>().len()
+            == self.options.len();
+        super::is_id(&self.id)
+            && self.ineligible.iter().all(|option| self.options.contains(option))
+            && match self.range {
+                Some([lowest, highest]) => lowest <= highest && self.options.is_empty(),
+                None => {
+                    is_distinct
+                        && self.options.len() > 1
+                        && self.eligible_options().next().is_some()
+                }
+            }
+    }
+}

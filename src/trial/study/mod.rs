@@ -1,0 +1,208 @@
+//! A study's database. Every function here runs inside its caller's transaction.
+
+mod history;
+mod people;
+
+pub use history::{Entry, Event, History, Registration};
+use jiff::Timestamp;
+pub use people::{Person, Platform};
+use rusqlite::{Connection, OptionalExtension, Params, Row, params};
+
+use super::{
+    allocation::Seed,
+    analysis,
+    flow::Conditions,
+    materials::{Files, Materials, study_hash},
+};
+use crate::{
+    Code, Error, Result,
+    keyword::keywords,
+    secrets,
+    storage::{self, Schema},
+};
+
+pub const SCHEMA: Schema = Schema {
+    application_id: i32::from_be_bytes(*b"CalS"),
+    migrations: &[include_str!("study-1.sql")],
+};
+
+keywords! {
+    /// What a database is for.
+    pub enum Kind as "a kind of study" {
+        /// The study itself.
+        Registered = "registered",
+        /// Real people, whose data is kept apart.
+        Pilot = "pilot",
+        /// A researcher walking through it.
+        Preview = "preview",
+        /// Simulated people.
+        Rehearsal = "rehearsal",
+    }
+}
+
+pub struct Study<'d> {
+    database: &'d Connection,
+    pub kind: Kind,
+    pub seed: Seed,
+    /// Of the files that are in force.
+    pub hash: String,
+    pub is_closed: bool,
+}
+
+impl<'d> Study<'d> {
+    /// Nothing until it has been registered.
+    pub fn find(database: &'d Connection) -> Result<Option<Self>> {
+        let mut statement =
+            database.prepare_cached("SELECT kind, seed, hash, is_closed FROM study")?;
+        let row: Option<(String, String, String, bool)> =
+            statement.query_row([], |row| row.try_into()).optional()?;
+        let Some((kind, seed, hash, is_closed)) = row else { return Ok(None) };
+        let seed = secrets::from_hex(&seed)
+            .map(Seed)
+            .ok_or_else(|| storage::damaged("its seed cannot be read"))?;
+        Ok(Some(Self { database, kind: kind.parse()?, seed, hash, is_closed }))
+    }
+
+    pub fn of(database: &'d Connection) -> Result<Self> {
+        Self::find(database)?.ok_or_else(not_registered)
+    }
+
+    pub fn register(
+        database: &'d Connection,
+        kind: Kind,
+        files: &Files,
+        seed: Seed,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let (listing, analysis_version) = (files.listing(), analysis::VERSION);
+        let hash = study_hash(analysis_version, &listing);
+        database.execute(
+            "INSERT INTO study (id, kind, seed, hash) VALUES (1, ?, ?, ?)",
+            params![kind.as_str(), seed.hex(), hash],
+        )?;
+        let study = Self::of(database)?;
+        study.freeze(&hash, files)?;
+        study
+            .record(
+                Event::Registered {
+                    hash,
+                    seed_hash: seed.commitment(),
+                    analysis_version,
+                    files: listing,
+                },
+                now,
+            )
+            .map(|()| study)
+    }
+
+    /// Puts new files in force, and gives their hash.
+    pub fn amend(
+        &self,
+        files: &Files,
+        reason: &str,
+        closes: bool,
+        now: Timestamp,
+    ) -> Result<String> {
+        let version = self
+            .history()?
+            .registration()
+            .map_or(analysis::VERSION, |registration| registration.analysis_version);
+        let (listing, reason) = (files.listing(), reason.to_owned());
+        let hash = study_hash(version, &listing);
+        self.freeze(&hash, files)?;
+        self.execute(
+            "UPDATE study SET hash = ?, is_closed = is_closed OR ?",
+            params![hash, closes],
+        )?;
+        self.record(
+            Event::Amended {
+                hash: hash.clone(),
+                reason,
+                closes,
+                randomised: self.randomised()?,
+                files: listing,
+            },
+            now,
+        )
+        .map(|()| hash)
+    }
+
+    pub fn lock(&self, hash: String, now: Timestamp) -> Result<()> {
+        self.execute("UPDATE study SET is_closed = 1", [])?;
+        self.forget_the_withdrawn()?;
+        self.record(Event::Locked { hash }, now)
+    }
+
+    pub fn record(&self, event: Event, time: Timestamp) -> Result<()> {
+        self.execute(
+            "INSERT INTO history (entry) VALUES (?)",
+            [storage::to_json(&Entry { time, event })?],
+        )
+    }
+
+    pub fn history(&self) -> Result<History> {
+        let history = History(self.rows("SELECT entry FROM history ORDER BY id", [], |row| {
+            storage::from_json(&row.get::<_, String>(0)?)
+        })?);
+        history.check_version().map(|()| history)
+    }
+
+    /// The files that are in force.
+    pub fn files(&self) -> Result<Files> {
+        let rows =
+            self.rows("SELECT name, text FROM files WHERE hash = ?", [&self.hash], |row| {
+                Ok(row.try_into()?)
+            })?;
+        Ok(Files(rows.into_iter().collect()))
+    }
+
+    pub fn conditions<'m>(
+        &self,
+        materials: &'m Materials,
+        now: Timestamp,
+    ) -> Result<Conditions<'m>> {
+        let skips_waits = self.kind == Kind::Preview;
+        let is_full = !skips_waits && self.randomised()? >= materials.protocol.sample.randomised;
+        Ok(Conditions { materials, now, is_full, is_closed: self.is_closed, skips_waits })
+    }
+
+    fn freeze(&self, hash: &str, files: &Files) -> Result<()> {
+        files.0.iter().try_for_each(|(name, text)| {
+            self.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", params![hash, name, text])
+        })
+    }
+
+    fn execute(&self, sql: &str, values: impl Params) -> Result<()> {
+        self.database.prepare_cached(sql)?.execute(values)?;
+        Ok(())
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.database.prepare_cached(sql)?.query_and_then(values, read)?.collect()
+    }
+}
+
+impl History {
+    pub fn check_version(&self) -> Result<()> {
+        match self.registration() {
+            Some(registration) if registration.analysis_version > analysis::VERSION => {
+                Err(Error::new(
+                    Code::NewerFormat,
+                    "this study registered the analysis of a later release",
+                    "Upgrade Calibrant.",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn not_registered() -> Error {
+    let hint = "Run `calibrant trial register` first. To try it before then, use `preview`, `rehearse` or `serve --pilot`.";
+    Error::new(Code::WrongStage, "this study is not registered", hint)
+}
