@@ -58,6 +58,11 @@ pub fn digits(value: f64, unit: &str) -> String {
     }
 }
 
+/// To three significant figures.
+pub fn brief(value: f64) -> String {
+    digits(number::to_figures(value, 3), "")
+}
+
 pub fn with_unit(value: f64, unit: &str) -> String {
     match unit {
         YEAR | "" => digits(value, unit),

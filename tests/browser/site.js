@@ -15,22 +15,34 @@ const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync) });
 after(() => browser.close());
 
-export async function serve(test, ...flags) {
+/** An empty folder. Its servers are stopped, and its faults checked, when the test ends. */
+export function folder(test) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "calibrant-"));
   const env = { ...process.env, CALIBRANT_HOME: path.join(cwd, "home"), CALIBRANT_AS: "human:sam", TZ: "UTC" };
   env.CALIBRANT_NOW = "2026-12-01T09:00:00Z";
-  const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0", ...flags], { cwd, env });
-  const url = String(await once(server.stdout, "data")).match(/http:\S+/)[0];
   const faults = [];
-  test.after(() => {
-    server.kill();
+  let [server, url] = [null, "http://127.0.0.1:0"];
+  async function stop() {
+    if (server?.kill("SIGKILL")) await once(server, "exit");
+  }
+  test.after(async () => {
+    await stop();
     fs.rmSync(cwd, { recursive: true });
     assert.deepEqual(faults, []);
   });
   return {
-    url,
+    get url() {
+      return url;
+    },
+    path: (name) => path.join(cwd, name),
     run: (...words) => execFileSync(binary, words, { cwd, env, encoding: "utf8" }),
     ledger: () => fs.readFileSync(path.join(cwd, "PREDICTIONS.md"), "utf8"),
+    /** Starts a server, in place of the last one and at its address. */
+    async start(words, now = env.CALIBRANT_NOW) {
+      await stop();
+      server = spawn(binary, [...words, "--listen", url.slice("http://".length)], { cwd, env: { ...env, CALIBRANT_NOW: now } });
+      url = String(await once(server.stdout, "data")).match(/http:\S+/)[0];
+    },
     /** A new browser, whose script errors, policy breaches and requests to other hosts fail the test. */
     async open(options = {}) {
       const page = await browser.newPage({ baseURL: url, viewport: { width: 1280, height: 720 }, ...options });
@@ -41,6 +53,21 @@ export async function serve(test, ...flags) {
       return page;
     },
   };
+}
+
+export async function serve(test, ...flags) {
+  const site = folder(test);
+  await site.start(["serve", ...flags]);
+  return site;
+}
+
+export const PHONE = { viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true };
+
+/** Does something that loads a page, and waits for that page and its scripts. */
+export async function loading(page, act) {
+  const loaded = page.waitForEvent("load");
+  await act();
+  await loaded;
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
@@ -56,6 +83,7 @@ export async function fill(page, values) {
 export async function inspect(page, name) {
   await page.waitForLoadState();
   await page.evaluate(axe.source);
+  const size = page.viewportSize();
   for (const [width, colorScheme] of [[360, "light"], [360, "dark"], [1280, "dark"], [1280, "light"]]) {
     await page.setViewportSize({ width, height: 720 });
     await page.emulateMedia({ colorScheme });
@@ -64,6 +92,7 @@ export async function inspect(page, name) {
     const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
     const { violations } = await page.evaluate((runOnly) => window.axe.run({ runOnly, preload: false }), runOnly);
     assert.deepEqual(violations.map((violation) => `${violation.id}: ${violation.nodes[0].html}`), [], label);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${label} overflows`);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth), `${label} overflows`);
   }
+  await page.setViewportSize(size);
 }

@@ -3,7 +3,7 @@
 use std::{
     io::{BufReader, Read, Write},
     net::TcpStream,
-    process::{Child, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use serde_json::{Value, json};
@@ -23,7 +23,10 @@ pub struct Reply {
 
 impl Server {
     pub fn start(folder: &Folder, flags: &str) -> Self {
-        let mut command = folder.command(&format!("serve --listen 127.0.0.1:0 --json {flags}"));
+        Self::of(folder.command(&format!("serve --listen 127.0.0.1:0 --json {flags}")))
+    }
+
+    pub fn of(mut command: Command) -> Self {
         let mut process =
             command.env_remove("CALIBRANT_AS").stdout(Stdio::piped()).spawn().unwrap();
         let out = BufReader::new(process.stdout.take().unwrap());
@@ -34,6 +37,11 @@ impl Server {
 
     /// `request` is a method and a path. Each of `headers` ends with `\n`, and replaces the usual one.
     pub fn send(&self, request: &str, headers: &str, body: &str) -> Reply {
+        self.try_send(request, headers, body).unwrap()
+    }
+
+    /// Nothing if the server has gone.
+    pub fn try_send(&self, request: &str, headers: &str, body: &str) -> Option<Reply> {
         let usual = [
             format!("Host: {}", self.address),
             format!("Content-Length: {}", body.len()),
@@ -47,12 +55,16 @@ impl Server {
         let head = format!(
             "{request} HTTP/1.1\n{usual}{headers}Accept: application/json, text/event-stream\nConnection: close\n\n"
         );
-        let (mut stream, mut text) = (TcpStream::connect(&self.address).unwrap(), String::new());
-        stream.write_all(format!("{}{body}", head.replace('\n', "\r\n")).as_bytes()).unwrap();
+        let (mut stream, mut text) = (TcpStream::connect(&self.address).ok()?, String::new());
+        stream.write_all(format!("{}{body}", head.replace('\n', "\r\n")).as_bytes()).ok()?;
         // A server that refuses a body unread may reset the connection after its answer.
         let _ = stream.read_to_string(&mut text);
-        let (head, body) = text.split_once("\r\n\r\n").unwrap();
-        Reply { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+        let (head, body) = text.split_once("\r\n\r\n")?;
+        Some(Reply {
+            status: head[9..12].parse().unwrap(),
+            head: head.to_owned(),
+            body: body.to_owned(),
+        })
     }
 
     pub fn call(&self, name: &str, headers: &str, arguments: &Value) -> Reply {
@@ -86,6 +98,15 @@ impl Reply {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).unwrap_or_else(|_| panic!("{}\n{}", self.head, self.body))
+    }
+
+    /// What a page's form would send to say which page it is.
+    pub fn turn(&self) -> &str {
+        self.body
+            .split("name=\"turn\" value=\"")
+            .nth(1)
+            .and_then(|rest| rest.split('"').next())
+            .unwrap_or_default()
     }
 
     pub fn header(&self, name: &str) -> &str {

@@ -13,7 +13,7 @@ pub const QUARTER: &str = include_str!("../../assets/demo.md");
 pub const ASK: &str =
     r#"add "Will it ship?" --id ship --resolves "Yes if tagged." --by 2026-12-20 --base-rate 35%"#;
 
-pub struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir, Option<&'static str>);
 
 pub struct Ran {
     pub status: Option<i32>,
@@ -23,7 +23,12 @@ pub struct Ran {
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), Some("2026-12-01T09:00:00Z"))
+    }
+
+    /// A registered study refuses a fixed clock.
+    pub fn on_the_real_clock() -> Self {
+        Self(tempfile::tempdir().unwrap(), None)
     }
 
     pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
@@ -52,6 +57,12 @@ impl Folder {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert_says(self.read(name), old);
+        self.write(name, self.read(name).replacen(old, new, 1));
+    }
+
     /// Any program, in this folder and its environment.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
@@ -60,7 +71,7 @@ impl Folder {
             .stdin(Stdio::null())
             .env("CALIBRANT_HOME", self.path("home"));
         command.envs([
-            ("CALIBRANT_NOW", "2026-12-01T09:00:00Z"),
+            ("CALIBRANT_NOW", self.1.unwrap_or_default()),
             ("CALIBRANT_AS", "human:sam"),
             ("NO_COLOR", "1"),
             ("TZ", "UTC"),

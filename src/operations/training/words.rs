@@ -4,8 +4,8 @@ use super::Progress;
 use crate::{
     charts::lines::{Lines, Series},
     diagnostic::{counted, grouped},
-    probability::number::{brief, whole_percent},
-    screen::{Block, Readout, Screen},
+    probability::number::whole_percent,
+    screen::{Block, Readout, Screen, amount::brief},
     training::Name,
 };
 
@@ -13,6 +13,7 @@ const CLAIM: &str = "Practice makes these tasks quicker and surer. Whether your 
 /// A gap between confidence and results that is worth naming, given this many answers.
 const NOTABLE_GAP: f64 = 0.1;
 const ENOUGH_ANSWERS: usize = 20;
+const ENOUGH_ROUNDS: usize = 8;
 
 impl Progress {
     /// A few words on how far the player has come in one drill.
@@ -76,7 +77,7 @@ impl Progress {
         ];
         let mistake = record.commonest_slip.map(|slip| {
             format!(
-                "giving {}, {}. {}",
+                "giving {} ({}). {}",
                 slip.name(),
                 counted(record.commonest_slip_count, "time"),
                 slip.why_it_is_wrong()
@@ -93,6 +94,7 @@ impl Progress {
     fn evidence(&self) -> Option<Vec<Block>> {
         let (record, readouts) = (&self.record.evidence, &self.record.evidence.readouts);
         let mistake = match (readouts.bias_index, readouts.responsiveness) {
+            _ if record.answered < ENOUGH_ROUNDS => None,
             (Some(0.15..), _) => Some(
                 "moving more for evidence that agrees with you. Ask what you would do if it pointed the other way.",
             ),

@@ -73,20 +73,19 @@ impl TrialReport {
     }
 
     pub fn widening(&self) -> &'static str {
-        let width = self
-            .analysis
-            .secondary
-            .iter()
-            .find(|contrast| contrast.outcome == "relative_width")
-            .and_then(|width| width.difference);
-        match width {
-            _ if self.analysis.wider_intervals_only => {
-                "Wider intervals only: arm A's intervals were wider, and its best guesses on quantities were no closer."
-            }
-            Some(width) if width.low > 0.0 => {
-                "Arm A's intervals were wider, and its best guesses on quantities were also closer."
-            }
-            _ => "Arm A's intervals were not shown to be wider.",
+        let difference = |outcome| {
+            self.analysis.secondary.iter().find(|contrast| contrast.outcome == outcome)?.difference
+        };
+        let is_wider = |outcome| difference(outcome).is_some_and(|width| width.low > 0.0);
+        let is_closer = difference("relative_guess_error").is_some_and(|miss| miss.high < 0.0);
+        if self.analysis.wider_intervals_only {
+            "Wider intervals only: arm A's intervals were wider, and its best guesses on quantities were no closer."
+        } else if is_wider("relative_width") {
+            "Arm A's intervals were wider, and its best guesses on quantities were also closer."
+        } else if is_wider("relative_width_on_quantities") && !is_closer {
+            "Arm A's intervals were not shown to be wider overall. On quantities alone they were wider, and its best guesses no closer."
+        } else {
+            "Arm A's intervals were not shown to be wider."
         }
     }
 

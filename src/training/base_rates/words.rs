@@ -3,8 +3,11 @@
 use super::problem::{Group, Kind, Problem, Setting};
 use crate::{
     diagnostic::grouped,
-    probability::number::{shifted, to_figures},
-    screen::{Block, Branch, amount},
+    probability::number::shifted,
+    screen::{
+        Block, Branch,
+        amount::{self, brief},
+    },
 };
 
 /// The phrases of one setting. Those about the crowd read after a count.
@@ -127,7 +130,6 @@ impl Problem {
             Kind::Twice => ("Each flag", hit, alarm),
             Kind::Counted | Kind::Rates => ("A flag", hit, alarm),
         };
-        let brief = |value| amount::digits(to_figures(value, 3), "");
         let odds = |share: f64| match share / (1.0 - share) {
             odds if odds < 1.0 => format!("1 to {}", brief(odds.recip())),
             odds => format!("{} to 1", brief(odds)),

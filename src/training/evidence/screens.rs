@@ -224,9 +224,9 @@ fn working(round: Round) -> String {
     sides[usize::from(round.push < 0.0)] *= ratio;
     let reached = sides[0] / (sides[0] + sides[1]) * 100.0;
     let limit = if (1.0..=99.0).contains(&reached) { "" } else { " The dial stops at 1% and 99%." };
-    let side = if round.push < 0.0 { "against" } else { "for" };
+    let side = if round.push < 0.0 { "second" } else { "first" };
     format!(
-        "Your odds were {before}. Multiply the side {side} by {ratio:.2}: {:.0} to {:.0}, which is {}.{limit}",
+        "Your odds were {before}. Multiply the {side} number by {ratio:.2}: {:.0} to {:.0}, which is {}.{limit}",
         sides[0],
         sides[1],
         amount::percent_to(reached / 100.0, 2)

@@ -5,9 +5,13 @@ use super::{
 };
 use crate::{
     diagnostic::{counted, grouped},
-    probability::number::{brief, whole_percent},
+    probability::number::whole_percent,
     scoring::Scorer,
-    screen::{Block, Control, Guess, Input, Readout, Scale, Screen, amount, capitalised, prose},
+    screen::{
+        Block, Control, Guess, Input, Readout, Scale, Screen,
+        amount::{self, brief},
+        capitalised, prose,
+    },
 };
 
 /// The running hit rate covers this many answers, so that it follows a player who improves.

@@ -119,6 +119,9 @@ impl Analysis {
                 &|p| Some(p.post.as_ref()?.bayesian()?.share_near_sensitivity()),
             ),
             width,
+            contrast("relative_width_on_quantities", "Width on quantities alone, relative", &|p| {
+                widths.relative(&p.post.as_ref()?.quantities()?)
+            }),
             contrast("follow_up_error", "Calibration error at follow-up", &|p| {
                 Some(p.follow_up.as_ref()?.error())
             }),

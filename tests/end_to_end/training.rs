@@ -1,0 +1,122 @@
+//! The drills in the terminal and over HTTP.
+
+use std::{fs::File, thread};
+
+use crate::{
+    client::Server,
+    folder::{Folder, Ran, assert_says},
+};
+
+fn play(folder: &Folder, line: &str, typed: &str) -> Ran {
+    folder.write("typed", typed);
+    let ran = Ran::of(folder.command(line).stdin(File::open(folder.path("typed")).unwrap()));
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    ran
+}
+
+#[test]
+fn each_drill_plays_in_the_terminal_and_its_answers_are_kept_for_that_player() {
+    let folder = Folder::new();
+    assert_says(
+        play(&folder, "train base-rates --seed 1", &"1\n\n".repeat(10)).out,
+        "of the last 10 right",
+    );
+    assert_says(
+        play(&folder, "train evidence --seed 1", &"60\n\n".repeat(8)).out,
+        "You ended at 60%",
+    );
+    let ranges = play(&folder, "train intervals --seed 1", "9\n3\n5\n3,5\n1.5k\n2 million\n");
+    assert_says(ranges.err, "is above your best guess");
+    assert_says(ranges.out, "You said 3.5 to 2,000,000");
+    assert_says(play(&folder, "train intervals --two-way", "1\n4\n").out, "for being 80% sure");
+    assert_says(
+        play(&folder, "train lesson", &"1\n".repeat(120)).out,
+        "You have finished the lesson",
+    );
+
+    let progress = folder.json("train progress");
+    let answered = ["base_rates", "evidence", "intervals", "two_way"]
+        .map(|drill| progress[drill]["answered"].as_u64().unwrap());
+    assert_eq!((answered, &progress["lessons_finished"]), ([10, 8, 1, 1], &1.into()));
+    assert_eq!(folder.json("train export")["answers"].as_array().unwrap().len(), 38);
+    assert_eq!(folder.json("train progress --as human:kit")["base_rates"]["answered"], 0);
+}
+
+#[test]
+fn a_seed_repeats_the_questions_and_settings_are_remembered() {
+    let [first, second] =
+        [(); 2].map(|()| play(&Folder::new(), "train base-rates --seed 7", "1\n\n2\n").out);
+    assert_eq!(first, second);
+    let folder = Folder::new();
+    play(&folder, "train base-rates --kinds rates,twice --level 3 --typing", "");
+    assert_says(play(&folder, "train base-rates", "").out, "Level 3 of 10");
+    assert_says(&folder.refused("train base-rates --level 11", 1)["hint"], "from 1 to 10");
+}
+
+#[test]
+fn written_text_stays_text_in_a_page_and_in_the_export() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let mut pages = String::new();
+    for _ in 0..16 {
+        let turn = server.send("GET /train/lesson", "", "").turn().to_owned();
+        let fields = "have=1&lack=1&hits=1&alarms=1&answer=1&written-1=%3D1%2B<b>x&written-2=1";
+        server.send("POST /train/lesson", "", &format!("turn={turn}&{fields}"));
+        pages += &server.send("GET /train/lesson", "", "").body;
+    }
+    assert!(pages.contains("=1+&#60;b&#62;x") && !pages.contains("<b>x"));
+    assert_says(server.send("GET /train/answers.csv", "", "").body, "'=1+<b>x");
+}
+
+#[test]
+fn a_submit_counts_once_however_often_it_is_sent_and_survives_a_restart() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    server.send("POST /train/base-rates", "", "turn=0&move=start");
+    let answer = format!("turn={}&answer=1", server.send("GET /train/base-rates", "", "").turn());
+    thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| {
+                assert_eq!(server.send("POST /train/base-rates", "", &answer).status, 303)
+            });
+        }
+    });
+    drop(server);
+    let server = Server::start(&folder, "");
+    assert_says(server.send("GET /train/base-rates", "", "").body, "Count the crowd");
+    assert_eq!(server.send("GET /train/answers.csv", "", "").body.lines().count(), 2);
+}
+
+#[test]
+fn a_class_gets_the_drills_alone_with_progress_by_cookie() {
+    let folder = Folder::with_question();
+    folder.ok("member add kit");
+    let server = Server::start(&folder, "--training-only");
+    for request in
+        ["GET /questions", "GET /api", "POST /api/v1/list_questions", "POST /mcp", "GET /due.ics"]
+    {
+        assert_eq!(server.send(request, "", "{}").status, 404, "{request}");
+    }
+    let cookie = || {
+        format!(
+            "Cookie: {}\n",
+            server.send("GET /train", "", "").header("set-cookie").split(';').next().unwrap()
+        )
+    };
+    let (first, second) = (cookie(), cookie());
+    server.send("POST /train/evidence", &first, "turn=0&move=start");
+    assert_says(server.send("GET /train/evidence", &first, "").body, "Round 1 of 8");
+    assert_eq!(server.send("GET /train/evidence", &second, "").turn(), "0");
+}
+
+#[test]
+fn a_damaged_or_newer_record_is_refused_and_left_alone() {
+    let folder = Folder::new();
+    play(&folder, "train evidence", "60\n");
+    let path = folder.path("home/progress.sqlite");
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    assert_eq!(folder.refused("train progress", 1)["code"], "newer-format");
+    folder.write("home/progress.sqlite", "not a database, but long enough to be read as one");
+    assert_says(&folder.refused("train evidence", 1)["message"], "damaged");
+    assert_says(folder.read("home/progress.sqlite"), "not a database");
+}
