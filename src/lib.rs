@@ -23,6 +23,9 @@ mod charts;
 mod cli;
 #[cfg(feature = "app")]
 mod content;
+#[cfg(all(feature = "app", any(fuzzing, test)))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(feature = "app")]
 mod members;
 #[cfg(feature = "app")]

@@ -19,6 +19,20 @@ pub fn render(screen: &Screen, page: &mut Page) {
     page.gap();
 }
 
+/// Each verdict again, with the paragraph that explains it.
+pub fn render_verdicts(screen: &Screen, page: &mut Page) {
+    let is_repeated = |at: usize| {
+        matches!(
+            &screen.blocks[at.saturating_sub(1)..=at],
+            [.., Block::Verdict(..)] | [Block::Verdict(..), Block::Prose(_)]
+        )
+    };
+    (0..screen.blocks.len())
+        .filter(|&at| is_repeated(at))
+        .for_each(|at| blocks(&screen.blocks[at..=at], page));
+    page.gap();
+}
+
 fn blocks(all: &[Block], page: &mut Page) {
     for block in all {
         page.gap();

@@ -76,13 +76,24 @@ pub fn typed_days(text: &str, today: Date) -> Result<RangeInclusive<Date>> {
     Ok(day..=day)
 }
 
-fn relative_span(word: &str, today: Date) -> Option<Span> {
+/// As [`typed_days`], but a weekday is the latest one that has come.
+pub fn typed_past_days(text: &str, today: Date) -> Result<RangeInclusive<Date>> {
+    let is_weekday = weekday(&text.trim().to_lowercase()).is_some();
+    typed_days(text, if is_weekday { today.saturating_sub(1.week()) } else { today })
+}
+
+/// From 0 for Monday.
+fn weekday(word: &str) -> Option<usize> {
     const DAYS: [&str; 7] =
         ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    DAYS.iter().position(|name| word.len() >= 3 && name.starts_with(word))
+}
+
+fn relative_span(word: &str, today: Date) -> Option<Span> {
     if let Some(offset) = ["yesterday", "today", "tomorrow"].iter().position(|&name| name == word) {
         return Some((offset as i64 - 1).days());
     }
-    if let Some(day) = DAYS.iter().position(|name| word.len() >= 3 && name.starts_with(word)) {
+    if let Some(day) = weekday(word) {
         let ahead = day as i64 - i64::from(today.weekday().to_monday_zero_offset());
         return Some(((ahead + 6).rem_euclid(7) + 1).days());
     }
@@ -118,6 +129,13 @@ mod tests {
         ] {
             assert_eq!(typed_days(text, TUESDAY).unwrap().end().to_string(), want);
         }
+    }
+
+    #[test]
+    fn a_past_weekday_is_today_at_the_latest() {
+        let days = ["monday", "tuesday", "wed", "yesterday"]
+            .map(|text| typed_past_days(text, TUESDAY).unwrap().end().to_string());
+        assert_eq!(days, ["2026-11-30", "2026-12-01", "2026-11-25", "2026-11-30"]);
     }
 
     #[test]

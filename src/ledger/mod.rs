@@ -106,7 +106,7 @@ impl Ledger {
                 &|question, typed| {
                     let unnumbered =
                         question.title.trim_start_matches(|c: char| !c.is_alphabetic());
-                    typed.contains(char::is_alphanumeric)
+                    typed.chars().filter(|c| c.is_alphanumeric()).count() >= SHORTEST_TITLE_PREFIX
                         && (title_starts(&question.title, typed) || title_starts(unnumbered, typed))
                 },
             ],
@@ -168,6 +168,9 @@ impl Ledger {
         Err(Error::new(Code::UnknownQuestion, message, hint).in_field("id"))
     }
 }
+
+/// A mistyped id of a letter or two must not find some unrelated title.
+const SHORTEST_TITLE_PREFIX: usize = 3;
 
 type Matcher<'a> = &'a dyn Fn(&Question, &str) -> bool;
 

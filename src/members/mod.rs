@@ -201,7 +201,7 @@ impl Member {
 mod tests {
     use super::*;
 
-    const VERSION_1: &str = include_str!("../../tests/fixtures/members-1.json");
+    const VERSION_1: &str = include_str!("../../tests/fixtures/stored/members-1.json");
 
     #[test]
     fn a_stored_secret_serves_one_purpose_until_it_expires() {

@@ -280,9 +280,12 @@ impl Caller {
 fn without_flags(error: Error) -> Error {
     let as_fields = |text: &str| {
         let word = |word: &str| match word.strip_prefix("--") {
-            Some("by") => "resolve_by".to_owned(),
-            Some("lr") => "likelihood_ratios".to_owned(),
-            Some(flag) => flag.replace('-', "_"),
+            Some("by") => "`resolve_by`".to_owned(),
+            Some("lr") => "`likelihood_ratios`".to_owned(),
+            Some(flag) => {
+                let (name, rest) = flag.split_at(flag.trim_end_matches(['.', ',', ';', ':']).len());
+                format!("`{}`{rest}", name.replace('-', "_"))
+            }
             None => word.to_owned(),
         };
         text.split(' ').map(word).collect::<Vec<_>>().join(" ")

@@ -164,6 +164,10 @@ impl Context {
         saved.question = question.map(|question| QuestionRow::of(self, ledger, question));
         saved.file = self.file_name();
         saved.warnings.extend(edited.warnings.iter().cloned().chain(left_out(ledger)));
+        saved.warnings.extend(
+            look_alike(&self.who, ledger)
+                .filter(|_| ledger.forecasters().contains(&self.who.as_str())),
+        );
         Ok(saved)
     }
 }
@@ -189,6 +193,42 @@ pub fn left_out(ledger: &Ledger) -> Option<Diagnostic> {
     (!lines.is_empty()).then(|| {
         Diagnostic::warning(Code::LeftOut, message, "Run `calibrant check` for the remedies.")
     })
+}
+
+/// Says that scores rest on forecasts which may have been made with hindsight.
+pub fn scored_late(ledger: &Ledger) -> Option<Diagnostic> {
+    let zone = &ledger.rules().timezone;
+    let is_late = |question: &&Question| {
+        let last = question.timely().next_back().filter(|_| question.outcome.is_some());
+        last.zip(question.resolve_by)
+            .is_some_and(|(last, due)| zone.to_datetime(last.time).date() > due)
+    };
+    let ids: Vec<_> =
+        ledger.questions().iter().filter(is_late).map(|question| &question.id).collect();
+    let hint = "If the answer was known by then, reopen the question and resolve it with --at.";
+    (!ids.is_empty()).then(|| {
+        Diagnostic::warning(
+            Code::AfterDeadline,
+            format!("forecasts made after the due date are scored on: {}", listed(ids)),
+            hint,
+        )
+    })
+}
+
+/// Says that a new name looks like an older one, which would split a record in two.
+fn look_alike(who: &str, ledger: &Ledger) -> Option<Diagnostic> {
+    let bare = |name: &str| name.strip_prefix("human:").unwrap_or(name).to_lowercase();
+    let plain = bare(&who.to_lowercase());
+    let other = ledger
+        .forecasters()
+        .into_iter()
+        .find(|name| *name != who && bare(&name.to_lowercase()) == plain)?;
+    let message = format!("{} and {} are counted as two forecasters", quoted(who), quoted(other));
+    Some(Diagnostic::warning(
+        Code::BadName,
+        message,
+        "If they are one, join them with `calibrant rename`.",
+    ))
 }
 
 /// The one of `names` that was meant: `sam` finds `human:sam`.

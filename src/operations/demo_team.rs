@@ -55,7 +55,7 @@ pub fn ledger(now: Timestamp) -> Result<String> {
         let fields = Fields {
             title: Some(title.to_owned()),
             resolve_by: Some(date(due)),
-            base_rate: Some(base_rate),
+            base_rate: Some(Some(base_rate)),
             resolves,
             tags,
             reference_class,

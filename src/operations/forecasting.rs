@@ -53,7 +53,7 @@ pub struct UpdateForecast {
     /// The question's id
     pub id: String,
     /// For each piece of evidence, how many times likelier it is if the answer is yes: 3, 0.5 or 1/3
-    #[arg(long = "lr", value_name = "X", required = true)]
+    #[arg(long = "lr", value_name = "X", required = true, num_args = 1..)]
     pub likelihood_ratios: Vec<Typed>,
     /// What the evidence is
     #[arg(long, value_name = "TEXT")]

@@ -194,7 +194,12 @@ pub(super) fn scope(
     }
     let quarter =
         quarter.map(str::parse::<Quarter>).transpose().in_field("quarter")?.map(Quarter::days);
-    let since = days(since, "since")?.or(quarter.clone()).map(|days| *days.start());
+    let since = since
+        .map(|text| calendar::typed_past_days(text, today))
+        .transpose()
+        .in_field("since")?
+        .or(quarter.clone())
+        .map(|days| *days.start());
     let until = days(until, "until")?.or(quarter).map(|days| *days.end());
     if let Some((since, until)) = since.zip(until).filter(|(since, until)| since > until) {
         let message = format!("the period from {since} to {until} ends before it starts");

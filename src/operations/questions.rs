@@ -17,7 +17,7 @@ use crate::{
     scoring,
 };
 
-#[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Args, Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct QuestionFields {
     /// How anyone could settle it: "Yes if …"
     #[arg(long, value_name = "TEXT")]
@@ -29,7 +29,7 @@ pub struct QuestionFields {
     /// Its topics; an empty one clears them
     #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
     pub tags: Option<Vec<String>>,
-    /// How often such things happen
+    /// How often such things happen; an empty one clears it
     #[arg(long, value_name = "P")]
     pub base_rate: Option<Typed>,
     /// The cases that the base rate counts
@@ -83,7 +83,7 @@ pub struct EditQuestion {
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     /// A new id
-    #[arg(long = "id", value_name = "ID")]
+    #[arg(long = "id", alias = "new-id", value_name = "ID")]
     pub new_id: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
@@ -183,7 +183,23 @@ pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
 }
 
 pub fn edit_question(context: &Context, request: EditQuestion) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
+    // A retry of a renaming finds the question under its new id.
+    let is_retry = |new_id: &&String| {
+        context.channel == Channel::Remote
+            && context.read().is_ok_and(|ledger| {
+                let was_renamed = |question: &Question| {
+                    request
+                        .title
+                        .as_deref()
+                        .is_none_or(|title| text::one_line(title) == question.title)
+                };
+                ledger.question(&request.id).is_err()
+                    && request.fields == QuestionFields::default()
+                    && ledger.question(new_id).is_ok_and(was_renamed)
+            })
+    };
+    let id = request.new_id.as_ref().filter(is_retry).unwrap_or(&request.id).clone();
+    context.change(&id, |editor, id| {
         let before = editor.question(id)?.clone();
         let fields = Fields {
             id: request.new_id,
@@ -291,6 +307,15 @@ fn is_identical(old: &Question, new: &Fields) -> bool {
         && (Some(&old.title), &old.resolves, old.resolve_by)
             == (title.as_ref(), &resolves, new.resolve_by)
         && old.kind == new.kind.clone().unwrap_or_default()
+        && new.base_rate.is_none_or(|rate| rate == old.base_rate)
+        && new.reference_class.as_ref().is_none_or(|class| {
+            text::one_line(class) == old.reference_class.clone().unwrap_or_default()
+        })
+        && new
+            .tags
+            .iter()
+            .flatten()
+            .all(|tag| tag.trim().is_empty() || old.has_tag(&text::one_line(tag)))
         && new.id.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&old.id))
 }
 
@@ -330,7 +355,10 @@ impl QuestionFields {
             tags: self
                 .tags
                 .map(|tags| tags.into_iter().filter(|tag| !tag.trim().is_empty()).collect()),
-            base_rate: probability(self.base_rate, "base_rate")?,
+            base_rate: match self.base_rate {
+                Some(Typed::Text(text)) if text.trim().is_empty() => Some(None),
+                rate => probability(rate, "base_rate")?.map(Some),
+            },
             reference_class: self.reference_class,
             kind,
             ..Fields::default()

@@ -57,10 +57,13 @@ impl fmt::Display for Typed {
 
 /// A time in full, a time of day today, or a day such as `yesterday`.
 pub fn moment(text: &str, now: Timestamp, zone: &TimeZone) -> Result<Moment> {
+    if text.trim().eq_ignore_ascii_case("now") {
+        return Moment::parse(&now.to_string());
+    }
     let today = zone.to_datetime(now).date();
     let (day, time) = text.trim().split_once(' ').unwrap_or((text, ""));
     let on_named_day =
-        || Moment::parse(&format!("{} {time}", calendar::typed_days(day, today)?.end()));
+        || Moment::parse(&format!("{} {time}", calendar::typed_past_days(day, today)?.end()));
     Moment::parse(text).or_else(|error| {
         Moment::parse(&format!("{today} {text}")).or_else(|_| on_named_day()).map_err(|_| error)
     })

@@ -51,7 +51,7 @@ impl Sections<'_> {
         [self.0.baseline_table(), self.0.analyses_table(), self.0.outcomes_table()]
     }
 
-    fn disclosure(&self) -> [(String, &str); 8] {
+    fn disclosure(&self) -> [(String, &str); 9] {
         let fields = self.0.materials.protocol.own_fields();
         fields.map(|(_, name, value)| {
             (

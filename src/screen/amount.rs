@@ -19,7 +19,11 @@ const MULTIPLES: [(i32, &[&str]); 4] = [
 /// The unit may be typed too. It is taken off first, so `5m` is five where the unit is metres.
 pub fn read(text: &str, unit: &str) -> Result<f64> {
     let text = text.trim();
-    let bare = text.strip_suffix(unit).unwrap_or(text).trim_end().replace('–', "-").to_lowercase();
+    let bare = text
+        .strip_suffix(unit)
+        .or(text.strip_prefix(unit).filter(|_| unit.ends_with('$')))
+        .unwrap_or(text);
+    let bare = bare.trim().trim_start_matches('$').replace('–', "-").to_lowercase();
     let digits = bare.trim_end_matches(char::is_alphabetic);
     let multiple = MULTIPLES.iter().find(|(_, words)| words.contains(&&bare[digits.len()..]));
     let value = match multiple {
@@ -31,6 +35,14 @@ pub fn read(text: &str, unit: &str) -> Result<f64> {
         Error::new(Code::BadValue, format!("{} {problem}", quoted(text)), hint)
     };
     match value.ok_or_else(|| refuse("is not a number"))? {
+        _ if has_thousands_point(&bare) => {
+            let hint = format!(
+                "Write {} or {}.",
+                bare.replace('.', ""),
+                bare.trim_end_matches('0').trim_end_matches('.')
+            );
+            Err(refuse("could be read two ways").with_hint(hint))
+        }
         value if value.abs() > LARGEST => Err(refuse("is too large")),
         value if value != 0.0 && value.abs() < LARGEST.recip() => Err(refuse("is too small")),
         value => Ok(value + 0.0),
@@ -58,6 +70,12 @@ pub fn digits(value: f64, unit: &str) -> String {
     }
 }
 
+/// How typed text was read, unless that is plain to see.
+pub fn echo(text: &str, unit: &str) -> Option<String> {
+    let value = read(text, unit).ok().filter(|&value| digits(value, unit) != text.trim())?;
+    Some(format!("= {}", with_unit(value, unit)))
+}
+
 /// To three significant figures.
 pub fn brief(value: f64) -> String {
     digits(number::to_figures(value, 3), "")
@@ -66,6 +84,7 @@ pub fn brief(value: f64) -> String {
 pub fn with_unit(value: f64, unit: &str) -> String {
     match unit {
         YEAR | "" => digits(value, unit),
+        "US$" => format!("{unit}{}", digits(value, unit)),
         "%" | "°" => digits(value, unit) + unit,
         _ => format!("{} {unit}", digits(value, unit)),
     }
@@ -83,6 +102,17 @@ pub fn percent_to(share: f64, figures: usize) -> String {
     with_unit(rounded.find(|&shown| shown < 100.0).unwrap_or(percent), "%")
 }
 
+/// In much of Europe `9.500` is nine and a half thousand, and few would write nine and a half that way.
+fn has_thousands_point(text: &str) -> bool {
+    text.trim_start_matches(['-', '−']).split_once('.').is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && rest.ends_with('0')
+            && rest.bytes().all(|byte| byte.is_ascii_digit())
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -95,7 +125,7 @@ mod tests {
         let read_as = [1e3, 2e6, 1500.0, -40.0, 3.5, 1.1e9, 12.0, 4000.0, 1000.0];
         assert_eq!(typed.map(|text| read(text, "km").unwrap()), read_as);
         assert_eq!([read("5m", "m").unwrap(), read("5m", "people").unwrap()], [5.0, 5e6]);
-        for text in ["", "k", "ten", "1.000,5", "5 miles", "1e30", "nan", "1-2"] {
+        for text in ["", "k", "ten", "1.000,5", "9.500", "5 miles", "1e30", "nan", "1-2"] {
             assert!(read(text, "km").is_err(), "{text}");
         }
     }
@@ -118,7 +148,7 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn what_is_shown_reads_back(value in -1e12..1e12f64, unit in "km|year|%|m|") {
+        fn what_is_shown_reads_back(value in -1e12..1e12f64, unit in "km|year|%|m|US\\$|") {
             prop_assert_eq!(read(&with_unit(value, &unit), &unit).unwrap(), value);
         }
     }

@@ -50,6 +50,21 @@ impl Guess {
         }
     }
 
+    /// Refuses a percentage of a whole that is outside 0 to 100.
+    pub fn as_share(self) -> Result<Self> {
+        match [("low", self.low), ("high", self.high)]
+            .into_iter()
+            .find(|(_, value)| !(0.0..=100.0).contains(value))
+        {
+            Some((field, _)) => Err(refusal(
+                field,
+                "this percentage runs from 0 to 100",
+                "Give a number in that range.",
+            )),
+            None => Ok(self),
+        }
+    }
+
     /// The bounds count as inside.
     pub fn holds(self, truth: f64) -> bool {
         (self.low..=self.high).contains(&truth)

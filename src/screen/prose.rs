@@ -34,7 +34,8 @@ pub fn html(markdown: &str) -> String {
 
 pub fn passages(markdown: &str) -> Vec<Passage> {
     let (mut passages, mut lead, mut text) = (Vec::new(), String::new(), String::new());
-    let (mut number, mut rows, mut cells) = (None, Vec::new(), Vec::new());
+    // The next number of each list that is open, if it is numbered.
+    let (mut lists, mut rows, mut cells) = (Vec::<Option<u64>>::new(), Vec::new(), Vec::new());
     for event in parser(markdown) {
         use std::mem::take;
         match event {
@@ -42,10 +43,18 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
                 text += &part
             }
             Event::SoftBreak | Event::HardBreak => text.push(' '),
-            Event::Start(Tag::List(first)) => number = first,
+            Event::Start(Tag::List(first)) => {
+                passages.extend(
+                    (!text.is_empty())
+                        .then(|| Passage::Paragraph(take(&mut lead), take(&mut text))),
+                );
+                lists.push(first);
+            }
+            Event::End(TagEnd::List(_)) => drop(lists.pop()),
             Event::Start(Tag::Item) => {
-                lead = number.map_or("  • ".to_owned(), |number| format!("  {number}. "));
-                number = number.map(|number| number + 1);
+                let number = lists.last_mut().and_then(|next| next.replace((*next)? + 1));
+                lead = "  ".repeat(lists.len())
+                    + &number.map_or("• ".to_owned(), |number| format!("{number}. "));
             }
             Event::End(TagEnd::Heading(_)) => passages.push(Passage::Heading(take(&mut text))),
             Event::End(TagEnd::TableCell) => cells.push(take(&mut text)),
@@ -76,6 +85,21 @@ fn parser(markdown: &str) -> Parser<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_nested_list_keeps_its_shape() {
+        let line = |passage| {
+            if let Passage::Paragraph(lead, text) = passage {
+                lead + text.as_str()
+            } else {
+                String::new()
+            }
+        };
+        assert_eq!(
+            passages("1. a\n   - b\n2. c").into_iter().map(line).collect::<Vec<_>>(),
+            ["  1. a", "    • b", "  2. c"]
+        );
+    }
 
     #[test]
     fn markup_stays_text_and_only_plain_links_are_kept() {

@@ -80,14 +80,6 @@ impl Blocks<'_> {
         [(0..filled).map(dot).collect(), (filled..DOTS).map(dot).collect()]
     }
 
-    fn dots_note(share: &f64) -> &'static str {
-        if share * (DOTS as f64) < 0.5 {
-            "They are too few to fill even one of these 200."
-        } else {
-            ""
-        }
-    }
-
     /// Where the low end, guess, high end and truth are drawn.
     fn places(plot: &RangePlot) -> [f64; 4] {
         plot.shares().map(|share| (120.0 + share * 200.0).round())
@@ -99,23 +91,15 @@ impl Blocks<'_> {
 
     fn calibration(chart: &Reliability) -> Figure {
         let answers: u64 = chart.histogram.iter().map(|bin| bin.n).sum();
-        Figure::of(vec![Panel::new(
-            "How sure you were, and how often right",
-            counted(answers, "answer"),
-            chart,
-        )])
+        Figure::of(vec![Panel::new("Your calibration", counted(answers, "answer"), chart)])
     }
 }
 
 /// Says how an amount would be read, while it is being typed.
 pub async fn echo(RawQuery(query): RawQuery) -> String {
     let query = parse(query.unwrap_or_default().as_bytes());
-    let unit = query.given("unit").unwrap_or_default();
-    let read = query
-        .amount("text", unit)
-        .ok()
-        .filter(|&value| query.given("text") != Some(&amount::digits(value, unit)));
-    read.map(|value| format!("= {}", amount::with_unit(value, unit))).unwrap_or_default()
+    let [text, unit] = ["text", "unit"].map(|name| query.text(name).unwrap_or_default());
+    amount::echo(text, unit).unwrap_or_default()
 }
 
 pub fn parse(encoded: &[u8]) -> Reply {

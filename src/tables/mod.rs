@@ -18,6 +18,8 @@ mod tests;
 pub use cells::is_missing;
 pub use columns::{ColumnOptions, Columns, ColumnsUsed};
 pub use dates::DateOrder;
+#[cfg(any(fuzzing, test))]
+pub use dates::DateReader;
 pub use formats::{Document, Input};
 use scan::Totals;
 pub use sheet::{Needs, Sheet};

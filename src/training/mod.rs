@@ -96,7 +96,7 @@ impl Name {
                 "A claim and eight pieces of evidence. Move your belief as far as each deserves, and no further."
             }
             Self::Intervals => {
-                "Give a range that you are 80% sure of, and find out whether it holds the answer eight times in ten."
+                "Give a range for a real quantity, or say which of two is larger. Find out whether you are right as often as you claim."
             }
         }
     }

@@ -220,6 +220,7 @@ impl History {
         });
         let picks = self.intervals.picks.iter().map(|picked| Row {
             answer: Some(picked.chance().get()),
+            truth: Some(picked.is_right().into()),
             right: Some(picked.is_right()),
             score: Some(picked.brier()),
             note: format!("{} over {}", picked.pair[0].subject, picked.pair[1].subject),

@@ -6,10 +6,12 @@ use super::{
     allocation::{Arm, Seed},
     flow::{Ending, Stage},
     materials::{Files, Listing, files::digest},
+    study::History,
 };
 use crate::{
     Code, Error, Result,
     screen::Guess,
+    secrets::hashed,
     tables::exchange::{csv_text, unguarded},
 };
 
@@ -130,8 +132,12 @@ pub fn sealed_hash(seed: Seed, sealed: &Listing) -> String {
     digest(&format!("seed {}", seed.hex()), sealed)
 }
 
-pub fn data_hash(sealed_hash: &str, open: &Listing) -> String {
-    digest(&format!("sealed {sealed_hash}"), open)
+/// The history goes in too, so that no amendment can later be dropped or redated.
+pub fn data_hash(sealed_hash: &str, history: &History, open: &Listing) -> String {
+    digest(
+        &format!("sealed {sealed_hash} history {}", hashed(history.transcript().as_bytes())),
+        open,
+    )
 }
 
 fn rows<T: DeserializeOwned>(files: &Files, name: &str) -> Result<Vec<T>> {

@@ -220,7 +220,12 @@ impl Participant {
                 self.step += 1;
             }
             Page::Question(asked, number, count) => {
-                keep(step, asked.id, Response::Range(asked.read(reply)?));
+                let guess = Guess::read(reply, asked.unit)?;
+                keep(
+                    step,
+                    asked.id,
+                    Response::Range(if asked.is_chance { guess.as_share()? } else { guess }),
+                );
                 match stage {
                     _ if number < count => self.step += 1,
                     Stage::PreTest => self.begin(Stage::Module),
@@ -280,23 +285,6 @@ impl Screening {
                 (option.clone(), !self.ineligible.contains(option))
             }
         })
-    }
-}
-
-impl Asked<'_> {
-    fn read(self, reply: &Reply) -> Result<Guess> {
-        let guess = Guess::read(reply, self.unit)?;
-        match [("low", guess.low), ("high", guess.high)]
-            .into_iter()
-            .find(|(_, value)| self.is_chance && !(0.0..=100.0).contains(value))
-        {
-            Some((field, _)) => Err(refusal(
-                field,
-                "a percentage runs from 0 to 100",
-                "Give a number in that range.",
-            )),
-            None => Ok(guess),
-        }
     }
 }
 

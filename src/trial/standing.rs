@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     flow::{Conditions, Ending, Page, Participant, Stage},
     materials::Materials,
-    study::Study,
+    study::{Amendment, Study},
 };
 use crate::{Result, keyword::keywords};
 
@@ -45,6 +45,8 @@ keywords! {
     pub enum Errand as "something to do" {
         /// They finished the main part.
         Pay = "pay",
+        /// They began the tests, and have stopped short of the end of the main part.
+        PayPart = "pay-part",
         /// They finished the follow-up.
         PayFollowUp = "pay-follow-up",
         /// Their follow-up is open.
@@ -87,7 +89,7 @@ pub struct Status {
     /// When the last follow-up that is still to come closes.
     pub last_follow_up_closes: Option<Timestamp>,
     pub hash: String,
-    pub amendments: Vec<String>,
+    pub amendments: Vec<Amendment>,
 }
 
 impl State {
@@ -116,6 +118,10 @@ impl Errand {
     pub fn is_due(self, participant: &Participant, state: State) -> bool {
         match self {
             Self::Pay => participant.stage >= Stage::FollowUp,
+            Self::PayPart => {
+                (Stage::PreTest..Stage::FollowUp).contains(&participant.stage)
+                    && !matches!(state, State::Starting | State::InMainPart)
+            }
             Self::PayFollowUp => participant.stage == Stage::Done,
             Self::Invite => state == State::FollowUpOpen,
             Self::Debrief => {
@@ -162,7 +168,7 @@ impl Status {
                 .filter_map(|(person, _)| Some(person.window(materials)?[1]))
                 .max(),
             hash: study.hash.clone(),
-            amendments: history.amendments(),
+            amendments: study.amendments()?,
         })
     }
 }

@@ -75,11 +75,11 @@ for (const [way, handsOn] of Object.entries(HANDS)) {
 
     await t.test("intervals, both ways", async () => {
       await begin("intervals");
-      await hands.type(["3,5", "1.5k", "2 million"]);
-      await sees(page, /= 2,?000,?000/);
+      await hands.type(["3,5", "20", "0.09k"]);
+      await sees(page, /= (US\$)?90/);
       await look("intervals-question");
       await hands.submit();
-      await sees(page, /You said 3.5 to 2,?000,?000/);
+      await sees(page, /You said 3.5 to (US\$)?90/);
       await look("intervals-feedback");
       await hands.stop();
       await page.getByLabel("Mode").selectOption("Which is larger?");
@@ -88,7 +88,7 @@ for (const [way, handsOn] of Object.entries(HANDS)) {
         await hands.tick(1 + (answer % 2));
         if (answer === 0) await look("two-way-question");
         await hands.choose(1 + answer);
-        if (answer === 5) await sees(page, "How sure you were").then(() => look("two-way-feedback"));
+        if (answer === 5) await sees(page, "Your calibration").then(() => look("two-way-feedback"));
         await hands.go();
       }
     });

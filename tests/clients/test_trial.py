@@ -42,7 +42,11 @@ def people(rehearsal):
         return (hits["sum"] / items - 0.8).abs()
 
     people = pd.read_csv(export / "allocation.csv", index_col="participant")
-    for column, test, count in [("pre", "pre-test", 10), ("post", "post-test", 20), ("follow_up_error", "follow-up", 10)]:
+    for column, test, count in [
+        ("pre", "pre-test", 10),
+        ("post", "post-test", 20),
+        ("follow_up_error", "follow-up", 10),
+    ]:
         people[column] = error(answers[answers.test == test], count)
     people["treated"] = (people.arm == "a").astype(float)
     people["analysed"] = people.post.notna() & (failed.groupby(checks.participant).sum().reindex(people.index) < 2)
@@ -55,7 +59,9 @@ def people(rehearsal):
     )
 
     def relative(values, rows):
-        return (values / values.groupby(post["item"]).transform("median"))[rows.index].groupby(rows.participant).median()
+        return (
+            (values / values.groupby(post["item"]).transform("median"))[rows.index].groupby(rows.participant).median()
+        )
 
     return people.assign(
         overconfidence=0.8 - post.groupby("participant").hit.mean(),
@@ -93,7 +99,9 @@ def test_every_secondary_outcome_agrees_with_statsmodels(rehearsal, people):
     for found in report["secondary"]:
         a, b = (DescrStatsW(people[people.analysed & (people.arm == arm)][found["outcome"]].dropna()) for arm in "ab")
         for arm, wanted in [(found["a"], a), (found["b"], b)]:
-            assert [arm["n"], arm["mean"], *arm["mean_interval"].values()] == near([wanted.nobs, wanted.mean, *wanted.tconfint_mean()])
+            assert [arm["n"], arm["mean"], *arm["mean_interval"].values()] == near(
+                [wanted.nobs, wanted.mean, *wanted.tconfint_mean()]
+            )
         welch = CompareMeans(a, b)
         assert [found["difference"]["low"], found["difference"]["high"]] == near(welch.tconfint_diff(usevar="unequal"))
         if found["outcome"] == "bayesian_error":
@@ -133,4 +141,6 @@ def test_the_allocation_and_the_hashes_can_be_redone_from_the_manual(rehearsal, 
 
     sealed = digest(f"seed {seed.hex()}", export, ["allocation.csv", "module.csv"])
     assert digest("analysis 1", export / "materials", registered["files"]) == registered["hash"]
-    assert digest(f"sealed {sealed}", export, ["answers.csv", "demographics.csv", "participants.csv"]) == locked["hash"]
+    history = hashlib.sha256("{time} {hash} {seed_hash}\n".format(**registered).encode()).hexdigest()
+    rows = ["answers.csv", "demographics.csv", "participants.csv"]
+    assert digest(f"sealed {sealed} history {history}", export, rows) == locked["hash"]

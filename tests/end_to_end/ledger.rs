@@ -183,3 +183,29 @@ fn tidy_shows_its_change_before_it_makes_it() {
     assert_eq!(folder.json("score"), score);
     folder.ok(resolve);
 }
+
+#[test]
+fn slips_that_would_spoil_a_record_are_refused_or_pointed_out() {
+    let folder = Folder::with_question();
+    folder.ok("forecast ship 60% --why x");
+    assert_says(folder.run("forecast ship 60% --why x --as Sam").err, "counted as two forecasters");
+    assert_eq!(folder.refused("forecast ship 60% --why x --word no", 1)["code"], "bad-name");
+    assert_eq!(folder.refused("forecast w 60% --why x", 1)["code"], "unknown-question");
+    folder.ok("trigger ship 30% 'it slips'");
+    assert_says(
+        &folder.refused("trigger ship 20% 'It slips'", 1)["message"],
+        "already have a trigger",
+    );
+    folder.ok("edit ship --base-rate ''");
+    assert!(folder.json("show ship")["base_rate"].is_null());
+
+    folder.ok("edit ship --by 2026-11-01");
+    folder.ok("resolve ship yes --source x");
+    assert!(
+        ["score", "review"]
+            .iter()
+            .all(|report| folder.run(report).err.contains("after the due date"))
+    );
+    folder.edit(LEDGER, "status: resolved", "status: resolved (NO)");
+    assert_says(folder.ok("check --json"), "duplicate-field");
+}

@@ -150,6 +150,7 @@ fn a_rush_gives_each_slot_once_and_turns_the_rest_away_with_a_code() {
         0
     );
 
+    assert_eq!(folder.ok("trial participants study --due pay-part").lines().count(), 14);
     folder.ok(&format!(
         "trial withdraw study {}",
         visitors.iter().find(|visitor| visitor.page().turn() == "3.0").unwrap().path
@@ -283,10 +284,10 @@ fn nothing_served_names_the_aim_or_an_answer_and_no_address_is_kept() {
 fn everyone_has_an_exit_and_the_pilot_and_the_list_are_screened_out() {
     let folder = Folder::with_study(4);
     Visitor::arrive(&Server::of(folder.study_server("--pilot")), "piloted").until(MODULE);
-    folder.write("study/excluded-ids.txt", "# ids\r\nother, Listed\r\n");
     folder.edit("study/settings.toml", "open_link = true", "open_link = false");
     folder.ok("trial register study");
     let server = Server::of(folder.study_server(""));
+    folder.write("study/excluded-ids.txt", "# ids\r\nother, Listed\r\n");
     let declined = Visitor::arrive(&server, "no");
     declined.post("0.0", "consent=2");
     assert_says(declined.page().body, "cc=NO1");

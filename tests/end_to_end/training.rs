@@ -25,9 +25,9 @@ fn each_drill_plays_in_the_terminal_and_its_answers_are_kept_for_that_player() {
         play(&folder, "train evidence --seed 1", &"60\n\n".repeat(8)).out,
         "You ended at 60%",
     );
-    let ranges = play(&folder, "train intervals --seed 1", "9\n3\n5\n3,5\n1.5k\n2 million\n");
-    assert_says(ranges.err, "is above your best guess");
-    assert_says(ranges.out, "You said 3.5 to 2,000,000");
+    let ranges = play(&folder, "train intervals --seed 1", "9\n3\n5\n3,5\n0.02k\n90\n");
+    assert!(ranges.err.contains("is above your best guess") && ranges.err.contains("= 20"));
+    assert_says(ranges.out, "You said 3.5 to 90");
     assert_says(play(&folder, "train intervals --two-way", "1\n4\n").out, "for being 80% sure");
     assert_says(
         play(&folder, "train lesson", &"1\n".repeat(120)).out,

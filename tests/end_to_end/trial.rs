@@ -42,7 +42,7 @@ fn the_design_commands_give_the_default_study_and_refuse_nonsense() {
 
 #[test]
 fn ancova_takes_complete_rows_and_names_a_cell_that_it_cannot_read() {
-    let rows = "y;Group;x;site\n3;t;1;n\n5;T;3;n\n4;t;2;n\n9;t;5,0;n\n6;c;2;n\n8;c;2;n\n7;c;4;n\n13;c;6;n\nNA;c;1;n\n2;t;;n\n";
+    let rows = "y;Group;x;site\n3;t;1;None\n5;T;3;None\n4;t;2;None\n9;t;5,0;None\n6;c;2;None\n8;c;2;None\n7;c;4;None\n13;c;6;None\nNA;c;1;None\n2;t;;None\n";
     let (folder, line) = (
         Folder::with("t.csv", rows),
         "trial ancova t.csv --outcome y --arm group --treated t --covariate x site",
@@ -103,6 +103,8 @@ fn a_study_is_registered_once_filled_in_and_is_then_changed_only_by_amendment() 
     folder.ok("trial amend study --reason 'A clearer word'");
     assert_says(visitor.page().body, "At a surgery");
     assert_says(folder.ok("trial status study"), "changed items.toml. Reason: A clearer word");
+    folder.edit("study/items.toml", "unit = \"km\"", "unit = \"miles\"");
+    assert_says(&folder.refused("trial amend study --reason x", 1)["message"], "asks for");
     folder.edit("study/protocol.toml", "[4, 6, 8]", "[2]");
     assert_says(&folder.refused("trial amend study --reason x", 1)["message"], "block sizes");
 }
@@ -126,6 +128,7 @@ fn no_output_gives_the_arms_away_until_the_study_is_unblinded() {
         &folder.refused("trial lock study", 1)["message"],
         "1 participant may still answer",
     );
+    folder.edit("study/protocol.toml", "smallest_effect = 0.06", "smallest_effect = 0.12");
     folder.ok("trial amend study --close --reason 'The <b>money</b> ran out'");
 
     let mut seen = String::new();
@@ -142,6 +145,7 @@ fn no_output_gives_the_arms_away_until_the_study_is_unblinded() {
             && !folder.path("study/export/module.csv").exists()
     );
     let blind = folder.json("trial analyse study");
+    assert_says(&folder.refused("trial amend study --reason x", 1)["message"], "locked");
 
     let unblinded = folder.json("trial unblind study");
     for secret in [
@@ -166,6 +170,14 @@ fn no_output_gives_the_arms_away_until_the_study_is_unblinded() {
         folder.read("study/report.html"),
         "closed the study early. Reason: The &#60;b&#62;money",
     );
+
+    assert_says(folder.read("study/report.html"), "was: smallest_effect = 0.06");
+    folder.ok("trial export study");
+    assert_says(folder.ok("trial verify study"), "now: smallest_effect = 0.12");
+    folder.edit("study/export/manifest.json", "\"randomised\": 9", "\"randomised\": 0");
+    assert_says(&folder.refused("trial verify study", 1)["message"], "not those that were locked");
+    assert_eq!(folder.json("trial forget study")["forgotten"], 9);
+    assert_eq!(folder.ok("trial participants study --due pay"), "");
 
     let database = rusqlite::Connection::open(folder.path("study/study.sqlite")).unwrap();
     database
@@ -235,4 +247,22 @@ fn verification_catches_any_change_to_an_export() {
         folder.write(&path, before);
         folder.write(manifest, listed);
     }
+}
+
+#[test]
+fn a_study_of_quantities_alone_needs_no_code() {
+    let folder = Folder::with_study(12);
+    let items = folder.read("study/items.toml");
+    folder.write(
+        "study/items.toml",
+        items
+            .split("[[item]]")
+            .filter(|item| !item.contains("\"bayes\""))
+            .collect::<Vec<_>>()
+            .join("[[item]]"),
+    );
+    assert_says(folder.run("trial check study").err, "no item is Bayesian");
+    folder.edit("study/protocol.toml", "= \"bayesian-error\"", "= \"none\"");
+    let report = folder.json("trial rehearse study --seed 1 --drop-out 0");
+    assert!(report["manipulation"]["passed"] == true && report["primary"]["n"].as_u64() > Some(9));
 }

@@ -3,8 +3,11 @@
 use std::process::ExitCode;
 
 use crate::{
-    Result,
-    cli::{environment::Environment, output},
+    Code, Error, Result,
+    cli::{
+        environment::Environment,
+        output::{self, Output},
+    },
     operations::{
         Context,
         exchange::{self, ExportFormat},
@@ -13,19 +16,35 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Export {
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct Format {
     /// csv (default) or json
     #[arg(long)]
     format: Option<ExportFormat>,
 }
 
+impl Format {
+    pub fn chosen(&self, output: Output) -> Result<ExportFormat> {
+        match (self.format, output.json) {
+            (Some(ExportFormat::Csv), true) => Err(Error::new(
+                Code::BadValue,
+                "--json and --format csv ask for different things",
+                "Leave one out.",
+            )),
+            (_, true) => Ok(ExportFormat::Json),
+            (format, false) => Ok(format.unwrap_or(ExportFormat::Csv)),
+        }
+    }
+}
+
 impl Export {
     pub fn run(&self, context: &Context, environment: &Environment) -> Result<ExitCode> {
         let export = exchange::Export::of(context)?;
-        let format = self.format.unwrap_or(if environment.output.json {
-            ExportFormat::Json
-        } else {
-            ExportFormat::Csv
-        });
+        let format = self.format.chosen(environment.output)?;
         export.warnings.iter().for_each(output::warn);
         output::print(|out| export.write(format, out))
     }

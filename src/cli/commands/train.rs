@@ -13,13 +13,13 @@ use crate::{
         keys::{self, Typed, Wanted},
         output::{self, Output, Report},
         page::Page,
-        screen,
+        prompt, screen,
     },
     operations::{
         exchange::ExportFormat,
         training::{self, Answers, Player, Progress, Showing},
     },
-    screen::{Control, Input, Reply, Screen},
+    screen::{Control, Input, Reply, Screen, amount},
     training::{Log, Move, Name, base_rates::Kind},
 };
 
@@ -67,11 +67,7 @@ pub enum Train {
     Progress,
     /// Print all your answers as CSV or JSON
     #[command(after_help = example!("train export > answers.csv"))]
-    Export {
-        /// csv (default) or json
-        #[arg(long)]
-        format: Option<ExportFormat>,
-    },
+    Export(super::export::Format),
 }
 
 #[derive(clap::Args)]
@@ -138,12 +134,7 @@ impl Train {
             ),
             Self::Learn => return show(&training::learn(), output),
             Self::Progress => return output.show(&player.progress()?),
-            Self::Export { format } => {
-                return Output {
-                    json: format.map_or(output.json, |format| format == ExportFormat::Json),
-                }
-                .export(&player.answers()?);
-            }
+            Self::Export(format) => return export(&player.answers()?, format.chosen(output)?),
         };
         let player = Player { seed, ..player };
         play(&player, drill, settings, output)?;
@@ -170,16 +161,6 @@ impl BaseRates {
         let reply =
             kinds.fold(reply, |reply, kind| reply.with(kind.as_str(), self.kinds.contains(kind)));
         reply.with_any("typing", self.typing).with_any("together", self.together)
-    }
-}
-
-impl Output {
-    fn export(self, answers: &Answers) -> Result<ExitCode> {
-        if self.json {
-            return output::print_json(answers);
-        }
-        let text = answers.csv()?;
-        output::print(|out| out.write_all(text.as_bytes()))
     }
 }
 
@@ -229,6 +210,12 @@ fn show(shown: &Screen, output: Output) -> Result<ExitCode> {
     let mut page = Page::new();
     page.raw("");
     screen::render(shown, &mut page);
+    // On a short terminal the verdict would have scrolled away.
+    if crossterm::terminal::size()
+        .is_ok_and(|(_, rows)| prompt::is_possible() && page.text().lines().count() >= rows.into())
+    {
+        screen::render_verdicts(shown, &mut page);
+    }
     shown.seconds_left.iter().for_each(|left| page.aside(format!("You have {left} seconds.")));
     output.show_page(&page)
 }
@@ -255,10 +242,25 @@ fn ask(screen: &Screen, deadline: Option<Instant>, output: Output) -> Result<Mov
             _ => (String::new(), Wanted::Line),
         };
         match keys::read(&format!("{label}{note}:"), wanted, deadline)? {
-            Typed::Text(text) => reply = reply.with(name, text),
+            Typed::Text(text) => {
+                if let Control::Amount(unit) = control
+                    && let Some(echo) = amount::echo(&text, unit)
+                {
+                    let _ = writeln!(std::io::stderr(), "  {echo}");
+                }
+                reply = reply.with(name, text);
+            }
             Typed::TimeUp => return Ok(Move::Respond(reply.with("late", true))),
             Typed::Stop => return Ok(Move::Stop),
         }
     }
     Ok(Move::Respond(reply))
+}
+
+fn export(answers: &Answers, format: ExportFormat) -> Result<ExitCode> {
+    if format == ExportFormat::Json {
+        return output::print_json(answers);
+    }
+    let text = answers.csv()?;
+    output::print(|out| out.write_all(text.as_bytes()))
 }

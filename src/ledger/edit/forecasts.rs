@@ -43,6 +43,15 @@ impl Editor<'_> {
             .word
             .map(|word| names::checked_term(&word, "word", "·|():0123456789"))
             .transpose()?;
+        if word.as_deref().is_some_and(|word| ["yes", "no"].contains(&word.to_lowercase().as_str()))
+        {
+            let error = Error::new(
+                Code::BadName,
+                "yes and no are outcomes, and cannot be the word",
+                "Use one such as likely or unlikely.",
+            );
+            return Err(error.in_field("word"));
+        }
         let why = text::required(&new.why, "why")?;
         if new.data_at.is_some_and(|data_at| data_at > self.now) {
             let error = Error::new(
@@ -73,6 +82,23 @@ impl Editor<'_> {
         let Forecast { time, who, estimate, why, .. } =
             self.line(place, who, estimate, text::required(text, "text")?)?;
         let trigger = Trigger { time, who, estimate, text: why };
+        // A fired line names its trigger by text alone, so two that wait must differ.
+        let question = self.at(place);
+        let is_twin = |other: &Trigger| {
+            other.who == trigger.who
+                && other.text.eq_ignore_ascii_case(&trigger.text)
+                && other.estimate != trigger.estimate
+                && question.firing(other).is_none()
+        };
+        if question.triggers.iter().any(is_twin) {
+            let message = format!(
+                "you already have a trigger {} that moves elsewhere",
+                quoted(&trigger.text)
+            );
+            return Err(
+                Error::new(Code::BadValue, message, "Word this one differently.").in_field("text")
+            );
+        }
         self.revise(place).question.triggers.push(trigger.clone());
         Ok(trigger)
     }

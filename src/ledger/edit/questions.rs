@@ -24,8 +24,8 @@ pub struct Fields {
     pub resolve_by: Option<Date>,
     /// Its topics.
     pub tags: Option<Vec<String>>,
-    /// How often such things happen.
-    pub base_rate: Option<Probability>,
+    /// How often such things happen. `Some(None)` removes it.
+    pub base_rate: Option<Option<Probability>>,
     /// The cases that the base rate counts.
     pub reference_class: Option<String>,
     /// What sort of answer it has.
@@ -275,7 +275,7 @@ impl Editor<'_> {
         question.reference_class =
             required(fields.reference_class, "reference_class")?.or(question.reference_class);
         question.resolve_by = fields.resolve_by.or(question.resolve_by);
-        question.base_rate = fields.base_rate.or(question.base_rate);
+        question.base_rate = fields.base_rate.unwrap_or(question.base_rate);
         question.kind = fields.kind.map(checked_kind).transpose()?.unwrap_or(question.kind);
         if let Some(tags) = fields.tags {
             question.tags.clear();

@@ -61,7 +61,7 @@ fn changed_lines<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
 #[test]
 fn a_new_ledger_is_written_in_the_standard_form() {
     let edited = edit("", |editor| {
-        let (base_rate, reference_class) = ("40%".parse().ok(), Some("past moves".into()));
+        let (base_rate, reference_class) = (Some("40%".parse().ok()), Some("past moves".into()));
         let id = editor.ask(Fields {
             base_rate,
             reference_class,
@@ -170,7 +170,7 @@ fn changing_fields_touches_only_their_lines_or_points_to_tidy() {
                 .unwrap()
                 .contains("resolved to yes")
         );
-        let retitle = Fields { base_rate: "30%".parse().ok(), ..fields("Will it be done?") };
+        let retitle = Fields { base_rate: Some("30%".parse().ok()), ..fields("Will it be done?") };
         let retitled = edit(&reopened.text, |editor| editor.amend(&id, "human:sam", retitle))
             .unwrap_or_else(|error| panic!("{name}: {error}"));
         assert_eq!(retitled.ledger.question(&id).unwrap().title, "Will it be done?");
@@ -270,7 +270,7 @@ proptest! {
         let (old, old_id) = (samples::AGENTS[sample], open_id(samples::AGENTS[sample]).unwrap());
         let edited = edit(old, |editor| {
             let (resolves, reference_class) = (Some(field.clone()), Some(field.clone()));
-            editor.ask(Fields { id: Some("q".into()), resolves, base_rate, reference_class, ..fields(&title) })?;
+            editor.ask(Fields { id: Some("q".into()), resolves, base_rate: Some(base_rate), reference_class, ..fields(&title) })?;
             for id in ["q", &old_id] {
                 editor.trigger(id, "human:sam", estimate.clone(), &why)?;
                 editor.fire(id, "human:sam", None)?;

@@ -109,8 +109,20 @@ pub fn question(
     match question.status {
         Status::Resolved => {
             question.outcome = reader.read(Key::Outcome, |text| outcome(&question.kind, text));
-            question.outcome =
-                question.outcome.or_else(|| reader.outcome_in_status(&question.kind));
+            match (node.field(Key::Outcome), reader.outcome_in_status(&question.kind)) {
+                (None, stated) => question.outcome = stated,
+                (Some(field), Some(stated))
+                    if question.outcome.is_some_and(|own| own != stated) =>
+                {
+                    let message = "`status` gives another outcome than this one, which is used";
+                    reader.problems.add(
+                        Diagnostic::warning(Code::DuplicateField, message, "Remove the wrong one."),
+                        field.line,
+                        field.value,
+                    );
+                }
+                _ => {}
+            }
         }
         Status::Open => reader.report_idle_outcome(&question.kind),
         Status::Void => {}
@@ -190,10 +202,9 @@ impl Reader<'_, '_, '_, '_> {
         }
     }
 
-    /// `status: resolved (yes)`, where there is no `outcome` field.
+    /// `status: resolved (yes)`.
     fn outcome_in_status(&self, kind: &Kind) -> Option<Outcome> {
-        let status =
-            &self.node.field(Key::Status).filter(|_| self.node.field(Key::Outcome).is_none())?.text;
+        let status = &self.node.field(Key::Status)?.text;
         let (_, rest) = status
             .trim_start_matches(|c: char| !c.is_alphabetic())
             .split_once(|c: char| !c.is_alphabetic())?;

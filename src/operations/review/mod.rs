@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Context, InField,
-    context::{forecaster_named, left_out},
+    context::{forecaster_named, left_out, scored_late},
     listing,
 };
 use crate::{
@@ -74,8 +74,7 @@ pub fn review(context: &Context, request: ReviewRequest) -> Result<ReviewReport>
         (Some(who), _) if *who != context.who => forecaster_named(who, &names).in_field("who")?,
         (None, [only]) => only,
         (None, [_, ..]) if !names.contains(&context.who.as_str()) => {
-            let message =
-                format!("{} has no forecast here, and a review is of one forecaster", context.who);
+            let message = "a review is of one forecaster, and you have no forecast here".to_owned();
             return Err(Error::new(
                 Code::UnknownForecaster,
                 message,
@@ -113,6 +112,6 @@ fn report(ledger: &Ledger, who: &str, scope: &Scope) -> ReviewReport {
         since: scope.since,
         until: scope.until,
         review: Review::of(ledger, who, scope),
-        warnings: left_out(ledger).into_iter().collect(),
+        warnings: left_out(ledger).into_iter().chain(scored_late(ledger)).collect(),
     }
 }

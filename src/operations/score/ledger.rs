@@ -7,7 +7,7 @@ use crate::{
     Code, Error, Result,
     diagnostic::quoted,
     ledger::{Ledger, Quarter, Question, Status, record::Record},
-    operations::context::left_out,
+    operations::context::{left_out, scored_late},
     scoring::{Selection, Track},
 };
 
@@ -46,7 +46,7 @@ pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {
         lines(&|q| q.outcome.map_or(0, |_| q.forecasts().count() - q.timely().count())),
     );
     report.skip("that could not be read", ledger.unread_lines() as u64);
-    report.warnings.extend(left_out(ledger));
+    report.warnings.extend(left_out(ledger).into_iter().chain(scored_late(ledger)));
     Ok(report)
 }
 

@@ -9,7 +9,7 @@ use crate::{
     training::Name,
 };
 
-const CLAIM: &str = "Practice makes these tasks quicker and surer. Whether your own forecasts improve is for your review to show.";
+const CLAIM: &str = "Practice makes these tasks quicker and surer. Whether it carries over to real forecasts is not known.";
 /// A gap between confidence and results that is worth naming, given this many answers.
 const NOTABLE_GAP: f64 = 0.1;
 const ENOUGH_ANSWERS: usize = 20;
@@ -97,6 +97,9 @@ impl Progress {
             _ if record.answered < ENOUGH_ROUNDS => None,
             (Some(0.15..), _) => Some(
                 "moving more for evidence that agrees with you. Ask what you would do if it pointed the other way.",
+            ),
+            (_, Some(..0.0)) => Some(
+                "moving against the evidence. Check which way it points before you ask how far.",
             ),
             (_, Some(..0.85)) => {
                 Some("moving too little. A ratio of 3 to 1 takes 50% all the way to 75%.")

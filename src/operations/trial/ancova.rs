@@ -1,6 +1,6 @@
 //! The trial's estimator, on any table with two arms.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clap::Args;
 use serde::Serialize;
@@ -41,6 +41,8 @@ pub struct Ancova {
     pub covariates: Vec<String>,
     /// Rows with a value missing.
     pub left_out: usize,
+    /// How many values each column lacks.
+    pub missing: BTreeMap<String, usize>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -62,12 +64,14 @@ pub fn ancova(input: &Input, request: AncovaRequest) -> Result<Ancova> {
             "Name each column once.",
         ));
     }
-    let all = rows.len();
-    rows.retain(|row| {
-        columns
-            .iter()
-            .all(|&column| !is_missing(row.get(Some(column))) && row.get(Some(column)) != ".")
-    });
+    let (all, mut missing) = (rows.len(), BTreeMap::new());
+    let gaps: Vec<_> = columns.iter().map(|&column| gaps(&rows, column)).collect();
+    for (&column, gaps) in columns.iter().zip(&gaps).filter(|(_, gaps)| gaps.contains(&true)) {
+        missing
+            .insert(layout.header[column].clone(), gaps.iter().filter(|&&is_gap| is_gap).count());
+    }
+    let mut places = 0..;
+    rows.retain(|_| places.next().is_some_and(|place: usize| gaps.iter().all(|gaps| !gaps[place])));
 
     let arms: Vec<_> = rows.iter().map(|row| category(row.get(Some(columns[1])))).collect();
     let (levels, wanted) = (arms.iter().collect::<BTreeSet<_>>(), category(&treated));
@@ -136,6 +140,7 @@ pub fn ancova(input: &Input, request: AncovaRequest) -> Result<Ancova> {
         treated: wanted.clone(),
         control: control.to_string(),
         left_out: all - rows.len(),
+        missing,
         warnings,
         covariates,
     })
@@ -157,6 +162,17 @@ fn column(layout: &Layout, name: &str) -> Result<usize> {
         )
         .in_file(&layout.name)
     })
+}
+
+/// Which of a column's cells have no value. Among words, "None" is a category like any other.
+fn gaps(rows: &[Row], column: usize) -> Vec<bool> {
+    let cells = || rows.iter().map(|row| row.get(Some(column)));
+    let is_numeric = cells().any(|cell| number::amount(cell).is_some());
+    cells()
+        .map(|cell| {
+            cell == "." || (is_missing(cell) && (is_numeric || !cell.eq_ignore_ascii_case("none")))
+        })
+        .collect()
 }
 
 /// One spelling for `1` and `1.0`, and for `Yes` and `yes`.

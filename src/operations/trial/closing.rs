@@ -13,7 +13,7 @@ use crate::{
         dataset::{Dataset, data_hash, sealed_hash},
         materials::Materials,
         standing::{Phase, Status},
-        study::{Event, History, Kind, Study},
+        study::{Amendment, Event, History, Kind, Study},
         verdict::{Gates, Verdict},
     },
 };
@@ -23,6 +23,8 @@ pub struct Locked {
     pub hash: String,
     pub randomised: usize,
     pub answers: usize,
+    /// Of those who had withdrawn. This is the last sight of them.
+    pub erased_ids: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -54,7 +56,7 @@ pub struct TrialReport {
     pub words: String,
     #[serde(flatten)]
     pub analysis: Analysis,
-    pub amendments: Vec<String>,
+    pub amendments: Vec<Amendment>,
     pub history: History,
     pub seed: String,
     #[serde(skip)]
@@ -85,7 +87,12 @@ pub fn lock(folder: &Folder) -> Result<Locked> {
                 let data = study.dataset()?;
                 let hash = hash_of(study, &data)?;
                 study.lock(hash.clone(), now)?;
-                Ok(Locked { hash, randomised: data.allocation.len(), answers: data.answers.len() })
+                Ok(Locked {
+                    hash,
+                    randomised: data.allocation.len(),
+                    answers: data.answers.len(),
+                    erased_ids: study.forget_the_withdrawn()?,
+                })
             }
             _ => Err(wrong_stage(
                 "this study is already locked",
@@ -167,7 +174,7 @@ pub fn report(folder: &Folder) -> Result<TrialReport> {
             simulated: study.kind == Kind::Rehearsal,
             words: analysis.verdict.in_words(materials.protocol.analysis.smallest_effect),
             analysis,
-            amendments: history.amendments(),
+            amendments: study.amendments()?,
             history,
             seed: study.seed.hex(),
             materials: Materials::parse(materials.files.clone())?,
@@ -194,6 +201,7 @@ pub fn locked_data(study: &Study<'_>) -> Result<Dataset> {
 fn hash_of(study: &Study<'_>, data: &Dataset) -> Result<String> {
     Ok(data_hash(
         &sealed_hash(study.seed, &data.sealed_files()?.listing()),
+        &study.history()?,
         &data.open_files()?.listing(),
     ))
 }

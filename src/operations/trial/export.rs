@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Folder, closing::locked_data, folder::claim};
 use crate::{
     Code, Error, Result,
+    secrets::hashed,
     tables::exchange::csv_text,
     trial::{
         analysis::{Analysis, regression::Estimate},
@@ -25,6 +26,8 @@ pub const MANIFEST: &str = "manifest.json";
 pub const ITEMS: &str = "items.csv";
 /// The folder, within the export, of the protocol, items, modules and texts.
 pub const MATERIALS: &str = "materials";
+/// The folder of files that an amendment replaced, each named by its hash.
+pub const REPLACED: &str = "replaced";
 const CODEBOOK: &str = include_str!("../../../content/study/codebook.md");
 
 #[derive(Serialize, Deserialize)]
@@ -138,6 +141,14 @@ pub fn export(folder: &Folder, to: Option<PathBuf>) -> Result<Exported> {
                 .0
                 .iter()
                 .map(|(name, text)| (format!("{MATERIALS}/{name}"), text.clone())),
+        );
+        let replaced = study
+            .versions()?
+            .into_values()
+            .flat_map(|version| version.0)
+            .filter(|(name, text)| materials.files.get(name) != text);
+        files.0.extend(
+            replaced.map(|(_, text)| (format!("{REPLACED}/{}.txt", hashed(text.as_bytes())), text)),
         );
         Ok((files, manifest))
     })?;

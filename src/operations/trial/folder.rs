@@ -41,6 +41,17 @@ impl Folder {
         Settings::parse(&text).map_err(|error| self.located(error))
     }
 
+    /// Anything that cannot be part of an id separates two, so a pasted CSV column works too.
+    pub fn excluded_ids(&self) -> Result<Vec<String>> {
+        let path = self.path.join(EXCLUDED_IDS);
+        let list = if path.exists() { files::read_text(&path, 16)? } else { String::new() };
+        let lines = list.split(['\n', '\r']).filter(|line| !line.starts_with('#'));
+        Ok(lines
+            .flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)))
+            .map(String::from)
+            .collect())
+    }
+
     pub fn is_registered(&self) -> Result<bool> {
         let path = self.path.join(DATABASE);
         Ok(path.exists() && Study::find(&SCHEMA.open(&path)?)?.is_some())

@@ -16,6 +16,7 @@ use crate::{
     storage,
     trial::{
         analysis::pilot::Pilot,
+        flow::Stage,
         materials::{Materials, settings},
         standing::{Errand, State, Status},
         study::{SCHEMA, Study},
@@ -35,6 +36,8 @@ pub struct Roster {
 pub struct Contact {
     pub id: String,
     pub state: State,
+    /// The first part that they have not finished.
+    pub reached: Stage,
     pub attention_failures: usize,
     pub follow_up_opens: Option<Timestamp>,
     pub follow_up_closes: Option<Timestamp>,
@@ -45,6 +48,11 @@ pub struct Contact {
 pub struct Withdrawn {
     /// Until the lock. After it, their platform id is erased instead.
     pub answers_erased: bool,
+}
+
+#[derive(Serialize)]
+pub struct Forgotten {
+    pub forgotten: usize,
 }
 
 #[derive(Serialize)]
@@ -111,6 +119,7 @@ pub fn participants(folder: &Folder, which: Which, errand: Option<Errand>) -> Re
             Some(Contact {
                 id: person.platform_id.clone().filter(|_| errand.as_ref().is_none_or(is_due))?,
                 state,
+                reached: participant.stage,
                 attention_failures: failures.get(&participant.id).copied().unwrap_or(0),
                 follow_up_opens: participant.window(materials).map(|[opens, _]| opens),
                 follow_up_closes: participant.window(materials).map(|[_, closes]| closes),
@@ -146,6 +155,19 @@ pub fn withdraw(folder: &Folder, which: Which, id: &str) -> Result<Withdrawn> {
         Ok(study.history()?.data_hash().is_none())
     })?;
     storage::scrub(&database).map(|()| Withdrawn { answers_erased })
+}
+
+/// Erases every platform id and private link, once no answer can change.
+pub fn forget(folder: &Folder, which: Which) -> Result<Forgotten> {
+    let mut database = which.database(folder)?;
+    let forgotten = storage::write(&mut database, |database| match Study::of(database)? {
+        study if which.pilot || study.history()?.data_hash().is_some() => study.forget_everyone(),
+        _ => Err(wrong_stage(
+            "ids are needed until the data are locked",
+            "Run `calibrant trial lock` first.",
+        )),
+    })?;
+    storage::scrub(&database).map(|()| Forgotten { forgotten })
 }
 
 pub fn pilot(folder: &Folder) -> Result<Pilot> {

@@ -60,6 +60,8 @@ pub struct AmendRequest {
 pub struct Amended {
     pub hash: String,
     pub changed: Vec<String>,
+    /// Each line that was taken out or put in.
+    pub lines: Vec<String>,
     pub closed: bool,
 }
 
@@ -95,7 +97,12 @@ pub fn check(folder: &Folder) -> Result<Checked> {
         Ok(materials) => problems(folder, &materials)?,
         Err(error) => vec![folder.located(error).into_diagnostic()],
     };
-    diagnostics.extend(folder.settings().err().map(Error::into_diagnostic));
+    diagnostics.extend(
+        [folder.settings().err(), folder.excluded_ids().err()]
+            .into_iter()
+            .flatten()
+            .map(Error::into_diagnostic),
+    );
     if folder.is_registered()? {
         diagnostics.extend(folder.read(|_, _| Ok(())).err().map(Error::into_diagnostic));
     }
@@ -156,9 +163,9 @@ pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
     let (mut database, (new, _)) = (folder.database()?, fit_materials(folder)?);
     storage::write(&mut database, |database| {
         let study = Study::of(database)?;
-        if study.history()?.is_unblinded() {
+        if study.history()?.data_hash().is_some() {
             return Err(wrong_stage(
-                "an unblinded study cannot be amended",
+                "a locked study cannot be amended",
                 "Put the registered files back with `calibrant trial restore`.",
             ));
         }
@@ -173,7 +180,8 @@ pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
         }
         let changed = files::differences(&old.files.listing(), &new.files.listing());
         let hash = study.amend(&new.files, &reason, request.close, folder.clock.now())?;
-        Ok(Amended { hash, changed, closed: request.close || study.is_closed })
+        let lines = study.amendments()?.pop().map(|amendment| amendment.lines).unwrap_or_default();
+        Ok(Amended { hash, changed, lines, closed: request.close || study.is_closed })
     })
 }
 

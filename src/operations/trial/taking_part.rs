@@ -2,15 +2,10 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foldhash::HashSet;
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use super::{
-    Folder,
-    folder::{EXCLUDED_IDS, PILOT_DATABASE},
-    setup,
-};
+use super::{Folder, folder::PILOT_DATABASE, setup};
 use crate::{
     Code, Error, Result,
     diagnostic::quoted,
@@ -20,7 +15,7 @@ use crate::{
         Exits,
         allocation::{Arm, Seed},
         flow::{Ending, Page, Participant, Stage},
-        materials::{self, Materials, Settings, files},
+        materials::{self, Materials, Settings},
         study::{Kind, Person, Platform, SCHEMA, Study},
         withdrawal_screen,
     },
@@ -34,8 +29,8 @@ const WITHDRAWN: &str = "withdrawn";
 pub struct Site {
     pub kind: Kind,
     settings: Settings,
-    /// In lower case.
-    excluded: HashSet<String>,
+    /// Where the excluded ids are. A preview has none.
+    folder: Option<Folder>,
     /// By hash, so that an amendment takes effect without a restart.
     materials: Mutex<(String, Arc<Materials>)>,
 }
@@ -49,19 +44,8 @@ pub struct Showing {
 impl Site {
     pub fn registered(folder: &Folder) -> Result<(Self, Connection)> {
         folder.read(|_, _| Ok(()))?;
-        let (list, pilot) = (folder.path.join(EXCLUDED_IDS), folder.path.join(PILOT_DATABASE));
-        let list = if list.exists() { files::read_text(&list, 16)? } else { String::new() };
-        let lines = list.split(['\n', '\r']).filter(|line| !line.starts_with('#'));
-        let mut excluded: Vec<_> = lines
-            .flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)))
-            .map(String::from)
-            .collect();
-        if pilot.exists()
-            && let Some(pilot) = Study::find(&SCHEMA.open(&pilot)?)?
-        {
-            excluded.extend(pilot.everyone()?.into_iter().filter_map(|person| person.platform_id));
-        }
-        Self::open(folder.database()?, folder.settings()?, excluded)
+        folder.excluded_ids()?;
+        Self::open(folder.database()?, folder.settings()?, Some(folder.clone()))
     }
 
     /// Each start takes up the folder's files as they then are, since a pilot is for changing them.
@@ -83,7 +67,7 @@ impl Site {
             }
             Some(_) => Ok(()),
         })?;
-        Self::open(database, settings, Vec::new())
+        Self::open(database, settings, Some(folder.clone()))
     }
 
     pub fn preview(folder: &Folder) -> Result<(Self, Connection)> {
@@ -96,21 +80,20 @@ impl Site {
             folder.clock.now(),
         )?;
         // The real codes and the real platform have no place in a preview.
-        Self::open(database, Settings::parse(&Settings::fresh_text()?)?, Vec::new())
+        Self::open(database, Settings::parse(&Settings::fresh_text()?)?, None)
     }
 
     fn open(
         database: Connection,
         settings: Settings,
-        excluded: Vec<String>,
+        folder: Option<Folder>,
     ) -> Result<(Self, Connection)> {
         let study = Study::of(&database)?;
         let (kind, materials) = (
             study.kind,
             Mutex::new((study.hash.clone(), Arc::new(Materials::parse(study.files()?)?))),
         );
-        let excluded = excluded.iter().map(|id| id.to_lowercase()).collect();
-        Ok((Self { kind, settings, excluded, materials }, database))
+        Ok((Self { kind, settings, folder, materials }, database))
     }
 
     pub fn latest_materials(&self) -> Arc<Materials> {
@@ -226,7 +209,8 @@ impl Site {
         {
             return Ok(());
         }
-        let is_listed = platform_id.is_some_and(|id| self.excluded.contains(&id.to_lowercase()));
+        let is_listed = participant.stage == Stage::Screening
+            && platform_id.map(|id| self.excludes(&id)).transpose()? == Some(true);
         let answers = participant.respond(reply, study.conditions(&materials, now)?, is_listed)?;
         study.advance(participant, &answers, &materials, now)
     }
@@ -249,6 +233,17 @@ impl Site {
             Ok(study.with_token(token)?.is_some())
         })?;
         storage::scrub(database).map(|()| if is_still_known { token } else { WITHDRAWN }.to_owned())
+    }
+
+    /// The list and the pilot are read each time, so that an addition to either needs no restart.
+    fn excludes(&self, id: &str) -> Result<bool> {
+        let Some(folder) = &self.folder else { return Ok(false) };
+        let pilot = folder.path.join(PILOT_DATABASE);
+        let was_piloted = self.kind != Kind::Pilot
+            && pilot.exists()
+            && Study::of(&SCHEMA.open(&pilot)?)?.with_platform_id(id)?.is_some();
+        Ok(was_piloted
+            || folder.excluded_ids()?.iter().any(|listed| listed.eq_ignore_ascii_case(id)))
     }
 
     fn materials(&self, study: &Study<'_>) -> Result<Arc<Materials>> {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::Serialize;
 
-use super::export::{ITEMS, MANIFEST, MATERIALS, Manifest, Published, item_table};
+use super::export::{ITEMS, MANIFEST, MATERIALS, Manifest, Published, REPLACED, item_table};
 use crate::{
     Code, Error, Result,
     diagnostic::{counted, listed, quoted},
@@ -14,6 +14,7 @@ use crate::{
         analysis::{Analysis, regression::Estimate},
         dataset::{Dataset, OPEN_FILES, SEALED_FILES, data_hash, sealed_hash},
         materials::{Files, Materials, files, study_hash},
+        study::{Amendment, History, Versions},
         verdict::Verdict,
     },
 };
@@ -31,7 +32,7 @@ pub struct Verified {
     pub hashes: BTreeMap<&'static str, String>,
     /// Whether any was compared with one from outside the export.
     pub matches_published: bool,
-    pub amendments: Vec<String>,
+    pub amendments: Vec<Amendment>,
     pub verdict: Option<Verdict>,
     pub primary: Option<Estimate>,
 }
@@ -68,6 +69,7 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
 
     let study_files = Materials::read_files(&folder.join(MATERIALS))?;
     unchanged(listing, &study_files.listing())?;
+    let amendments = history.amendments(&versions(&folder, &history, &study_files)?);
     let materials = Materials::parse(study_files)?;
     require(
         files::read_text(&folder.join(ITEMS), MOST_MEBIBYTES)? == item_table(&materials)?,
@@ -75,7 +77,7 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
     )?;
     let mut checked = vec![format!(
         "The protocol, items, modules and texts are as registered, with {}.",
-        counted(history.amendments().len(), "amendment")
+        counted(amendments.len(), "amendment")
     )];
     let mut hashes = BTreeMap::from([
         ("registration", registration.hash.to_owned()),
@@ -99,10 +101,10 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
     require(result.is_some() == history.is_unblinded(), "the result and the history disagree")?;
     if let Some(locked) = history.data_hash() {
         require(
-            locked == data_hash(sealed.as_deref().unwrap_or_default(), &open.listing()),
-            "the rows are not those that were locked",
+            locked == data_hash(sealed.as_deref().unwrap_or_default(), &history, &open.listing()),
+            "the rows or the amendments are not those that were locked",
         )?;
-        checked.push("The rows are those that were locked.".to_owned());
+        checked.push("The rows and the amendments are those that were locked.".to_owned());
         hashes.insert("data", locked.to_owned());
     }
     if let Some(published) = &result {
@@ -144,10 +146,37 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
         checked,
         hashes,
         matches_published: !expected.is_empty(),
-        amendments: history.amendments(),
+        amendments,
         verdict,
         primary,
     })
+}
+
+/// Every version's files: those still in force, and those that were replaced.
+fn versions(folder: &Path, history: &History, in_force: &Files) -> Result<Versions> {
+    let current = in_force.listing();
+    let file = |(name, hash): (&String, &String)| {
+        if current.get(name) == Some(hash) {
+            return Ok((name.clone(), in_force.get(name).to_owned()));
+        }
+        require(
+            secrets::from_hex::<32>(hash).is_some(),
+            "the history holds something that is not a hash",
+        )?;
+        let text =
+            files::read_text(&folder.join(REPLACED).join(format!("{hash}.txt")), MOST_MEBIBYTES)?;
+        require(
+            secrets::hashed(text.as_bytes()) == *hash,
+            format!("an earlier {} has changed", quoted(name)),
+        )
+        .map(|()| (name.clone(), text))
+    };
+    history
+        .versions()
+        .map(|(hash, listing)| {
+            Ok((hash.to_owned(), Files(listing.iter().map(file).collect::<Result<_>>()?)))
+        })
+        .collect()
 }
 
 fn check_allocation(seed: Seed, materials: &Materials, data: &Dataset) -> Result<()> {

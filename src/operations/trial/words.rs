@@ -62,13 +62,16 @@ impl TrialReport {
 
     pub fn manipulation(&self) -> String {
         let check = &self.analysis.manipulation;
+        let Some(measure) = self.materials.protocol.analysis.manipulation_check.measure() else {
+            return "No manipulation check was registered.".to_owned();
+        };
         let test = check.p.map_or("too few were analysed".to_owned(), |p| {
             format!("Welch's test, one-sided {}", p_value(p))
         });
         let (outcome, was) =
             if check.passed { ("passed", "was") } else { ("failed", "was not shown to be") };
         format!(
-            "The manipulation check {outcome}: arm A's error on the Bayesian items {was} lower than arm B's ({test})."
+            "The manipulation check {outcome}: arm A's {measure} {was} lower than arm B's ({test})."
         )
     }
 
@@ -136,6 +139,7 @@ impl TrialReport {
         let note = "Means with 95% intervals, among those analysed. They are unadjusted and descriptive. A relative figure is each person's median, over items, of their value divided by the item's median in both arms.";
         let rows = std::iter::once(&self.analysis.calibration_error)
             .chain(&self.analysis.secondary)
+            .filter(|contrast| contrast.a.n + contrast.b.n > 0)
             .map(row);
         listing("Outcomes by arm", &["~outcome", ">arm A", ">arm B", ">A − B"], rows, note)
     }

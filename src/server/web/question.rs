@@ -102,6 +102,7 @@ pub fn perform(visit: &Visit) -> Result<(String, Notice)> {
             let fields = QuestionFields {
                 resolves: form.given("resolves"),
                 resolve_by: form.given("resolve_by"),
+                base_rate: Some(form.value("base_rate")),
                 ..ask::fields(form)
             };
             questions::edit_question(

@@ -30,8 +30,11 @@ const GRACE: SignedDuration = SignedDuration::from_secs(1);
 #[derive(Default)]
 pub struct BaseRates {
     settings: Settings,
+    /// It is kept when its kind is unticked, and the nearest level below is played instead.
     level: Level,
     asking: Option<(Question, Timestamp)>,
+    /// It waits through a stop, so that stopping is no way round a hard question.
+    set_aside: Option<Question>,
     pub answers: Vec<Marked>,
     /// How many answers had been given at the last change of level, judgement and feedback.
     level_began: usize,
@@ -56,7 +59,7 @@ pub enum Event {
     Stopped,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Question {
     problem: Problem,
     /// Empty when the answer is typed.
@@ -69,6 +72,7 @@ pub struct Marked {
     pub problem: Problem,
     pub given: Option<f64>,
     pub is_right: bool,
+    was_typed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -85,25 +89,28 @@ impl Drill for BaseRates {
     type Event = Event;
 
     fn apply(&mut self, event: Event, at: Timestamp) {
-        let asked = self.asking.take();
+        let asked = self.asking.take().map(|(question, _)| question).or(self.set_aside.take());
         self.telling = None;
         match event {
             Event::Settled { settings, jump } => {
-                self.move_to(settings.ladder().step(jump.unwrap_or(self.level), 0));
+                self.set_aside = asked.filter(|_| jump.is_none() && settings == self.settings);
                 self.settings = settings;
+                jump.into_iter()
+                    .for_each(|level| self.move_to(self.settings.ladder().step(level, 0)));
             }
             Event::Asked(question) => self.asking = Some((question, at)),
             Event::Answered { given } => {
-                let Some((Question { problem, .. }, _)) = asked else { return };
+                let Some(Question { problem, options }) = asked else { return };
                 let is_right = given.is_some_and(|given| is_within_margin(given, problem.answer()));
-                self.answers.push(Marked { at, level: self.level, problem, given, is_right });
+                let (level, was_typed) = (self.level_played(), options.is_empty());
+                self.answers.push(Marked { at, level, problem, given, is_right, was_typed });
                 let judgement = self.judge();
                 if judgement.is_some() || !self.settings.together {
                     self.telling = Some((self.last_told, judgement));
                     self.last_told = self.answers.len();
                 }
             }
-            Event::Stopped => {}
+            Event::Stopped => self.set_aside = asked,
         }
     }
 
@@ -137,7 +144,10 @@ impl Drill for BaseRates {
     }
 
     fn next(&self, random: &mut Random) -> Result<Option<Event>> {
-        Ok(self.asking.is_none().then(|| Event::Asked(self.draw(random))))
+        Ok(self
+            .asking
+            .is_none()
+            .then(|| Event::Asked(self.set_aside.clone().unwrap_or_else(|| self.draw(random)))))
     }
 
     fn pauses(&self) -> bool {
@@ -154,6 +164,10 @@ impl BaseRates {
     pub fn standing(&self) -> (usize, usize) {
         let ladder = self.settings.ladder();
         (ladder.place(self.level) + 1, ladder.levels().len())
+    }
+
+    fn level_played(&self) -> Level {
+        self.settings.ladder().step(self.level, 0)
     }
 
     fn draw(&self, random: &mut Random) -> Question {
@@ -188,18 +202,18 @@ impl BaseRates {
         if self.answers_until_judged() > 0 {
             return None;
         }
-        let (of, before) = (self.settings.judged as usize, self.level);
+        let (of, before) = (self.settings.judged as usize, self.level_played());
         let right = self.answers.iter().rev().take(of).filter(|answer| answer.is_right).count();
         let reaches = |percent: u32| right * 100 >= percent as usize * of;
         let earned =
             isize::from(reaches(self.settings.up)) - isize::from(!reaches(self.settings.down));
         self.last_judged = self.answers.len();
         self.move_to(self.settings.ladder().step(self.level, earned));
-        Some(Judgement { right, of, earned, has_moved: self.level != before })
+        Some(Judgement { right, of, earned, has_moved: self.level_played() != before })
     }
 
     fn move_to(&mut self, level: Level) {
-        if level != self.level {
+        if level != self.level_played() {
             (self.level, self.level_began, self.last_judged) =
                 (level, self.answers.len(), self.answers.len());
         }

@@ -21,7 +21,7 @@ impl BaseRates {
         let streak =
             self.answers.split(|answer| !answer.is_right).map(<[_]>::len).max().unwrap_or(0);
         let readouts = vec![
-            Readout::new("Level", format!("{place} of {top}"), self.level.description()),
+            Readout::new("Level", format!("{place} of {top}"), self.level_played().description()),
             Readout::new(
                 "Answered",
                 grouped(self.answers.len() as u64),
@@ -81,7 +81,7 @@ impl BaseRates {
     }
 
     fn judged(&self, Judgement { right, of, earned, has_moved }: Judgement) -> Block {
-        let (place, description) = (self.standing().0, self.level.description());
+        let (place, description) = (self.standing().0, self.level_played().description());
         let outcome = match (earned, has_moved) {
             (1, true) => format!("Up to level {place}: {description}."),
             (1, false) => "You are at the top of the ladder.".to_owned(),
@@ -97,7 +97,10 @@ impl Marked {
         let answer = amount::percent(self.problem.answer());
         match self.given {
             _ if self.is_right => format!("Right: it is {answer}."),
-            Some(given) => format!("Not {}: it is {answer}.", amount::percent(given)),
+            Some(given) if self.was_typed => {
+                format!("Not {}: it is {answer}.", amount::percent_to(given, 6))
+            }
+            Some(given) => format!("Not {}: it is {answer}.", amount::percent_to(given, 2)),
             None => format!("Time ran out: it is {answer}."),
         }
     }

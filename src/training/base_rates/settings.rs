@@ -78,14 +78,20 @@ impl Settings {
         let ladder = new.ladder();
         let jump =
             reply.given("level").map(|_| reply.pick("level", ladder.levels().len())).transpose()?;
-        Ok((new, jump.map(|place| ladder.levels()[place])))
+        // The menu names a level itself, since its place may change with the ticks beside it.
+        let named = reply
+            .given("jump")
+            .map(|_| reply.whole("jump", 1..=16))
+            .transpose()?
+            .map(|level| Level(level as u8));
+        Ok((new, jump.map(|place| ladder.levels()[place]).or(named)))
     }
 
     pub fn inputs(&self) -> Vec<Input> {
         let ladder = self.ladder();
-        let levels = (1..)
-            .zip(ladder.levels())
-            .map(|(n, level): (u8, _)| (n.to_string(), format!("{n}: {}", level.description())));
+        let levels = (1..).zip(ladder.levels()).map(|(n, level): (u8, _)| {
+            (level.0.to_string(), format!("{n}: {}", level.description()))
+        });
         let levels = std::iter::once((String::new(), "Where I am".to_owned())).chain(levels);
         let whole = |name, label, value| Input::new(name, label, Control::Whole(value));
         let tick = |&kind: &Kind| {
@@ -96,7 +102,7 @@ impl Settings {
             )
         };
         let mut inputs = vec![
-            Input::menu("level", "Level", levels, String::new()),
+            Input::menu("jump", "Level", levels, String::new()),
             Input::menu(
                 "typing",
                 "Answer by",

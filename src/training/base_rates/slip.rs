@@ -1,6 +1,6 @@
 //! The named mistakes, from which wrong options are made.
 
-use rand::seq::SliceRandom;
+use rand::{RngExt, seq::SliceRandom};
 
 use super::problem::{Kind, Problem, is_within_margin};
 use crate::{keyword::keywords, training::Random};
@@ -28,11 +28,25 @@ keywords! {
         Opposite = "opposite",
         /// The share of the crowd that has this result.
         EveryoneWithResult = "everyone-with-result",
+        /// The odds divided by the ratio.
+        RatioUpsideDown = "ratio-upside-down",
+        /// The odds multiplied by the ratio once too often.
+        RatioUsedAgain = "ratio-used-again",
+        /// The odds multiplied by twice the ratio, for two flags.
+        RatioDoubled = "ratio-doubled",
     }
 }
 
-/// These tempt less, and only make up the number of options.
-const RESERVES: [Slip; 3] = [Slip::FalseAlarmRate, Slip::Opposite, Slip::EveryoneWithResult];
+/// The commonest slips, of which every question offers one.
+const CLASSICS: [Slip; 7] = [
+    Slip::HitRate,
+    Slip::MissRate,
+    Slip::BaseRate,
+    Slip::OneMinusFalseAlarms,
+    Slip::WholeCrowd,
+    Slip::OneFlag,
+    Slip::HitRateSquared,
+];
 
 impl Slip {
     /// The answer that this slip gives, if it can be made on this kind of question.
@@ -44,6 +58,8 @@ impl Slip {
             Kind::Counted | Kind::Rates => (base * hit, (1.0 - base) * false_alarm),
         };
         let (is_clear, is_twice) = (problem.kind == Kind::Clear, problem.kind == Kind::Twice);
+        let ratio = if is_clear { (1.0 - hit) / (1.0 - false_alarm) } else { hit / false_alarm };
+        let after = |ratio: f64| base * ratio / (base * ratio + 1.0 - base);
         match self {
             Self::HitRate => (!is_clear).then_some(hit),
             Self::MissRate => is_clear.then_some(1.0 - hit),
@@ -55,6 +71,9 @@ impl Slip {
             Self::FalseAlarmRate => Some(false_alarm),
             Self::Opposite => Some(others / (real + others)),
             Self::EveryoneWithResult => Some(real + others),
+            Self::RatioUpsideDown => (!is_twice).then(|| after(ratio.recip())),
+            Self::RatioUsedAgain => Some(after(ratio.powi(if is_twice { 3 } else { 2 }))),
+            Self::RatioDoubled => is_twice.then(|| after(2.0 * ratio)),
         }
     }
 
@@ -78,6 +97,9 @@ impl Slip {
             Self::FalseAlarmRate => "the false-alarm rate",
             Self::Opposite => "the chance of the opposite",
             Self::EveryoneWithResult => "the share of the crowd with this result",
+            Self::RatioUpsideDown => "the answer with the ratio upside down",
+            Self::RatioUsedAgain => "the answer after one result too many",
+            Self::RatioDoubled => "the answer with the ratio doubled",
         }
     }
 
@@ -103,6 +125,15 @@ impl Slip {
             Self::FalseAlarmRate => {
                 "It says how often a harmless case is flagged, which is only one of the three numbers that matter."
             }
+            Self::RatioUpsideDown => {
+                "A flag should raise the chance and a clear result lower it. The real cases' rate goes on top."
+            }
+            Self::RatioUsedAgain => {
+                "Multiply the odds by the ratio once for each result, and no more."
+            }
+            Self::RatioDoubled => {
+                "A second flag multiplies the odds by the ratio again, which squares it."
+            }
             Self::Opposite => {
                 "That is the chance that the case is harmless. You were asked for the chance that it is real."
             }
@@ -115,16 +146,29 @@ impl Slip {
 
 /// The answer and as many well-separated slips as can be found, up to `count` in all, shuffled.
 pub fn options(problem: &Problem, count: usize, random: &mut Random) -> Vec<f64> {
-    let mut slips = Slip::ALL.to_vec();
+    let mut slips: Vec<_> =
+        Slip::ALL.iter().filter_map(|&slip| Some((slip, slip.value(problem)?))).collect();
     slips.shuffle(random);
-    slips.sort_by_key(|slip| RESERVES.contains(slip));
-    let mut options = vec![problem.answer()];
-    for value in slips.into_iter().filter_map(|slip| slip.value(problem)) {
-        let is_apart = |other: &f64| (value - other).abs() >= (value.max(*other) / 4.0).min(0.03);
-        if options.len() < count && options.iter().all(is_apart) {
-            options.push(value);
+    let (answer, wanted_below) = (problem.answer(), random.random_range(..count));
+    let mut options = vec![answer];
+    let mut fill = |up_to: usize, is_wanted: &dyn Fn(Slip, f64, usize) -> bool| {
+        for &(slip, value) in &slips {
+            let is_apart =
+                |other: &f64| (value - other).abs() >= (value.max(*other) / 4.0).min(0.03);
+            let below = options.iter().filter(|&&option| option < answer).count();
+            if options.len() < up_to
+                && is_wanted(slip, value, below)
+                && options.iter().all(is_apart)
+            {
+                options.push(value);
+            }
         }
-    }
+    };
+    fill(2, &|slip, _, _| CLASSICS.contains(&slip));
+    // Aiming at a random rank keeps the answer from always being the smallest, or the largest.
+    fill(count, &|_, value, below| value < answer && below < wanted_below);
+    fill(count, &|_, value, _| value > answer);
+    fill(count, &|_, _, _| true);
     options.shuffle(random);
     options
 }

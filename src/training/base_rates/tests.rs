@@ -168,3 +168,29 @@ fn the_ladder_holds_a_learner_near_eighty_percent_right() {
         assert!((0.76..0.84).contains(&share), "{share} at ability {ability}");
     }
 }
+
+#[test]
+fn no_rank_among_the_options_is_right_often_enough_to_hold_a_level() {
+    for level in [2, 3, 4, 11, 12, 13] {
+        let mut wins = [0; 4];
+        for seed in 0..200 {
+            let player = Player::<BaseRates>::start(seed, reply("level", level));
+            let Question { problem, options } = player.question();
+            wins[options.iter().filter(|&&option| option < problem.answer()).count()] += 1;
+        }
+        assert!(wins.iter().all(|&count| count < 150), "level {level}: {wins:?}");
+    }
+}
+
+#[test]
+fn stopping_keeps_the_question_and_unticking_keeps_the_level() {
+    let mut player = Player::<BaseRates>::start(1, reply("level", 12));
+    let asked = player.question().problem;
+    player.make(Move::Stop).unwrap();
+    player.make(Move::Start(Reply::default())).unwrap();
+    assert_eq!(player.question().problem, asked);
+    player.make(Move::Start(reply("clear", false))).unwrap();
+    assert_eq!(player.drill.standing(), (8, 11));
+    player.make(Move::Start(reply("clear", true))).unwrap();
+    assert_eq!(player.drill.standing(), (12, 16));
+}

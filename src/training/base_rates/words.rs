@@ -80,10 +80,17 @@ impl Problem {
         let counted = format!(
             "{part} + {rest} = {whole} {} {result}, and {part} of them {}: {part} ÷ {whole} = {}.",
             story.crowd,
-            story.real,
+            agreeing(real, story.real),
             amount::percent(self.answer())
         );
-        let caption = format!("The {whole} that {result}. The filled dots {}.", story.real);
+        let caption = match self.answer() {
+            ..0.005 => format!(
+                "The {whole} that {result}. Only about 1 in {} {}: less than a dot.",
+                brief(self.answer().recip()),
+                agreeing(1, story.real)
+            ),
+            _ => format!("The {whole} that {result}. The filled dots {}.", story.real),
+        };
         Block::Beside(
             vec![
                 Block::Heading("Count the crowd".into()),
@@ -100,18 +107,17 @@ impl Problem {
 
     fn tree(&self, story: &Story) -> Branch {
         let [cases, others] = self.crowd().unwrap_or_default();
-        let branch = |group: Group, label| {
-            let again =
-                Branch::new(group.flagged_again, format!("{} again", story.flagged), Vec::new())
-                    .used_if(true);
+        let node =
+            |count, phrase: &str, branches| Branch::new(count, agreeing(count, phrase), branches);
+        let branch = |group: Group, phrase| {
+            let again = node(group.flagged_again, &format!("{} again", story.flagged), Vec::new())
+                .used_if(true);
             let flagged = match self.kind {
-                Kind::Twice => Branch::new(group.flagged, story.flagged, vec![again]),
-                kind => Branch::new(group.flagged, story.flagged, Vec::new())
-                    .used_if(kind != Kind::Clear),
+                Kind::Twice => node(group.flagged, story.flagged, vec![again]),
+                kind => node(group.flagged, story.flagged, Vec::new()).used_if(kind != Kind::Clear),
             };
-            let cleared =
-                Branch::new(group.size.saturating_sub(group.flagged), story.cleared, Vec::new());
-            Branch::new(group.size, label, vec![flagged, cleared.used_if(self.kind == Kind::Clear)])
+            let cleared = node(group.size.saturating_sub(group.flagged), story.cleared, Vec::new());
+            node(group.size, phrase, vec![flagged, cleared.used_if(self.kind == Kind::Clear)])
         };
         Branch::new(
             cases.size + others.size,
@@ -141,6 +147,18 @@ impl Problem {
             odds(self.answer()),
             amount::percent(self.answer())
         )
+    }
+}
+
+/// A phrase that starts with a plural verb, made singular after a count of one.
+fn agreeing(count: u64, phrase: &str) -> String {
+    let (verb, rest) = phrase.split_at(phrase.find(' ').unwrap_or(phrase.len()));
+    match verb {
+        _ if count != 1 => phrase.to_owned(),
+        "are" => format!("is{rest}"),
+        "have" => format!("has{rest}"),
+        "do" | "go" | "pass" => format!("{verb}es{rest}"),
+        _ => format!("{verb}s{rest}"),
     }
 }
 

@@ -103,6 +103,7 @@ impl Readouts {
 
     pub fn responsiveness_in_words(&self) -> &'static str {
         match self.responsiveness {
+            Some(..0.0) => "you move against the evidence",
             Some(..0.85) => "you move too little; 1 is ideal",
             Some(1.15..) => "you move too much; 1 is ideal",
             _ => "1 is ideal",

@@ -15,6 +15,8 @@ const METHOD: &str = "Evidence of reliability r multiplies or divides your odds 
     convention of this game, not a law: it makes the best evidence worth about 8 to 1.";
 /// A distance in points that counts as on target.
 const CLOSE: f64 = 3.0;
+/// A final gap in points that needs explaining.
+const ADRIFT: f64 = 20.0;
 
 impl Evidence {
     pub(super) fn resting_screen(&self) -> Screen {
@@ -85,7 +87,7 @@ impl Game {
         };
         let blocks = vec![
             Block::Question(self.scenario.claim.clone()),
-            Block::Verdict(Some(round.distance() <= CLOSE), verdict(round)),
+            Block::Verdict(Some(is_on_target(round)), verdict(round)),
             Block::Beside(
                 vec![Block::Clue(piece.clue()), Block::Aside(working(round))],
                 vec![Block::Dial(dial)],
@@ -125,6 +127,8 @@ impl Game {
                 "Eight rounds say little about a habit, so your progress pools all your games. {METHOD}"
             )),
         ];
+        let drift = "Each round is marked from your own last belief, so small misses can leave a good score and still add up to this gap.";
+        blocks.extend(((own - last).abs() > ADRIFT).then(|| Block::Text(drift.into())));
         let unrecorded = self.turns.len() - self.recorded().count();
         blocks.extend((unrecorded > 0).then(|| {
             Block::Aside(format!(
@@ -208,9 +212,14 @@ fn ratio(push: f64) -> f64 {
     (WEIGHT * push.abs()).exp()
 }
 
+/// Near the ends a few points are a large change in the odds, so there it must be nearer.
+fn is_on_target(round: Round) -> bool {
+    round.distance() <= 0.5 || (round.distance() <= CLOSE && round.excess().abs() <= 0.35)
+}
+
 fn verdict(round: Round) -> String {
     let how = match (round.answer - round.before) * round.push {
-        _ if round.distance() <= CLOSE => "On target",
+        _ if is_on_target(round) => "On target",
         ..0.0 => "The wrong way",
         _ if round.excess() > 0.0 => "Too far",
         _ => "Not far enough",

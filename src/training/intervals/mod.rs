@@ -164,11 +164,11 @@ impl Drill for Intervals {
                 if quantity.scale == Scale::Log && guess.low <= 0.0 {
                     return Err(refusal(
                         "low",
-                        "this is a size, so it is above zero",
+                        "this is scored by ratios, so it must be above zero",
                         "Give the smallest value that you find believable.",
                     ));
                 }
-                Some(Event::Ranged(guess))
+                Some(Event::Ranged(if quantity.unit == "%" { guess.as_share()? } else { guess }))
             }
             Some(Question::TwoWay(_)) => Some(Event::Picked {
                 choice: reply.pick("choice", 2)?,

@@ -126,7 +126,7 @@ impl Tree {
 
     fn inputs(&self) -> Vec<Input> {
         let count = |(name, label)| {
-            Input::new(name, format!("Of 1,000, how many {label}?"), Control::Amount(String::new()))
+            Input::new(name, format!("How many {label}?"), Control::Amount(String::new()))
         };
         let answer = Input::percent(
             "answer",
@@ -206,5 +206,7 @@ fn prompt(step: &Step) -> (Vec<Block>, Vec<Input>) {
             vec![Input::new("answer", "Your answer", Control::Radios(options.clone()))],
         ),
     };
-    (std::iter::once(heading(step)).chain(body).collect(), inputs)
+    let root = matches!(step, Step::Tree(_))
+        .then(|| Block::Tree(Branch::new(CROWD as u64, "people", Vec::new())));
+    (std::iter::once(heading(step)).chain(body).chain(root).collect(), inputs)
 }

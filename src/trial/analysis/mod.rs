@@ -15,7 +15,7 @@ use self::{
 use super::{
     allocation::Arm,
     dataset::Dataset,
-    materials::Materials,
+    materials::{self, Materials},
     verdict::{Gates, Verdict},
 };
 
@@ -104,14 +104,23 @@ impl Analysis {
             "Error of best guesses on quantities, relative",
             &|p| misses.relative(&p.post.as_ref()?.quantities()?),
         );
-        let p = bayes.difference.map(Estimate::p_lower);
-        let manipulation = Manipulation { passed: p.is_some_and(|p| p < MANIPULATION_ALPHA), p };
+        let overconfidence =
+            contrast("overconfidence", "Overconfidence: the level minus the hit rate", &|p| {
+                Some(p.post.as_ref()?.overconfidence())
+            });
+        let tested = |contrast: &Contrast| {
+            let p = contrast.difference.map(Estimate::p_lower);
+            Manipulation { passed: p.is_some_and(|p| p < MANIPULATION_ALPHA), p }
+        };
+        let manipulation = match materials.protocol.analysis.manipulation_check {
+            materials::Manipulation::BayesianError => tested(&bayes),
+            materials::Manipulation::Overconfidence => tested(&overconfidence),
+            materials::Manipulation::Nothing => Manipulation { passed: true, p: None },
+        };
         let wider_intervals_only = width.difference.is_some_and(|width| width.low > 0.0)
             && miss.difference.is_none_or(|miss| miss.high >= 0.0);
         let secondary = vec![
-            contrast("overconfidence", "Overconfidence: the level minus the hit rate", &|p| {
-                Some(p.post.as_ref()?.overconfidence())
-            }),
+            overconfidence,
             bayes,
             contrast(
                 "near_sensitivity",

@@ -1,6 +1,6 @@
 //! Whether a study is fit to register.
 
-use super::{BLOCKS, Item, Materials, Text, items, placed, protocol, texts};
+use super::{BLOCKS, Item, Manipulation, Materials, Text, items, placed, protocol, texts};
 use crate::{
     Code, Diagnostic, Error, Result, Severity,
     diagnostic::{listed, quoted},
@@ -61,6 +61,31 @@ impl Materials {
                     hint,
                 )
             }));
+        }
+        for check in &self.items.checks {
+            let stated: Vec<_> = check
+                .text
+                .split(|c: char| !c.is_ascii_digit() && !".-".contains(c))
+                .filter_map(|word| word.trim_end_matches('.').parse().ok())
+                .collect();
+            found.extend(
+                [check.low, check.guess, check.high]
+                    .into_iter()
+                    .find(|number| !stated.contains(number))
+                    .map(|number| {
+                        let message = format!(
+                            "the attention check {} wants {number}, but its text does not say so",
+                            check.id
+                        );
+                        self.problem(
+                            Code::BadContent,
+                            items::NAME,
+                            &format!("id = \"{}\"", check.id),
+                            message,
+                            "Make the text and the numbers agree.",
+                        )
+                    }),
+            );
         }
         found.extend(self.unparallel_blocks());
         found.extend(self.protocol_flaws());
@@ -131,11 +156,13 @@ impl Materials {
     fn unparallel_blocks(&self) -> impl Iterator<Item = Diagnostic> {
         let form =
             |block| self.items.block(block).map(|item| (item.kind, item.scale)).collect::<Vec<_>>();
-        let lacks_a_kind = items::Kind::ALL
-            .iter()
-            .find(|&&kind| self.items.all.iter().all(|item| item.kind != kind));
-        let lacking = lacks_a_kind.map(|kind| {
-            (format!("no item is of the kind `{kind}`"), "The analysis needs both kinds.")
+        let lacks_bayes = self.protocol.analysis.manipulation_check == Manipulation::BayesianError
+            && !self.items.all.iter().any(Item::is_bayesian);
+        let lacking = lacks_bayes.then(|| {
+            (
+                "no item is Bayesian".to_owned(),
+                "Add some, or choose another `manipulation_check` in the protocol.",
+            )
         });
         let unlike = (2..=BLOCKS).filter(move |&block| form(block) != form(1)).map(|block| {
             (
@@ -324,9 +351,9 @@ impl Materials {
 fn mentions(passage: &str, word: &str) -> bool {
     let (passage, word) = (passage.to_lowercase(), word.to_lowercase());
     let is_whole = |(at, _): (usize, &str)| {
-        !passage[..at].ends_with(char::is_alphanumeric)
-            && !(word.contains(' ')
-                && passage[at + word.len()..].starts_with(char::is_alphanumeric))
+        let runs_on =
+            word.contains(' ') && passage[at + word.len()..].starts_with(char::is_alphanumeric);
+        !(runs_on || passage[..at].ends_with(char::is_alphanumeric))
     };
     !word.is_empty() && passage.match_indices(&word).any(is_whole)
 }
@@ -409,6 +436,7 @@ mod tests {
                 &bank().unwrap().quantities[0].question,
                 "is in the public drill",
             ),
+            ("items.toml", "low = 10", "low = 11", "wants 11"),
             ("arm-b.toml", "minutes = 5", "minutes = 3", "15 and 13 minutes"),
             (
                 "texts/module.md",

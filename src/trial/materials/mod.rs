@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use files::{Files, Listing};
 pub use items::{Asked, BLOCKS, Item, Items};
-pub use protocol::{Protocol, Screening};
+pub use protocol::{Manipulation, Protocol, Screening};
 pub use settings::Settings;
 pub use texts::Text;
 
@@ -100,7 +100,18 @@ impl Materials {
         {
             Some("the block sizes or the strata")
         } else {
-            (layout(self) != layout(next)).then_some("the items' ids, kinds, blocks or order")
+            let mut items = self.items.all.iter().zip(&next.items.all);
+            let mut checks = self.items.checks.iter().zip(&next.items.checks);
+            // Mending a key, or rewording, leaves the same question. Doing both makes another.
+            let asks_otherwise = items.any(|(a, b)| {
+                a.unit != b.unit
+                    || a.rates() != b.rates()
+                    || (a.answer != b.answer && a.text != b.text)
+            }) || checks
+                .any(|(a, b)| [a.low, a.guess, a.high] != [b.low, b.guess, b.high]);
+            let moved =
+                (layout(self) != layout(next)).then_some("the items' ids, kinds, blocks or order");
+            moved.or(asks_otherwise.then_some("what an item or attention check asks for"))
         }
     }
 }

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use crate::{
     Code, Error, Result, content,
     diagnostic::quoted,
+    keyword::keywords,
     trial::{allocation::Arm, design::Assumptions, verdict::Rule},
 };
 
@@ -47,6 +48,7 @@ pub struct Ethics {
     pub board: String,
     pub reference: String,
     pub payment: String,
+    pub data_protection: String,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +97,19 @@ pub struct Tests {
 pub struct Analysis {
     pub smallest_effect: f64,
     pub most_excluded_percent: u32,
+    pub manipulation_check: Manipulation,
+}
+
+keywords! {
+    /// What must be lower in arm A for the training to count as learnt.
+    pub enum Manipulation as "a manipulation check" {
+        /// The error on the Bayesian items.
+        BayesianError = "bayesian-error",
+        /// The level minus the hit rate.
+        Overconfidence = "overconfidence",
+        /// There is no check.
+        Nothing = "none",
+    }
 }
 
 #[derive(Deserialize)]
@@ -226,7 +241,7 @@ impl Protocol {
     }
 
     /// What only the researcher can fill in: each field's key, its placeholder in the texts, and its value.
-    pub fn own_fields(&self) -> [(&'static str, &'static str, &str); 8] {
+    pub fn own_fields(&self) -> [(&'static str, &'static str, &str); 9] {
         [
             ("contact.researcher", "researcher", &self.contact.researcher),
             ("contact.institution", "institution", &self.contact.institution),
@@ -234,9 +249,21 @@ impl Protocol {
             ("ethics.board", "ethics_board", &self.ethics.board),
             ("ethics.reference", "ethics_reference", &self.ethics.reference),
             ("ethics.payment", "payment", &self.ethics.payment),
+            ("ethics.data_protection", "data_protection", &self.ethics.data_protection),
             ("disclosure.sponsor", "sponsor", &self.disclosure.sponsor),
             ("disclosure.interests", "interests", &self.disclosure.interests),
         ]
+    }
+}
+
+impl Manipulation {
+    /// What is compared, if anything is.
+    pub fn measure(self) -> Option<&'static str> {
+        match self {
+            Self::BayesianError => Some("mean absolute error on the Bayesian items"),
+            Self::Overconfidence => Some("overconfidence"),
+            Self::Nothing => None,
+        }
     }
 }
 

@@ -3,7 +3,12 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::trial::materials::Listing;
+use similar::{ChangeTag, TextDiff};
+
+use crate::trial::materials::{Files, Listing, files::differences};
+
+/// The files of each version of a study, by its hash.
+pub type Versions = std::collections::BTreeMap<String, Files>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History(pub Vec<Entry>);
@@ -40,6 +45,17 @@ pub enum Event {
     Unblinded,
 }
 
+#[derive(Serialize)]
+pub struct Amendment {
+    pub time: Timestamp,
+    pub reason: String,
+    pub randomised: u32,
+    pub closed: bool,
+    pub changed: Vec<String>,
+    /// Each line that was taken out or put in.
+    pub lines: Vec<String>,
+}
+
 pub struct Registration<'a> {
     pub time: Timestamp,
     pub hash: &'a str,
@@ -57,17 +73,21 @@ impl History {
         Some(Registration { time: *time, hash, seed_hash, analysis_version: *analysis_version })
     }
 
-    /// One registration, then at most one lock, analysis and unblinding in turn, and no amendment after the last.
+    /// One registration, any amendments, and then at most one lock, analysis and unblinding in turn.
     pub fn is_in_order(&self) -> bool {
-        let steps = self.0.iter().filter_map(|entry| match entry.event {
-            Event::Registered { .. } => Some(0),
-            Event::Amended { .. } => None,
-            Event::Locked { .. } => Some(1),
-            Event::Analysed => Some(2),
-            Event::Unblinded => Some(3),
-        });
-        (0..).zip(steps).all(|(place, step)| place == step)
-            && self.0.iter().rev().skip(1).all(|entry| !matches!(entry.event, Event::Unblinded))
+        let later = self
+            .0
+            .iter()
+            .skip(1)
+            .map(|entry| &entry.event)
+            .skip_while(|event| matches!(event, Event::Amended { .. }));
+        let is_due = |(place, event): (usize, &Event)| {
+            matches!(
+                (place, event),
+                (0, Event::Locked { .. }) | (1, Event::Analysed) | (2, Event::Unblinded)
+            )
+        };
+        self.registration().is_some() && later.enumerate().all(is_due)
     }
 
     /// The hash and files of the registration and of each amendment.
@@ -89,29 +109,62 @@ impl History {
         self.0.iter().any(|entry| matches!(entry.event, Event::Unblinded))
     }
 
-    /// Each amendment in a sentence or two, saying what was known when it was made.
-    pub fn amendments(&self) -> Vec<String> {
-        let describe = |(place, entry): (usize, &Entry)| {
-            let Event::Amended { reason, closes, randomised, files, .. } = &entry.event else {
+    /// Everything up to the lock as lines of text, which the data hash covers.
+    pub fn transcript(&self) -> String {
+        let line = |Entry { time, event }: &Entry| match event {
+            Event::Registered { hash, seed_hash, .. } => {
+                Some(format!("{time} {hash} {seed_hash}\n"))
+            }
+            Event::Amended { hash, closes, randomised, reason, .. } => {
+                Some(format!("{time} {hash} {closes} {randomised} {reason}\n"))
+            }
+            _ => None,
+        };
+        self.0.iter().filter_map(line).collect()
+    }
+
+    /// `versions` holds the files of each version, by its hash.
+    pub fn amendments(&self, versions: &Versions) -> Vec<Amendment> {
+        let amendment = |((before, old), entry): ((&str, &Listing), &Entry)| {
+            let Event::Amended { hash, reason, closes, randomised, files } = &entry.event else {
                 return None;
             };
-            let before = Self(self.0[..place].to_vec());
-            let changed =
-                crate::trial::materials::files::differences(before.versions().last()?.1, files);
-            let when = match before.data_hash() {
-                _ if before.is_analysed() => "after the blind analysis".to_owned(),
-                Some(_) => "after the lock".to_owned(),
-                None => format!("with {randomised} randomised"),
+            let changed = differences(old, files);
+            let text = |version: &str, name: &str| {
+                versions.get(version).map_or("", |files| files.get(name))
             };
-            let what = [
-                (!changed.is_empty()).then(|| format!("changed {}", changed.join(", "))),
-                closes.then(|| "closed the study early".to_owned()),
-            ];
-            let what: Vec<_> = what.into_iter().flatten().collect();
-            let what = if what.is_empty() { "a note".to_owned() } else { what.join(" and ") };
-            Some(format!("{}, {when}: {what}. Reason: {reason}", entry.time.strftime("%F")))
+            let lines = changed
+                .iter()
+                .flat_map(|name| changed_lines(name, text(before, name), text(hash, name)))
+                .collect();
+            Some(Amendment {
+                time: entry.time,
+                reason: reason.clone(),
+                randomised: *randomised,
+                closed: *closes,
+                changed,
+                lines,
+            })
         };
-        self.0.iter().enumerate().filter_map(describe).collect()
+        self.versions().zip(self.0.iter().skip(1)).filter_map(amendment).collect()
+    }
+}
+
+impl Amendment {
+    pub fn summary(&self) -> String {
+        let changed =
+            (!self.changed.is_empty()).then(|| format!("changed {}", self.changed.join(", ")));
+        let what: Vec<_> = changed
+            .into_iter()
+            .chain(self.closed.then(|| "closed the study early".to_owned()))
+            .collect();
+        let what = if what.is_empty() { "a note".to_owned() } else { what.join(" and ") };
+        format!(
+            "{}, with {} randomised: {what}. Reason: {}",
+            self.time.strftime("%F"),
+            self.randomised,
+            self.reason
+        )
     }
 }
 
@@ -124,4 +177,17 @@ impl Event {
             _ => None,
         }
     }
+}
+
+fn changed_lines(name: &str, old: &str, new: &str) -> Vec<String> {
+    let diff =
+        TextDiff::configure().timeout(std::time::Duration::from_secs(5)).diff_lines(old, new);
+    let changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
+    let line = |change: similar::Change<&str>| {
+        let (verb, number) = change
+            .new_index()
+            .map_or(("was", change.old_index().unwrap_or(0)), |number| ("now", number));
+        format!("{name}:{} {verb}: {}", number + 1, change.value().trim_end())
+    };
+    changes.map(line).collect()
 }

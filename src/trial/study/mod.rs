@@ -3,7 +3,7 @@
 mod history;
 mod people;
 
-pub use history::{Entry, Event, History, Registration};
+pub use history::{Amendment, Entry, Event, History, Registration, Versions};
 use jiff::Timestamp;
 pub use people::{Person, Platform};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
@@ -129,7 +129,6 @@ impl<'d> Study<'d> {
 
     pub fn lock(&self, hash: String, now: Timestamp) -> Result<()> {
         self.execute("UPDATE study SET is_closed = 1", [])?;
-        self.forget_the_withdrawn()?;
         self.record(Event::Locked { hash }, now)
     }
 
@@ -149,11 +148,18 @@ impl<'d> Study<'d> {
 
     /// The files that are in force.
     pub fn files(&self) -> Result<Files> {
-        let rows =
-            self.rows("SELECT name, text FROM files WHERE hash = ?", [&self.hash], |row| {
-                Ok(row.try_into()?)
-            })?;
-        Ok(Files(rows.into_iter().collect()))
+        self.files_of(&self.hash)
+    }
+
+    pub fn versions(&self) -> Result<Versions> {
+        self.history()?
+            .versions()
+            .map(|(hash, _)| Ok((hash.to_owned(), self.files_of(hash)?)))
+            .collect()
+    }
+
+    pub fn amendments(&self) -> Result<Vec<Amendment>> {
+        Ok(self.history()?.amendments(&self.versions()?))
     }
 
     pub fn conditions<'m>(
@@ -164,6 +170,13 @@ impl<'d> Study<'d> {
         let skips_waits = self.kind == Kind::Preview;
         let is_full = !skips_waits && self.randomised()? >= materials.protocol.sample.randomised;
         Ok(Conditions { materials, now, is_full, is_closed: self.is_closed, skips_waits })
+    }
+
+    fn files_of(&self, hash: &str) -> Result<Files> {
+        let rows = self.rows("SELECT name, text FROM files WHERE hash = ?", [hash], |row| {
+            Ok(row.try_into()?)
+        })?;
+        Ok(Files(rows.into_iter().collect()))
     }
 
     fn freeze(&self, hash: &str, files: &Files) -> Result<()> {

@@ -136,8 +136,21 @@ impl Study<'_> {
         })
     }
 
-    pub fn forget_the_withdrawn(&self) -> Result<()> {
-        self.execute("DELETE FROM identities WHERE participant IN (SELECT id FROM participants WHERE ending = 'withdrew')", [])
+    /// Gives the platform ids that it erases.
+    pub fn forget_the_withdrawn(&self) -> Result<Vec<String>> {
+        let sql = "DELETE FROM identities WHERE participant IN (SELECT id FROM participants WHERE ending = 'withdrew') RETURNING platform_id";
+        let mut ids: Vec<_> = self
+            .rows(sql, [], |row| Ok(row.get::<_, Option<String>>(0)?))?
+            .into_iter()
+            .flatten()
+            .collect();
+        ids.sort();
+        Ok(ids)
+    }
+
+    /// Gives how many were forgotten.
+    pub fn forget_everyone(&self) -> Result<usize> {
+        Ok(self.database.execute("DELETE FROM identities", [])?)
     }
 
     /// Everyone who answered the consent page, with no identity and no time of day.

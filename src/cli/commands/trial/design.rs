@@ -97,6 +97,9 @@ impl Report for Ancova {
             words::p_value(estimate.p),
             counted(estimate.n, "row")
         ));
+        self.missing.iter().for_each(|(column, &count)| {
+            page.item("  ", format!("{column} lacks {}", counted(count, "value")))
+        });
         page.aside(if self.covariates.is_empty() {
             "It is not adjusted for anything.".to_owned()
         } else {

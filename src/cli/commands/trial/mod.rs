@@ -112,7 +112,7 @@ pub enum Trial {
     Participants {
         #[command(flatten)]
         dir: Dir,
-        /// Print only the ids that are due this: pay, pay-follow-up, invite or debrief
+        /// Print only the ids that are due this: pay, pay-part, pay-follow-up, invite or debrief
         #[arg(long, value_name = "WHAT")]
         due: Option<Errand>,
         #[command(flatten)]
@@ -125,6 +125,14 @@ pub enum Trial {
         dir: Dir,
         /// Their platform id, or their private link
         id: String,
+        #[command(flatten)]
+        which: Which,
+    },
+    /// Erase every platform id and private link, once the study is locked and everyone is paid
+    #[command(after_help = example!("trial forget study"))]
+    Forget {
+        #[command(flatten)]
+        dir: Dir,
         #[command(flatten)]
         which: Which,
     },
@@ -234,6 +242,7 @@ impl Trial {
             Self::Withdraw { dir, id, which } => {
                 output.show(&running::withdraw(&folder(dir), which, &id)?)
             }
+            Self::Forget { dir, which } => output.show(&running::forget(&folder(dir), which)?),
             Self::Backup { dir, to } => output.show(&running::backup(&folder(dir), to)?),
             Self::Lock(dir) => output.show(&closing::lock(&folder(dir))?),
             Self::Analyse(dir) => output.show(&closing::analyse(&folder(dir))?),

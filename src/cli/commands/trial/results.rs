@@ -31,6 +31,12 @@ impl Report for Locked {
             self.randomised
         ));
         page.say(format!("Data hash: {}", self.hash));
+        if !self.erased_ids.is_empty() {
+            page.say(format!(
+                "These had withdrawn, and their ids are now erased. Pay any that you still owe: {}",
+                self.erased_ids.join(" ")
+            ));
+        }
         page.say("Add that hash to your public registration. Then run `calibrant trial analyse`.");
     }
 }
@@ -86,7 +92,7 @@ impl Report for Reported {
         [&report.finding(), &report.exclusions(), &report.manipulation(), report.widening()]
             .iter()
             .for_each(|text| page.say(text));
-        report.amendments.iter().for_each(|amendment| page.item("Amended ", amendment));
+        report.amendments.iter().for_each(|amendment| page.item("Amended ", amendment.summary()));
         page.gap();
         page.say(format!("Report: {}", self.file));
         self.export.iter().for_each(|folder| page.say(format!("Export: {folder}")));
@@ -118,7 +124,10 @@ impl Report for Verified {
             self.hashes.iter().map(|(name, hash)| vec![(*name).to_owned(), hash.clone()]),
         );
         page.gap();
-        self.amendments.iter().for_each(|amendment| page.item("Amended ", amendment));
+        for amendment in &self.amendments {
+            page.item("Amended ", amendment.summary());
+            amendment.lines.iter().for_each(|line| page.item("  ", line));
+        }
         match self.verdict {
             Some(verdict) => page.strong(format!("The verdict is {verdict}, with a difference of {}.", words::estimate(self.primary))),
             None => page.say("The study is still blind, so the allocation and the verdict cannot be checked yet."),

@@ -6,7 +6,7 @@ use crate::{
     cli::{output::Report, page::Page},
     diagnostic::{counted, listed},
     operations::trial::{
-        running::{Backup, Roster, Withdrawn},
+        running::{Backup, Forgotten, Roster, Withdrawn},
         setup::{Amended, Checked, Registered, Restored, Started},
     },
     trial::standing::{Phase, State, Status},
@@ -66,6 +66,7 @@ impl Report for Amended {
         } else {
             format!("Changed: {}.", listed(&self.changed))
         });
+        self.lines.iter().for_each(|line| page.item("  ", line));
         if self.closed {
             page.say("The study is closed, and takes no more answers.");
         }
@@ -107,7 +108,7 @@ impl Report for Status {
                 .map(|(state, count)| vec![state.to_string(), count.to_string()]),
         );
         page.gap();
-        self.amendments.iter().for_each(|amendment| page.item("Amended ", amendment));
+        self.amendments.iter().for_each(|amendment| page.item("Amended ", amendment.summary()));
         page.say(match self.phase {
             Phase::Recruiting => "It is recruiting.",
             Phase::FollowingUp => "It is full, and waiting for the last answers.",
@@ -140,12 +141,13 @@ impl Report for Roster {
             vec![
                 contact.id.clone(),
                 contact.state.to_string(),
+                contact.reached.to_string(),
                 contact.attention_failures.to_string(),
                 opens.unwrap_or_default(),
                 due,
             ]
         });
-        page.table(&["id", "state", ">failed checks", "follow-up opens", "due"], rows);
+        page.table(&["id", "state", "reached", ">failed checks", "follow-up opens", "due"], rows);
         page.aside(format!(
             "{} with a platform id, and {} without.",
             counted(self.participants.len(), "participant"),
@@ -161,6 +163,16 @@ impl Report for Withdrawn {
             false => "The study is locked, so their platform id is erased and their answers stay.",
         });
         page.aside("Earlier backups and exports are not changed. Replace them.");
+    }
+}
+
+impl Report for Forgotten {
+    fn render(&self, page: &mut Page) {
+        page.strong(format!(
+            "Erased the platform id and private link of {}.",
+            counted(self.forgotten, "participant")
+        ));
+        page.aside("Backups still hold them. Replace those too.");
     }
 }
 

@@ -1,14 +1,16 @@
 //! Walking the lines once to build the [`Outline`].
 
+mod fields;
+mod rows;
+
 use rayon::prelude::*;
 
 use super::{
     entry_line::{self, Parts},
     field_line::{self, Key, Pair},
     lines::{Block, Line, Text},
-    outline::{Field, Item, List, Node, Outline, Purpose, Role, Shape, Style},
-    table::{self, Header},
-    yaml,
+    outline::{Item, List, Node, Outline, Purpose, Role, Shape},
+    table::Header,
 };
 use crate::ledger::{names::Label, text};
 
@@ -250,203 +252,6 @@ impl<'a> Outliner<'a, '_> {
 
     fn rule(&self) -> Option<Role> {
         self.in_rules().then_some(Role::Rule)
-    }
-
-    fn field_line(&mut self, key: Key, pair: Pair<'a>, others: &[&'a str], text: Text<'a>) -> Role {
-        let style = match (others.is_empty(), pair.wrapped) {
-            (false, _) => Style::Inline,
-            (true, true) => Style::Wrapped,
-            (true, false) => Style::Line,
-        };
-        let node = self.owner_of(key);
-        let mut field = self.field(key, pair, style);
-        while let Some(more) = self.continuation(text, &field) {
-            let joint = match field.text.is_empty() {
-                true => "",
-                false if more.bulleted && key == Key::Options => " | ",
-                false if more.bulleted && key == Key::Tags => ", ",
-                false if more.bulleted => "; ",
-                false => " ",
-            };
-            field.text.to_mut().extend([joint, more.body]);
-            self.at += 1;
-            field.extend_to(self.source, more.body, self.at);
-        }
-        self.outline.nodes[node].fields.push(field);
-        self.inline_fields(node, others);
-        Role::Field
-    }
-
-    /// The next line, if it carries on the value of a field.
-    fn continuation(&self, text: Text<'a>, field: &Field<'a>) -> Option<Text<'a>> {
-        let Block::Text(next) = self.lines.get(self.at + 1)?.block else { return None };
-        if next.indent <= text.indent || field.style != Style::Line {
-            return None;
-        }
-        let began_empty =
-            self.lines[field.line].text.trim_end_matches(['*', '`', ' ']).ends_with(':');
-        let is_data = field_line::opens_field(next.body)
-            || entry_line::is_dated(next.body)
-            || Purpose::of(next.body).is_some();
-        let is_other_key = next.body.split_once(": ").is_some_and(|(name, _)| !name.contains(' '));
-        let wraps = !next.bulleted
-            && !is_other_key
-            && matches!(
-                field.key,
-                Key::Title | Key::Resolves | Key::Source | Key::Note | Key::BaseRate
-            );
-        (!is_data && (wraps || began_empty)).then_some(next)
-    }
-
-    fn inline_fields(&mut self, node: usize, pieces: &[&'a str]) {
-        for pair in pieces.iter().filter_map(|piece| Pair::parse(piece)) {
-            let field = Key::named(pair.name).map(|key| self.field(key, pair, Style::Inline));
-            self.outline.nodes[node].fields.extend(field);
-        }
-    }
-
-    fn field(&self, key: Key, pair: Pair<'a>, style: Style) -> Field<'a> {
-        let text = if pair.remark.is_empty() {
-            pair.value.into()
-        } else {
-            format!("{}{}", pair.value, pair.remark).into()
-        };
-        Field {
-            key,
-            text,
-            value: pair.value,
-            name: pair.name,
-            line: self.at,
-            last_line: self.at,
-            style,
-        }
-    }
-
-    fn yaml_field(&mut self, text: Text<'a>) -> Option<Role> {
-        let pair = Pair::parse(text.body)?;
-        let key = Key::named(pair.name)?;
-        if text.bulleted {
-            self.host = self.open_node(Shape::Paragraph, "", None);
-        }
-        let node = self.owner_of(key);
-        let mut field = self.field(key, pair, Style::Yaml);
-        let key_indent = text.indent + if text.bulleted { 2 } else { 0 };
-        let mut more = Vec::new();
-        while let Some(Block::Yaml(next)) = self.lines.get(self.at + 1).map(|line| line.block) {
-            let lists_values = next.bulleted
-                && next.indent == key_indent
-                && pair.value.is_empty()
-                && !field_line::opens_field(next.body);
-            if (next.indent <= key_indent && !lists_values) || entry_line::is_dated(next.body) {
-                break;
-            }
-            more.push(next);
-            self.at += 1;
-            field.extend_to(self.source, next.body, self.at);
-        }
-        field.text = yaml::value(key, pair.value, &more).into();
-        self.outline.nodes[node].fields.push(field);
-        Some(Role::Field)
-    }
-
-    /// The node that a field on this line describes, which is a new one if it starts another question.
-    fn owner_of(&mut self, key: Key) -> usize {
-        let divided = std::mem::take(&mut self.divided);
-        let nodes = &self.outline.nodes;
-        let titled = self
-            .open
-            .iter()
-            .rev()
-            .copied()
-            .find(|&node| nodes[node].purpose.is_none())
-            .unwrap_or(0);
-        let host = &nodes[self.host];
-        let repeats = key != Key::Note && host.field(key).is_some();
-        match nodes[titled].shape {
-            Shape::Item(_) => return titled,
-            Shape::Paragraph if titled != self.host && nodes[titled].fields.is_empty() => {
-                let is_first = host.fields.is_empty();
-                if is_first && matches!(host.shape, Shape::Heading(_)) && host.title.contains('?') {
-                    return self.host;
-                }
-                if is_first || repeats || host.shape == Shape::Paragraph {
-                    self.host = titled;
-                }
-            }
-            Shape::Paragraph if titled != self.host => self.host = titled,
-            _ if self.host == 0
-                || host.purpose.is_some()
-                || (repeats && (divided || matches!(key, Key::Id | Key::Title))) =>
-            {
-                self.host = self.open_node(Shape::Paragraph, "", None);
-            }
-            _ => {}
-        }
-        self.host
-    }
-
-    fn table_row(&mut self, text: Text<'a>) -> Option<Role> {
-        if table::is_rule(text.body) {
-            let under_frame = self
-                .outline
-                .roles
-                .last()
-                .is_some_and(|&(role, _)| matches!(role, Role::Frame | Role::Field));
-            return Some(if under_frame { Role::Frame } else { Role::Prose });
-        }
-        let above_rule = matches!(self.lines.get(self.at + 1).map(|line| line.block), Some(Block::Text(next)) if table::is_rule(next.body));
-        if above_rule {
-            self.leave_items(text);
-            self.header = Some(Header::of(text.body));
-        }
-        match &self.header {
-            Some(Header::Questions(_) | Header::Forecasts(_) | Header::Fields) if above_rule => {
-                Some(Role::Frame)
-            }
-            Some(Header::Questions(columns)) if !text.bulleted => {
-                let cells: Vec<_> = columns
-                    .iter()
-                    .copied()
-                    .zip(table::cells(text.body).into_iter().chain(std::iter::repeat("")))
-                    .collect();
-                let node = self.open_node(Shape::Row, "", None);
-                for ((key, name), value) in cells {
-                    match key {
-                        Some(key) => self.cell_field(node, key, name, value),
-                        None => self.outline.nodes[node].extras.push((name, value)),
-                    }
-                }
-                Some(Role::Title)
-            }
-            Some(Header::Forecasts(columns)) if !text.bulleted => {
-                Some(self.dated(Some(columns.parts(text.body)), text))
-            }
-            _ if text.is_row() => self.unheaded_row(text),
-            _ => None,
-        }
-    }
-
-    /// A row of some other table: one field, a forecast in the usual order, or data.
-    fn unheaded_row(&mut self, text: Text<'a>) -> Option<Role> {
-        if let [name, value] = table::cells(text.body)[..]
-            && let Some(key) = Key::named(name)
-        {
-            let node = self.owner_of(key);
-            self.cell_field(node, key, name, value);
-            return Some(Role::Field);
-        }
-        let parts = Parts::of(text.body);
-        let meant = parts.who.contains(':') || self.list_purpose().is_some();
-        Some(match entry_line::is_dated(text.body) {
-            true if meant => return None,
-            _ if entry_line::resembles_forecast(text.body) => Role::Stray,
-            _ => Role::Prose,
-        })
-    }
-
-    fn cell_field(&mut self, node: usize, key: Key, name: &'a str, value: &'a str) {
-        let field = self.field(key, Pair { name, value, remark: "", wrapped: false }, Style::Cell);
-        self.outline.nodes[node].fields.push(field);
     }
 
     /// A line that is not a table's row gets its `parts` later.

@@ -1,0 +1,156 @@
+//! What the fuzz targets run. Each takes any bytes, and panics only if a law is broken.
+
+use jiff::{Timestamp, civil::date, tz::TimeZone};
+
+use crate::{
+    Severity,
+    ledger::{self, Editor, Kind, Ledger, NewForecast, calendar, review, time},
+    operations::score::{self, Quick, ScoreOptions, Source},
+    probability::{LikelihoodRatio, Odds, OddsFormat, Probability},
+    screen::amount,
+    tables::{ColumnOptions, DateOrder, DateReader, Input},
+};
+
+/// Reading, reviewing, editing, tidying and merging lose no forecast.
+pub fn ledger(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (ledger, count) = (Ledger::parse(&text), |ledger: &Ledger| {
+        ledger.questions().iter().flat_map(|question| question.forecasts()).count()
+    });
+    assert!(ledger.diagnostics().iter().all(|problem| !problem.hint.is_empty()
+        && (problem.severity < Severity::Error || problem.line.is_some())));
+    ledger
+        .forecasters()
+        .iter()
+        .take(1)
+        .for_each(|who| drop(review::Review::of(&ledger, who, &review::Scope::default())));
+    if let Ok(tidied) = ledger::tidy(&text) {
+        assert_eq!(count(&Ledger::parse(&tidied)), count(&ledger));
+    }
+    let edit = |who| {
+        let (question, mut editor) = (
+            ledger.questions().last()?,
+            Editor::new(&text, Timestamp::constant(1_800_000_000, 0)).ok()?,
+        );
+        editor
+            .forecast(
+                &question.id,
+                who,
+                NewForecast::new(question.kind.estimate("40%").ok()?, "why"),
+            )
+            .ok()?;
+        editor.finish().ok()
+    };
+    if let Some((ours, theirs)) = edit("human:ours-only").zip(edit("human:theirs-only")) {
+        assert_eq!(count(&ours.ledger), count(&ledger) + 1);
+        let merged = ledger::merge(&text, &ours.text, &theirs.text)
+            .ok()
+            .filter(|merged| merged.conflicts == 0);
+        assert!(
+            merged.is_none_or(|merged| count(&Ledger::parse(&merged.text)) == count(&ledger) + 2)
+        );
+    }
+}
+
+/// What is read is in range, and reads back from how it is shown.
+pub fn numbers(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if let Ok(probability) = text.parse::<Probability>() {
+        assert!((0.0..=1.0).contains(&probability.get()));
+        assert!(
+            probability
+                .to_string()
+                .parse()
+                .is_ok_and(|again: Probability| (again.get() - probability.get()).abs() < 1e-12)
+        );
+    }
+    for odds in OddsFormat::ALL
+        .iter()
+        .copied()
+        .chain(OddsFormat::detect(&text))
+        .filter_map(|format| Odds::parse(&text, format).ok())
+    {
+        assert!(
+            odds.decimal() >= 1.0 && !odds.american().is_nan() && !odds.fractional().0.is_nan()
+        );
+    }
+    assert!(text.parse().ok().is_none_or(|ratio: LikelihoodRatio| ratio.get() > 0.0));
+    assert!(amount::read_percent(&text).ok().is_none_or(|share| (0.0..=1.0).contains(&share)));
+    if let Ok(value) = amount::read(&text, "km") {
+        assert_eq!(amount::read(&amount::with_unit(value, "km"), "km"), Ok(value));
+    }
+    let kinds = [
+        Kind::Choice(vec!["a".into(), "b c".into(), "3".into()]),
+        Kind::Number { unit: "km".into(), level: Probability::saturating(0.8) },
+    ];
+    for kind in kinds {
+        assert!(
+            kind.estimate(&text)
+                .ok()
+                .is_none_or(|estimate| kind.estimate(&estimate.written(kind.options())).is_ok())
+        );
+        drop(kind.outcome(&text));
+    }
+}
+
+/// A time that is read can be written in any zone, and read again.
+pub fn dates(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    assert!(
+        calendar::typed_days(&text, date(2026, 12, 31))
+            .ok()
+            .is_none_or(|days| days.start() <= days.end())
+    );
+    let in_table =
+        |order| DateReader::fitting(std::iter::once(((), &*text)), order).ok()?.read(&text).ok()?;
+    let orders = DateOrder::ALL.iter().copied().map(Some).chain([None]);
+    for moment in orders.filter_map(in_table).chain(time::Moment::parse(&text)) {
+        for zone in
+            ["UTC", "America/Sao_Paulo", "Pacific/Kiritimati"].into_iter().flat_map(TimeZone::get)
+        {
+            let (start, end) = (moment.or_day_start(&zone), moment.or_day_end(&zone));
+            assert!(
+                start <= end
+                    && [time::written(start, &zone), time::written_end(end, &zone)]
+                        .iter()
+                        .all(|text| time::Moment::parse(text).is_ok())
+            );
+        }
+    }
+}
+
+/// Any file is scored or refused with a remedy, and the quick path counts the same rows as the full one.
+pub fn tables(bytes: &[u8]) {
+    let rows = |only| {
+        let source = Source::Files(vec![Input::bytes("table", bytes)], ColumnOptions::default());
+        let report = score::score(&source, &ScoreOptions { only, ..ScoreOptions::default() });
+        assert!(report.as_ref().err().is_none_or(|error| !error.diagnostic().hint.is_empty()));
+        Some(serde_json::to_value(report.ok()?.overall).ok()?["n"].take())
+    };
+    assert!(
+        rows(None).zip(rows(Some(vec![Quick::Brier]))).is_none_or(|(full, quick)| full == quick)
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    /// A file there is named after its target, and then after what it found.
+    #[test]
+    fn what_the_fuzzers_found_stays_mended() {
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fuzzed"))
+            .unwrap()
+        {
+            let (path, name) =
+                file.map(|file| (file.path(), file.file_name().into_string().unwrap())).unwrap();
+            println!("{name}");
+            let target = match name.split('-').next() {
+                Some("ledger") => super::ledger,
+                Some("numbers") => super::numbers,
+                Some("dates") => super::dates,
+                Some("tables") => super::tables,
+                _ => panic!("{name} names no target"),
+            };
+            target(&std::fs::read(path).unwrap());
+        }
+    }
+}

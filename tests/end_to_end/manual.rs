@@ -1,0 +1,137 @@
+//! Every command that the README and the manual show is run, in its page's order.
+
+use std::{fs, path::Path};
+
+use crate::{
+    client::Server,
+    folder::{Folder, LEDGER, QUARTER, assert_says},
+};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn pages() -> Vec<(String, String)> {
+    let docs = fs::read_dir(Path::new(ROOT).join("docs"))
+        .unwrap()
+        .map(|file| format!("docs/{}", file.unwrap().file_name().display()));
+    let names = docs
+        .filter(|name| name.ends_with(".md"))
+        .chain(["README.md".into(), "ARCHITECTURE.md".into()]);
+    names
+        .map(|name| {
+            (fs::read_to_string(Path::new(ROOT).join(&name)).unwrap().replace("\r\n", "\n"), name)
+        })
+        .collect()
+}
+
+fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
+    page.split(&format!("```{language}\n"))
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next())
+        .collect()
+}
+
+fn run(folder: &Folder, line: &str) {
+    let hash = |step: usize| {
+        folder.json("trial report study")["history"][step]["hash"].as_str().unwrap().to_owned()
+    };
+    match line.split(' ').take(2).collect::<Vec<_>>()[..] {
+        ["serve", ..] | ["trial", "serve" | "preview"] => {
+            let line = line.replace(" --open", "").replace(" --listen 0.0.0.0:7878", "");
+            let server = Server::of(folder.command(&format!("{line} --listen 127.0.0.1:0 --json")));
+            assert_eq!(server.send("GET /healthz", "", "").status, 200, "{line}");
+        }
+        ["trial", "init"] => {
+            folder.ok(line);
+            folder.write(
+                "study/protocol.toml",
+                folder
+                    .read("study/protocol.toml")
+                    .replace("= \"\"", "= \"a@example.org\"")
+                    .replace("= 296", "= 8"),
+            );
+        }
+        ["trial", "lock"] => drop(
+            ["trial amend study --close --reason 'No one came'", line].map(|line| folder.ok(line)),
+        ),
+        ["trial", "verify"] => drop(
+            folder.ok(&line
+                .replace("export", "study/export")
+                .replace("REGISTRATION_HASH", &hash(0))
+                .replace("DATA_HASH", &hash(2))),
+        ),
+        _ => drop(folder.ok(line)),
+    }
+}
+
+#[test]
+fn every_example_runs() {
+    let mut count = 0;
+    for (page, name) in pages() {
+        let folder = Folder::on_the_real_clock();
+        let rows: String = (0..24)
+            .map(|row| {
+                format!(
+                    "q{},{},0.{},{}\n",
+                    row / 3,
+                    ["alice", "bob", "cy"][row % 3],
+                    1 + row % 9,
+                    row / 3 % 2
+                )
+            })
+            .collect();
+        folder.write("forecasts.csv", format!("question,forecaster,probability,outcome\n{rows}"));
+        folder.write("fatebook.csv", include_str!("../fixtures/imports/fatebook.csv"));
+        if name != "README.md" {
+            folder.write(LEDGER, QUARTER);
+        }
+        for line in blocks(&page, "sh")
+            .iter()
+            .flat_map(|block| block.lines())
+            .filter_map(|line| line.strip_prefix("calibrant "))
+        {
+            run(&folder, line.split(" #").next().unwrap().trim());
+            count += 1;
+        }
+    }
+    assert!(count > 40, "{count}");
+}
+
+#[test]
+fn the_sample_ledger_request_and_output_are_true() {
+    let page = |wanted: &str| pages().into_iter().find(|(_, name)| name == wanted).unwrap().0;
+    Folder::with(LEDGER, blocks(&page("docs/ledger.md"), "markdown")[0]).ok("check --strict");
+    assert_says(Folder::new().ok("demo"), blocks(&page("README.md"), "text")[0]);
+    let (folder, serving) = (Folder::with_question(), page("docs/serving.md"));
+    let body = serving.split("--json '").nth(1).unwrap().split('\'').next().unwrap();
+    assert_eq!(Server::start(&folder, "").send("POST /api/v1/add_forecast", "", body).status, 200);
+}
+
+#[test]
+fn every_link_between_pages_leads_somewhere() {
+    let anchor = |heading: &str| {
+        heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(['`', '\'', ',', '?'], "")
+    };
+    for (page, name) in pages() {
+        for link in page
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let own = Path::new(ROOT).join(&name);
+            let target = if file.is_empty() { own } else { own.with_file_name(file) };
+            let has_place = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == place)
+            };
+            assert!(target.exists() && (place.is_empty() || has_place()), "{name} links to {link}");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a release stored still opens, and what it offered is still offered.
+//!
+//! The files in `fixtures/stored` are never edited or made again. A new version gets a new file.
+
+use std::{collections::BTreeSet, fs};
+
+use serde_json::Value;
+
+use crate::{
+    client::Server,
+    folder::{Folder, LEDGER, QUARTER, assert_says},
+};
+
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored");
+
+fn with_stored(name: &str, place: &str) -> Folder {
+    let folder = Folder::on_the_real_clock();
+    fs::create_dir_all(folder.path(place).parent().unwrap()).unwrap();
+    folder.write(place, fs::read(format!("{STORED}/{name}")).unwrap());
+    folder
+}
+
+/// The path of every key in a result.
+fn keys(value: &Value, path: &str, found: &mut BTreeSet<String>) {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, field)| keys(field, &format!("{path}.{key}"), found))
+        }
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().for_each(|item| keys(item, &format!("{path}[]"), found))
+        }
+        _ => drop(found.insert(path.to_owned())),
+    }
+}
+
+#[test]
+fn a_ledger_of_format_1_opens_whole() {
+    let folder = with_stored("ledger-1.md", LEDGER);
+    insta::assert_snapshot!(folder.ok("export"));
+    assert_eq!(folder.json("check")["errors"], 0);
+    folder.edit(LEDGER, "format: 1", "format: 99");
+    assert_eq!(folder.refused("reopen ship", 1)["code"], "newer-format");
+}
+
+#[test]
+fn progress_of_format_1_opens_whole_and_can_be_played_on() {
+    let folder = with_stored("progress-1.sqlite", "home/progress.sqlite");
+    insta::assert_snapshot!(folder.ok("train export"));
+    assert_says(folder.ok("train base-rates"), "Level 6 of 16");
+    assert_says(folder.ok("train evidence"), "Round 4 of 8");
+}
+
+#[test]
+fn a_study_of_format_1_gives_the_result_that_it_published() {
+    let (folder, published) = (
+        with_stored("study-1.sqlite", "study/study.sqlite"),
+        Folder::new().json(&format!("trial verify '{STORED}/export-1'")),
+    );
+    for command in ["restore", "analyse", "unblind", "report", "export"] {
+        folder.ok(&format!("trial {command} study"));
+    }
+    let again = folder.json("trial verify study");
+    assert!(
+        again["hashes"] == published["hashes"]
+            && again["verdict"] == published["verdict"]
+            && again["primary"]["n"] == 7
+    );
+
+    let folder = with_stored("study-1.sqlite", "study/study.sqlite");
+    rusqlite::Connection::open(folder.path("study/study.sqlite"))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
+    assert_eq!(folder.refused("trial status study", 1)["code"], "newer-format");
+}
+
+#[test]
+fn the_openapi_document_changes_only_on_purpose() {
+    let mut document =
+        Server::start(&Folder::with_question(), "").send("GET /api/v1/openapi.json", "", "").json();
+    document["info"]["version"].take();
+    let parts = [&document["paths"], &document["components"]["schemas"]]
+        .into_iter()
+        .flat_map(|part| part.as_object().unwrap());
+    insta::assert_snapshot!(
+        parts.map(|(name, part)| format!("{name} {part}\n")).collect::<String>()
+    );
+}
+
+/// The commands and flags are held by `docs/commands.md`, and the API's results by its document.
+#[test]
+fn the_json_keys_of_the_other_commands_change_only_on_purpose() {
+    let folder = with_stored("study-1.sqlite", "study/study.sqlite");
+    fs::create_dir(folder.path("home")).unwrap();
+    folder.write("home/progress.sqlite", fs::read(format!("{STORED}/progress-1.sqlite")).unwrap());
+    folder.write(LEDGER, QUARTER);
+    folder.write("t.csv", "question,forecaster,p,y\na,kit,0.1,0\na,lee,0.4,0\nb,kit,0.8,1\nb,lee,0.5,1\nc,kit,0.3,1\nc,lee,0.6,1\n");
+    folder.write("three.csv", folder.read("t.csv") + "a,cy,0.2,0\nb,cy,0.7,1\nc,cy,0.9,1\n");
+    let lines = [
+        "due",
+        "tidy",
+        "export",
+        "import t.csv --dry-run",
+        "compare kit lee t.csv",
+        "backtest three.csv",
+        "member add kit",
+        "member list",
+        "train progress",
+        "train export",
+        "trial size",
+        "trial simulate --runs 10",
+        "trial verdict --difference 0 --low -1 --high 1 --manipulation passed --excluded 0 --randomised 9",
+        "trial ancova t.csv --outcome p --arm forecaster --treated kit",
+        "trial init new",
+        "trial restore study",
+        "trial status study",
+        "trial participants study",
+        "trial analyse study",
+        "trial unblind study",
+        "trial report study",
+        "trial export study",
+        "trial verify study",
+        "trial backup study",
+        "trial withdraw study p1",
+        "trial forget study",
+    ];
+    let described = lines.map(|line| {
+        let mut found = BTreeSet::new();
+        keys(&folder.json(line), "", &mut found);
+        format!("{line}\n  {}\n", Vec::from_iter(found).join(" "))
+    });
+    insta::assert_snapshot!(described.concat());
+}
