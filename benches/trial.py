@@ -113,13 +113,17 @@ async def otree(program: Path, folder: Path) -> tuple[float, float]:
         return await median_round(join)
 
 
-async def calibrant(folder: Path, earlier: int) -> tuple[float, float, float]:
-    """With so many already through the main part. Also gives the time of an export."""
-    study = folder / f"study-{earlier}"
+def registered_study(study: Path) -> Path:
     subprocess.run([CALIBRANT, "trial", "init", study], check=True, capture_output=True)
     protocol = (study / "protocol.toml").read_text().replace('= ""', '= "someone@example.org"')
     (study / "protocol.toml").write_text(protocol.replace("= 296", "= 10000").replace("= 720", "= 0"))
     subprocess.run([CALIBRANT, "trial", "register", study], check=True, capture_output=True)
+    return study
+
+
+async def calibrant(folder: Path, earlier: int) -> tuple[float, float, float]:
+    """With so many already through the main part. Also gives the time of an export."""
+    study = registered_study(folder / f"study-{earlier}")
     with serving([CALIBRANT, "trial", "serve", study], "--listen=", folder) as port:
 
         async def join(until: str = "2.2") -> Client:

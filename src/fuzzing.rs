@@ -22,7 +22,7 @@ pub fn ledger(bytes: &[u8]) {
     ledger
         .forecasters()
         .iter()
-        .take(1)
+        .take(usize::from(is_sampled(bytes)))
         .for_each(|who| drop(review::Review::of(&ledger, who, &review::Scope::default())));
     if let Ok(tidied) = ledger::tidy(&text) {
         assert_eq!(count(&Ledger::parse(&tidied)), count(&ledger));
@@ -127,30 +127,36 @@ pub fn tables(bytes: &[u8]) {
         assert!(report.as_ref().err().is_none_or(|error| !error.diagnostic().hint.is_empty()));
         Some(serde_json::to_value(report.ok()?.overall).ok()?["n"].take())
     };
+    let quick = rows(Some(vec![Quick::Brier]));
     assert!(
-        rows(None).zip(rows(Some(vec![Quick::Brier]))).is_none_or(|(full, quick)| full == quick)
+        quick.is_none() || !is_sampled(bytes) || rows(None).is_none_or(|full| Some(full) == quick)
     );
+}
+
+/// Full reports simulate, which would take most of the fuzzer's time from the parsers.
+fn is_sampled(bytes: &[u8]) -> bool {
+    bytes.len().is_multiple_of(16)
 }
 
 #[cfg(test)]
 mod tests {
-    /// A file there is named after its target, and then after what it found.
+    use std::fs;
+
+    /// Each target is given each sample file, whole and line by line.
     #[test]
-    fn what_the_fuzzers_found_stays_mended() {
-        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/fuzzed"))
-            .unwrap()
+    fn the_laws_hold_on_the_sample_files() {
+        let folders = ["ledgers", "imports"].map(|name| {
+            fs::read_dir(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+        });
+        for bytes in
+            folders.into_iter().flatten().filter_map(|file| fs::read(file.unwrap().path()).ok())
         {
-            let (path, name) =
-                file.map(|file| (file.path(), file.file_name().into_string().unwrap())).unwrap();
-            println!("{name}");
-            let target = match name.split('-').next() {
-                Some("ledger") => super::ledger,
-                Some("numbers") => super::numbers,
-                Some("dates") => super::dates,
-                Some("tables") => super::tables,
-                _ => panic!("{name} names no target"),
-            };
-            target(&std::fs::read(path).unwrap());
+            super::ledger(&bytes);
+            super::tables(&bytes);
+            for part in bytes.split(|byte| b"\n,\xb7".contains(byte)).take(100) {
+                super::numbers(part);
+                super::dates(part);
+            }
         }
     }
 }

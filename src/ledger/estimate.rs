@@ -52,6 +52,28 @@ pub struct Range {
     pub best: Option<f64>,
 }
 
+impl Range {
+    /// Refuses a best guess outside the bounds.
+    ///
+    /// ```
+    /// use calibrant::{ledger::Range, probability::Interval};
+    ///
+    /// assert!(Range::new(Interval::new(10.0, 25.0)?, Some(15.0)).is_ok());
+    /// assert!(Range::new(Interval::new(10.0, 25.0)?, Some(30.0)).is_err());
+    /// # Ok::<(), calibrant::Error>(())
+    /// ```
+    pub fn new(bounds: Interval, best: Option<f64>) -> Result<Self> {
+        match best.filter(|&best| !bounds.contains(best)) {
+            Some(best) => Err(Error::new(
+                Code::BadEstimate,
+                format!("the best guess {best} is outside its range"),
+                "Put it between the bounds.",
+            )),
+            None => Ok(Self { bounds, best }),
+        }
+    }
+}
+
 /// How a question turned out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -286,10 +308,7 @@ fn range(text: &str, unit: &str) -> Result<Range> {
     let (low, high, best) = read().ok_or_else(|| refuse("is not a range"))?;
     let bounds =
         Interval::checked(low, high).ok_or_else(|| refuse("has its bounds out of order"))?;
-    match best {
-        Some(best) if !bounds.contains(best) => Err(refuse("has its best guess outside the range")),
-        _ => Ok(Range { bounds, best }),
-    }
+    Range::new(bounds, best).map_err(|_| refuse("has its best guess outside the range"))
 }
 
 /// A number, with or without the question's unit before or after it.

@@ -169,7 +169,7 @@ impl Question {
                         Estimate::Interval(range) => part(range),
                         _ => None,
                     });
-                    median(values.collect())
+                    crate::probability::median(values.collect())
                 };
                 let bounds = Interval::checked(
                     middle(|r| Some(r.bounds.low()))?,
@@ -302,9 +302,4 @@ impl Entry {
             Self::Forecast(Forecast { who, .. }) | Self::Retraction { who, .. } => who,
         }
     }
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }

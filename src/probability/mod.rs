@@ -33,6 +33,11 @@ pub(crate) fn bisect(mut low: f64, mut high: f64, f: impl Fn(f64) -> f64) -> f64
     low.midpoint(high)
 }
 
+pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
+}
+
 #[cfg(test)]
 #[track_caller]
 pub(crate) fn assert_near(got: f64, want: f64) {

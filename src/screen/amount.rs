@@ -25,9 +25,17 @@ pub fn read(text: &str, unit: &str) -> Result<f64> {
         .unwrap_or(text);
     let bare = bare.trim().trim_start_matches('$').replace('–', "-").to_lowercase();
     let digits = bare.trim_end_matches(char::is_alphabetic);
-    let multiple = MULTIPLES.iter().find(|(_, words)| words.contains(&&bare[digits.len()..]));
+    let places = |word: &str| {
+        MULTIPLES.iter().find(|(_, words)| words.contains(&word)).map(|&(places, _)| places)
+    };
+    // In a unit such as "million people", "18 million" is 18.
+    let in_unit =
+        unit.split(' ').next().filter(|word| word.len() > 3).and_then(places).unwrap_or(0);
+    let multiple = places(&bare[digits.len()..]);
     let value = match multiple {
-        Some(&(places, _)) => number::amount(digits).map(|value| number::shifted(value, places)),
+        Some(places) => {
+            number::amount(digits).map(|value| number::shifted(value, places - in_unit))
+        }
         None => number::amount(&bare),
     };
     let refuse = |problem| {
@@ -42,6 +50,10 @@ pub fn read(text: &str, unit: &str) -> Result<f64> {
                 bare.trim_end_matches('0').trim_end_matches('.')
             );
             Err(refuse("could be read two ways").with_hint(hint))
+        }
+        value if in_unit > 0 && multiple.is_none() && value.abs() >= 1e5 => {
+            Err(refuse("is too large")
+                .with_hint(format!("The unit is {unit}, so leave off its zeros.")))
         }
         value if value.abs() > LARGEST => Err(refuse("is too large")),
         value if value != 0.0 && value.abs() < LARGEST.recip() => Err(refuse("is too small")),
@@ -128,6 +140,15 @@ mod tests {
         for text in ["", "k", "ten", "1.000,5", "9.500", "5 miles", "1e30", "nan", "1-2"] {
             assert!(read(text, "km").is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_multiple_in_the_unit_is_not_applied_twice() {
+        let millions = |text| read(text, "million people").ok();
+        assert_eq!(
+            ["18", "18 million", "18m", "500k", "18,000,000"].map(millions),
+            [Some(18.0), Some(18.0), Some(18.0), Some(0.5), None]
+        );
     }
 
     #[test]

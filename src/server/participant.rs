@@ -181,7 +181,11 @@ impl Host {
             headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
         let origin = self.address.public_origin.clone().unwrap_or_else(|| format!("http://{host}"));
         let (address, token, now) = (format!("{origin}/p/{token}"), token.to_owned(), (self.now)());
-        self.run(move |site, database| site.show(database, &token, &address, now)).await
+        let site = self.site.clone();
+        let show = move |database: &mut Connection| {
+            site.show(&*database.transaction()?, &token, &address, now)
+        };
+        self.queue.run_alone(show).await.map_err(discreet)
     }
 
     fn page(&self, showing: &Showing, token: &str, refused: Option<(&Reply, &Error)>) -> Response {

@@ -18,8 +18,8 @@ use crate::{
         Clock,
         trial::{
             Folder,
-            closing::{self, TrialReport},
-            export::{self, Exported},
+            closing::TrialReport,
+            export::Exported,
             rehearsing::{self, Cast, Rehearsal, Volunteer},
             taking_part::Site,
         },
@@ -86,10 +86,7 @@ pub fn rehearse(
     })?;
 
     copy.clock = Clock(Some(end));
-    closing::lock(&copy)?;
-    closing::analyse(&copy)?;
-    closing::unblind(&copy)?;
-    Ok((closing::report(&copy)?, export::export(&copy, Some(export_to))?))
+    rehearsing::conclude(&copy, export_to)
 }
 
 impl Browser<'_> {

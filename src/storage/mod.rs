@@ -125,6 +125,8 @@ pub fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::Io, message, "Restore it from a backup, or move it away to start afresh.")
 }
 
+/// For `?` inside the program, and no part of the library's promise.
+#[doc(hidden)]
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
         let hint = match cause.sqlite_error_code() {

@@ -44,14 +44,17 @@ impl Queue {
         self.send(Job::Batched(Box::new(job)), result).await
     }
 
-    /// For work that cannot be done inside a transaction.
+    /// Outside any batch, so that it neither needs the write lock nor shares a failed commit.
     pub async fn run_alone<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, result) = oneshot::channel();
-        self.send(Job::Alone(Box::new(move |database| drop(reply.send(work(database))))), result)
-            .await
+        self.send(
+            Job::Alone(Box::new(move |database| drop(reply.send(contained(|| work(database)))))),
+            result,
+        )
+        .await
     }
 
     async fn send<T>(&self, job: Job, result: oneshot::Receiver<Result<T>>) -> Result<T> {
@@ -77,8 +80,10 @@ fn serve(mut database: Connection, waiting: &mpsc::Receiver<Job>) {
                 Job::Alone(work) => alone.push(work),
             }
         }
-        commit_together(&database, batch);
         alone.into_iter().for_each(|work| work(&mut database));
+        if !batch.is_empty() {
+            commit_together(&database, batch);
+        }
     }
 }
 
@@ -102,14 +107,18 @@ fn undone_on_failure<T>(
     work: impl FnOnce(&Connection) -> Result<T>,
 ) -> Result<T> {
     command(database, "SAVEPOINT job")?;
-    // One job's bug must not take the thread, and so everyone's answers, with it.
-    let value = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(database)))
-        .unwrap_or_else(|_| Err(not_saved()));
+    let value = contained(|| work(database));
     if value.is_err() && command(database, "ROLLBACK TO job").is_err() {
         let _ = command(database, "ROLLBACK");
         return value;
     }
     command(database, "RELEASE job").and(value)
+}
+
+/// One job's bug must not take the thread, and so everyone's answers, with it.
+fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(not_saved()))
 }
 
 fn command(database: &Connection, sql: &str) -> Result<()> {

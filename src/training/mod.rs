@@ -1,7 +1,7 @@
 //! The drills. Each is a pure state machine over an append-only log of events.
 //!
-//! An event holds the whole question or answer, never a seed or a place in the content, so a log
-//! means the same in every release.
+//! An event holds the whole question or answer, never a seed, so new content leaves old answers as
+//! they were. Marks and levels are replayed, so a change to their rules needs a migration.
 
 pub mod base_rates;
 pub mod evidence;

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use crate::{
     client::Server,
-    folder::{Folder, LEDGER, QUARTER, assert_says},
+    folder::{Folder, LEDGER, QUARTER, Ran, assert_says},
 };
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -39,6 +39,15 @@ fn run(folder: &Folder, line: &str) {
             let line = line.replace(" --open", "").replace(" --listen 0.0.0.0:7878", "");
             let server = Server::of(folder.command(&format!("{line} --listen 127.0.0.1:0 --json")));
             assert_eq!(server.send("GET /healthz", "", "").status, 200, "{line}");
+        }
+        ["mcp", ..] => {
+            let hello = r#"{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}"#;
+            folder.write("said", format!("{{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"initialize\", \"params\": {hello}}}\n"));
+            assert_says(
+                Ran::of(folder.command(line).stdin(fs::File::open(folder.path("said")).unwrap()))
+                    .out,
+                "serverInfo",
+            );
         }
         ["trial", "init"] => {
             folder.ok(line);

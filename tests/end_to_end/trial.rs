@@ -231,6 +231,12 @@ fn verification_catches_any_change_to_an_export() {
         ("materials/items.toml", "answer = 9170", "answer = 9171", "do not give its hash"),
         ("materials/protocol.toml", "= 15", "= 50", "do not give its hash"),
         ("manifest.json", "\"seed\": \"01", "\"seed\": \"02", "committed to"),
+        (
+            "manifest.json",
+            "\"simulated\": true",
+            "\"simulated\": false",
+            "not one that a study can have",
+        ),
         ("manifest.json", &verdict, "\"verdict\": \"worsens\"", "do not give the published result"),
     ];
     for (name, old, new, wanted) in changes {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Folder, wrong_stage};
 use crate::{
-    Code, Error, Result,
+    Code, Diagnostic, Error, Result,
     diagnostic::counted,
     storage,
     trial::{
@@ -25,6 +25,7 @@ pub struct Locked {
     pub answers: usize,
     /// Of those who had withdrawn. This is the last sight of them.
     pub erased_ids: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
@@ -92,6 +93,7 @@ pub fn lock(folder: &Folder) -> Result<Locked> {
                     randomised: data.allocation.len(),
                     answers: data.answers.len(),
                     erased_ids: study.forget_the_withdrawn()?,
+                    warnings: Vec::new(),
                 })
             }
             _ => Err(wrong_stage(
@@ -100,7 +102,21 @@ pub fn lock(folder: &Folder) -> Result<Locked> {
             )),
         }
     })?;
-    storage::scrub(&folder.database()?).map(|()| done)
+    // The erased ids must be shown whatever happens now.
+    let unscrubbed = folder.database().and_then(|database| storage::scrub(&database)).err();
+    Ok(Locked {
+        warnings: unscrubbed
+            .into_iter()
+            .map(|error| {
+                Diagnostic::warning(
+                    Code::Io,
+                    &error.diagnostic().message,
+                    "`calibrant trial forget` will clear them.",
+                )
+            })
+            .collect(),
+        ..done
+    })
 }
 
 pub fn analyse(folder: &Folder) -> Result<BlindAnalysis> {

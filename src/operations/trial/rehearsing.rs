@@ -1,6 +1,6 @@
 //! A rehearsal's copy of the study, and how its simulated volunteers behave.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rand::{RngExt, seq::IteratorRandom};
 use rand_distr::StandardNormal;
@@ -8,8 +8,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::{
     Folder,
+    closing::{self, TrialReport},
     design::{share, within},
-    export::Manifest,
+    export::{self, Exported, Manifest},
     folder::claim,
     setup,
 };
@@ -80,6 +81,14 @@ pub fn prepare(study: &Folder, copy: &Folder, request: &Rehearsal) -> Result<(Ma
     files::write_text(&copy.path.join(settings::NAME), &Settings::fresh_text()?)?;
     setup::register_as(Kind::Rehearsal, copy, &materials, Seed::chosen_or_fresh(request.seed)?)?;
     Ok((materials, cast))
+}
+
+/// Takes the copy through every step that follows the last answer.
+pub fn conclude(copy: &Folder, export_to: PathBuf) -> Result<(TrialReport, Exported)> {
+    closing::lock(copy)?;
+    closing::analyse(copy)?;
+    closing::unblind(copy)?;
+    Ok((closing::report(copy)?, export::export(copy, Some(export_to))?))
 }
 
 /// A rehearsal replaces only an earlier rehearsal, never a real study's report or export.

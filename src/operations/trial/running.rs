@@ -153,20 +153,22 @@ pub fn withdraw(folder: &Folder, which: Which, id: &str) -> Result<Withdrawn> {
             })?;
         study.withdraw(&person.participant)?;
         Ok(study.history()?.data_hash().is_none())
-    })?;
-    storage::scrub(&database).map(|()| Withdrawn { answers_erased })
+    });
+    // Scrubbing even when no one was found lets a second try finish the first.
+    storage::scrub(&database).and(answers_erased).map(|answers_erased| Withdrawn { answers_erased })
 }
 
-/// Erases every platform id and private link, once no answer can change.
+/// Erases every platform id and private link. Until the lock even the pilot's are needed, to screen its people out.
 pub fn forget(folder: &Folder, which: Which) -> Result<Forgotten> {
-    let mut database = which.database(folder)?;
-    let forgotten = storage::write(&mut database, |database| match Study::of(database)? {
-        study if which.pilot || study.history()?.data_hash().is_some() => study.forget_everyone(),
-        _ => Err(wrong_stage(
-            "ids are needed until the data are locked",
+    if Study::of(&folder.database()?)?.history()?.data_hash().is_none() {
+        return Err(wrong_stage(
+            "ids are needed until the study is locked",
             "Run `calibrant trial lock` first.",
-        )),
-    })?;
+        ));
+    }
+    let mut database = which.database(folder)?;
+    let forgotten =
+        storage::write(&mut database, |database| Study::of(database)?.forget_everyone())?;
     storage::scrub(&database).map(|()| Forgotten { forgotten })
 }
 

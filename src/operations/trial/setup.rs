@@ -1,6 +1,7 @@
 //! Starting a study, checking it, registering it and amending it.
 
 use askama::Template;
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{
@@ -15,7 +16,7 @@ use crate::{
     storage,
     trial::{
         allocation::Seed,
-        flow::Stage,
+        flow::{Page, Stage},
         materials::{self, Files, Materials, Settings, files, settings},
         study::{Kind, Registration, SCHEMA, Study},
         verdict::Verdict,
@@ -160,7 +161,7 @@ pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
             "Give one with --reason.",
         ));
     }
-    let (mut database, (new, _)) = (folder.database()?, fit_materials(folder)?);
+    let (mut database, new, now) = (folder.database()?, folder.materials()?, folder.clock.now());
     storage::write(&mut database, |database| {
         let study = Study::of(database)?;
         if study.history()?.data_hash().is_some() {
@@ -169,17 +170,14 @@ pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
                 "Put the registered files back with `calibrant trial restore`.",
             ));
         }
+        // A later release's drills may overlap a registered item, which must not bar every amendment.
         let old = Materials::parse(study.files()?)?;
-        let has_begun =
-            study.everyone()?.iter().any(|person| person.participant.stage >= Stage::PreTest);
-        if let Some(what) = old.unsafe_change(&new).filter(|_| has_begun) {
-            return Err(wrong_stage(
-                format!("{what} cannot change once someone has begun"),
-                "Undo that change, or start a new study.",
-            ));
-        }
+        let (known, mut flaws) = (old.flaws()?, problems(folder, &new)?);
+        flaws.retain(|flaw| known.iter().all(|old| old.message != flaw.message));
+        refuse_errors(flaws)?;
+        refuse_unsafe_change(&study, [&old, &new], now)?;
         let changed = files::differences(&old.files.listing(), &new.files.listing());
-        let hash = study.amend(&new.files, &reason, request.close, folder.clock.now())?;
+        let hash = study.amend(&new.files, &reason, request.close, now)?;
         let lines = study.amendments()?.pop().map(|amendment| amendment.lines).unwrap_or_default();
         Ok(Amended { hash, changed, lines, closed: request.close || study.is_closed })
     })
@@ -225,6 +223,40 @@ pub fn refuse_errors(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
         );
     }
     errors.into_iter().next().map_or(Ok(warnings), |first| Err(first.into()))
+}
+
+fn refuse_unsafe_change(
+    study: &Study<'_>,
+    [old, new]: [&Materials; 2],
+    now: Timestamp,
+) -> Result<()> {
+    let (everyone, before, after) =
+        (study.everyone()?, study.conditions(old, now)?, study.conditions(new, now)?);
+    let participants = || everyone.iter().map(|person| &person.participant);
+    if participants().any(|one| {
+        matches!(one.page(before), Page::Lapsed) && !matches!(one.page(after), Page::Lapsed)
+    }) {
+        return Err(wrong_stage(
+            "more time would reopen the tests of someone who may have read the debrief",
+            "Leave the time limits as they were.",
+        ));
+    }
+    if participants().all(|one| one.stage < Stage::PreTest) {
+        return Ok(());
+    }
+    // Every version that people have met counts, or two small amendments could add up to a forbidden one.
+    let (history, mut versions) = (study.history()?, study.versions()?);
+    let in_use =
+        study.amendments()?.iter().take_while(|amendment| amendment.randomised == 0).count();
+    for files in history.versions().skip(in_use).filter_map(|(hash, _)| versions.remove(hash)) {
+        if let Some(what) = Materials::parse(files)?.unsafe_change(new) {
+            return Err(wrong_stage(
+                format!("{what} cannot change once someone has begun"),
+                "Undo that change, or start a new study.",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn problems(folder: &Folder, materials: &Materials) -> Result<Vec<Diagnostic>> {

@@ -1,11 +1,14 @@
 //! What a participant can do: arrive, see their page, answer it and withdraw.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicBool, Ordering},
+};
 
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use super::{Folder, folder::PILOT_DATABASE, setup};
+use super::{Folder, folder::PILOT_DATABASE, setup, wrong_stage};
 use crate::{
     Code, Error, Result,
     diagnostic::quoted,
@@ -33,6 +36,8 @@ pub struct Site {
     folder: Option<Folder>,
     /// By hash, so that an amendment takes effect without a restart.
     materials: Mutex<(String, Arc<Materials>)>,
+    /// Set from an erasure until the files have been rewritten, so that a second try finishes the first.
+    owes_scrub: AtomicBool,
 }
 
 pub struct Showing {
@@ -63,6 +68,18 @@ impl Site {
             )
             .map(drop),
             Some(study) if study.files()? != materials.files => {
+                let answered = study.dataset()?.answers;
+                let old = Materials::parse(study.files()?)?;
+                if let Some(id) = old
+                    .items
+                    .replaced_in(&materials.items)
+                    .filter(|id| answered.iter().any(|answer| answer.item == *id))
+                {
+                    return Err(wrong_stage(
+                        format!("the pilot has answers to another question called {id}"),
+                        "Give the new question a new id.",
+                    ));
+                }
                 study.amend(&materials.files, "The pilot was restarted.", false, now).map(drop)
             }
             Some(_) => Ok(()),
@@ -93,7 +110,7 @@ impl Site {
             study.kind,
             Mutex::new((study.hash.clone(), Arc::new(Materials::parse(study.files()?)?))),
         );
-        Ok((Self { kind, settings, folder, materials }, database))
+        Ok((Self { kind, settings, folder, materials, owes_scrub: false.into() }, database))
     }
 
     pub fn latest_materials(&self) -> Arc<Materials> {
@@ -229,10 +246,22 @@ impl Site {
     pub fn withdraw(&self, database: &mut Connection, token: &str) -> Result<String> {
         let is_still_known = storage::write(database, |database| {
             let study = Study::of(database)?;
-            study.withdraw(&find(&study, token)?.participant)?;
+            if let Some(person) = study
+                .with_token(token)?
+                .filter(|person| person.participant.ending != Some(Ending::Withdrew))
+            {
+                self.owes_scrub.store(true, Ordering::Relaxed);
+                study.withdraw(&person.participant)?;
+            }
             Ok(study.with_token(token)?.is_some())
         })?;
-        storage::scrub(database).map(|()| if is_still_known { token } else { WITHDRAWN }.to_owned())
+        if self.owes_scrub.load(Ordering::Relaxed) {
+            storage::scrub(database)?;
+            self.owes_scrub.store(false, Ordering::Relaxed);
+        } else if !is_still_known {
+            find(&Study::of(database)?, token)?;
+        }
+        Ok(if is_still_known { token } else { WITHDRAWN }.to_owned())
     }
 
     /// The list and the pilot are read each time, so that an addition to either needs no restart.

@@ -13,8 +13,8 @@ use crate::{
         allocation::Seed,
         analysis::{Analysis, regression::Estimate},
         dataset::{Dataset, OPEN_FILES, SEALED_FILES, data_hash, sealed_hash},
-        materials::{Files, Materials, files, study_hash},
-        study::{Amendment, History, Versions},
+        materials::{Files, Materials, files},
+        study::{Amendment, History, Kind, Versions},
         verdict::Verdict,
     },
 };
@@ -57,11 +57,12 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
     let registration = history
         .registration()
         .ok_or_else(|| failed("the history does not start with a registration"))?;
-    require(history.is_in_order(), "the history is not one that a study can have")?;
     require(
-        history
-            .versions()
-            .all(|(hash, files)| hash == study_hash(registration.analysis_version, files)),
+        history.is_in_order() && simulated == (registration.kind == Kind::Rehearsal),
+        "the history is not one that a study can have",
+    )?;
+    require(
+        history.versions().all(|(hash, files)| hash == registration.hash_of(files)),
         "a version's files do not give its hash",
     )?;
     let (in_force, listing) =

@@ -208,11 +208,14 @@ impl Step {
     pub fn words(&self) -> String {
         let rest = match self {
             Self::Read { text, .. } => text.clone(),
-            Self::Tree(Tree { text, feedback, .. }) | Self::Write { text, feedback, .. } => {
-                format!("{text} {feedback}")
+            Self::Tree(Tree { text, feedback, have, lack, flagged, cleared, .. }) => {
+                format!("{text} {feedback} {have} {lack} {flagged} {cleared}")
             }
-            Self::Interval { .. } => String::new(),
-            Self::Probability { feedback, .. } => feedback.clone(),
+            Self::Write { text, fields, feedback, .. } => fields
+                .iter()
+                .fold(format!("{text} {feedback}"), |words, field| words + " " + &field.label),
+            Self::Interval { unit, source, .. } => format!("{unit} {source}"),
+            Self::Probability { feedback, source, .. } => format!("{feedback} {source}"),
             Self::Choice { text, options, feedback, .. } => {
                 format!("{text} {} {feedback}", options.join(" "))
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::calibration_error;
 use crate::{
-    probability::Probability,
+    probability::{Probability, median},
     screen::Guess,
     trial::{
         allocation::Arm,
@@ -156,9 +156,4 @@ impl<'a> Pooled<'a> {
         };
         median(test.answers.iter().filter_map(ratio).collect())
     }
-}
-
-pub fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_unstable_by(f64::total_cmp);
-    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }

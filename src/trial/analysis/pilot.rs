@@ -7,7 +7,7 @@ use statrs::statistics::Statistics;
 
 use super::{Mean, outcomes};
 use crate::{
-    probability::Interval,
+    probability::{Interval, median},
     scoring::uncertainty::Z,
     trial::{
         allocation::Arm, dataset::Dataset, design::Assumptions, flow::Stage, materials::Materials,
@@ -99,7 +99,7 @@ fn difficulties(materials: &Materials, data: &Dataset) -> Vec<Difficulty> {
         let answers = || data.answers.iter().filter(|row| row.item == item.id);
         let Mean { n, mean, .. } =
             Mean::of(answers().map(|row| row.as_guess().holds(item.answer).into()));
-        let median_seconds = outcomes::median(answers().map(|row| row.seconds).collect());
+        let median_seconds = median(answers().map(|row| row.seconds).collect());
         Difficulty { item: item.id.clone(), block: item.block, n, hit_rate: mean, median_seconds }
     };
     materials.items.all.iter().map(difficulty).collect()
@@ -115,7 +115,7 @@ fn timings(data: &Dataset) -> Vec<Timing> {
         spent
             .filter(|(who, _)| reached.get(who) > Some(&stage))
             .for_each(|(who, seconds)| *minutes.entry(who).or_default() += seconds / 60.0);
-        Timing { part, median: outcomes::median(minutes.into_values().collect()) }
+        Timing { part, median: median(minutes.into_values().collect()) }
     };
     let test = |stage: Stage| {
         timing(

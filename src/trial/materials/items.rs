@@ -145,6 +145,19 @@ impl Items {
             .chain(self.checks.iter().map(|check| check.id.as_str()))
     }
 
+    /// An id that stands for another question in `next`. Mending a key or rewording keeps the question; doing both does not.
+    pub fn replaced_in(&self, next: &Self) -> Option<&str> {
+        let differs = |a: &Item, b: &Item| {
+            a.unit != b.unit || a.rates() != b.rates() || (a.answer != b.answer && a.text != b.text)
+        };
+        let item =
+            self.all.iter().find(|old| next.find(&old.id).is_some_and(|new| differs(old, new)));
+        let check = self.checks.iter().find(|old| {
+            next.fails_check(&old.id, Guess { low: old.low, guess: old.guess, high: old.high })
+        });
+        item.map(|item| item.id.as_str()).or(check.map(|check| check.id.as_str()))
+    }
+
     pub fn fails_check(&self, id: &str, given: Guess) -> bool {
         self.checks.iter().any(|check| {
             check.id == id

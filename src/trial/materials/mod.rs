@@ -84,9 +84,9 @@ impl Materials {
         (title.unwrap_or("Study").to_owned(), texts::filled(body, &self.protocol))
     }
 
-    /// What `next` changes that would make the answers or slots already given mean something else.
+    /// What `next` changes that would make the answers, slots or open pages mean something else.
     pub fn unsafe_change(&self, next: &Self) -> Option<&'static str> {
-        let layout = |materials: &Self| -> Vec<_> {
+        let items = |materials: &Self| -> Vec<_> {
             let blocks = materials
                 .items
                 .all
@@ -95,30 +95,33 @@ impl Materials {
                 .chain(std::iter::repeat(None));
             materials.items.ids().map(str::to_owned).zip(blocks).collect()
         };
-        if self.protocol.allocation != next.protocol.allocation
-            || self.protocol.strata() != next.protocol.strata()
-        {
-            Some("the block sizes or the strata")
-        } else {
-            let mut items = self.items.all.iter().zip(&next.items.all);
-            let mut checks = self.items.checks.iter().zip(&next.items.checks);
-            // Mending a key, or rewording, leaves the same question. Doing both makes another.
-            let asks_otherwise = items.any(|(a, b)| {
-                a.unit != b.unit
-                    || a.rates() != b.rates()
-                    || (a.answer != b.answer && a.text != b.text)
-            }) || checks
-                .any(|(a, b)| [a.low, a.guess, a.high] != [b.low, b.guess, b.high]);
-            let moved =
-                (layout(self) != layout(next)).then_some("the items' ids, kinds, blocks or order");
-            moved.or(asks_otherwise.then_some("what an item or attention check asks for"))
-        }
+        let steps = |materials: &Self| {
+            materials
+                .modules
+                .each_ref()
+                .map(|module| module.steps().map(std::mem::discriminant).collect::<Vec<_>>())
+        };
+        let screening = |materials: &Self| -> Vec<_> {
+            materials
+                .protocol
+                .screening
+                .iter()
+                .map(|question| (question.id.clone(), question.options.clone()))
+                .collect()
+        };
+        let changes = [
+            (self.protocol.allocation != next.protocol.allocation, "the block sizes or the strata"),
+            (screening(self) != screening(next), "the screening questions' ids or options"),
+            (self.protocol.tests.level != next.protocol.tests.level, "the level"),
+            (steps(self) != steps(next), "the kinds or order of a module's steps"),
+            (items(self) != items(next), "the items' ids, kinds, blocks or order"),
+            (
+                self.items.replaced_in(&next.items).is_some(),
+                "what an item or attention check asks for",
+            ),
+        ];
+        changes.into_iter().find(|(has_changed, _)| *has_changed).map(|(_, what)| what)
     }
-}
-
-/// The hash of a study: its analysis version, and then its files.
-pub fn study_hash(analysis_version: u32, listing: &Listing) -> String {
-    files::digest(&format!("analysis {analysis_version}"), listing)
 }
 
 pub fn is_id(text: &str) -> bool {

@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::trial::materials::{Files, Listing, files::differences};
+use super::Kind;
+use crate::trial::materials::{
+    Files, Listing,
+    files::{differences, digest},
+};
 
 /// The files of each version of a study, by its hash.
 pub type Versions = std::collections::BTreeMap<String, Files>;
@@ -25,6 +29,7 @@ pub struct Entry {
 pub enum Event {
     Registered {
         hash: String,
+        kind: Kind,
         seed_hash: String,
         analysis_version: u32,
         files: Listing,
@@ -61,16 +66,25 @@ pub struct Registration<'a> {
     pub hash: &'a str,
     pub seed_hash: &'a str,
     pub analysis_version: u32,
+    pub kind: Kind,
 }
 
 impl History {
     pub fn registration(&self) -> Option<Registration<'_>> {
-        let Entry { time, event: Event::Registered { hash, seed_hash, analysis_version, .. } } =
-            self.0.first()?
+        let Entry {
+            time,
+            event: Event::Registered { hash, kind, seed_hash, analysis_version, .. },
+        } = self.0.first()?
         else {
             return None;
         };
-        Some(Registration { time: *time, hash, seed_hash, analysis_version: *analysis_version })
+        Some(Registration {
+            time: *time,
+            hash,
+            seed_hash,
+            analysis_version: *analysis_version,
+            kind: *kind,
+        })
     }
 
     /// One registration, any amendments, and then at most one lock, analysis and unblinding in turn.
@@ -147,6 +161,16 @@ impl History {
             })
         };
         self.versions().zip(self.0.iter().skip(1)).filter_map(amendment).collect()
+    }
+}
+
+impl Registration<'_> {
+    /// The hash of one version. With the kind and the seed in it, no rehearsal or second try can stand in for the study.
+    pub fn hash_of(&self, files: &Listing) -> String {
+        digest(
+            &format!("analysis {} {} {}", self.analysis_version, self.kind, self.seed_hash),
+            files,
+        )
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
     allocation::Seed,
     analysis,
     flow::Conditions,
-    materials::{Files, Materials, study_hash},
+    materials::{Files, Materials},
 };
 use crate::{
     Code, Error, Result,
@@ -75,7 +75,10 @@ impl<'d> Study<'d> {
         now: Timestamp,
     ) -> Result<Self> {
         let (listing, analysis_version) = (files.listing(), analysis::VERSION);
-        let hash = study_hash(analysis_version, &listing);
+        let seed_hash = seed.commitment();
+        let hash =
+            Registration { time: now, hash: "", seed_hash: &seed_hash, analysis_version, kind }
+                .hash_of(&listing);
         database.execute(
             "INSERT INTO study (id, kind, seed, hash) VALUES (1, ?, ?, ?)",
             params![kind.as_str(), seed.hex(), hash],
@@ -84,12 +87,7 @@ impl<'d> Study<'d> {
         study.freeze(&hash, files)?;
         study
             .record(
-                Event::Registered {
-                    hash,
-                    seed_hash: seed.commitment(),
-                    analysis_version,
-                    files: listing,
-                },
+                Event::Registered { hash, kind, seed_hash, analysis_version, files: listing },
                 now,
             )
             .map(|()| study)
@@ -103,12 +101,9 @@ impl<'d> Study<'d> {
         closes: bool,
         now: Timestamp,
     ) -> Result<String> {
-        let version = self
-            .history()?
-            .registration()
-            .map_or(analysis::VERSION, |registration| registration.analysis_version);
+        let history = self.history()?;
         let (listing, reason) = (files.listing(), reason.to_owned());
-        let hash = study_hash(version, &listing);
+        let hash = history.registration().ok_or_else(not_registered)?.hash_of(&listing);
         self.freeze(&hash, files)?;
         self.execute(
             "UPDATE study SET hash = ?, is_closed = is_closed OR ?",

@@ -39,6 +39,10 @@ impl Report for Locked {
         }
         page.say("Add that hash to your public registration. Then run `calibrant trial analyse`.");
     }
+
+    fn warnings(&self) -> &[crate::Diagnostic] {
+        &self.warnings
+    }
 }
 
 impl Report for BlindAnalysis {
