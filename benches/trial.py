@@ -47,6 +47,8 @@ class Client:
         status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         head = {name.lower(): value for name, value in (line.split(": ", 1) for line in lines)}
         self.path, self.page = path, (await reader.readexactly(int(head.get("content-length", 0)))).decode()
+        if "transfer-encoding" in head:
+            await reader.readuntil(b"0\r\n\r\n")  # oTree's redirects end with an empty chunk.
         if "location" in head:
             return await self.go(re.sub(r"^http://[^/]+", "", head["location"]))
         assert " 200 " in status, f"{path}: {status}"

@@ -49,6 +49,7 @@ pub struct QuestionFields {
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["title", "resolves", "resolve_by"]))]
 pub struct AddQuestion {
     /// The question
     #[schemars(required)]

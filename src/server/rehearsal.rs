@@ -40,7 +40,7 @@ struct Browser<'m> {
     clock: Arc<Mutex<Timestamp>>,
     materials: &'m Materials,
     /// Each item's and check's text as a page shows it, and its id.
-    questions: Vec<(String, &'m str)>,
+    questions: foldhash::HashMap<String, &'m str>,
 }
 
 /// Gives the report, and writes the export to `export_to`. `progress` is told each share that is done.
@@ -68,9 +68,7 @@ pub fn rehearse(
     let items = materials.items.all.iter().map(|item| (&item.text, &item.id));
     let questions =
         items.chain(materials.items.checks.iter().map(|check| (&check.text, &check.id)));
-    let questions = questions
-        .map(|(text, id)| (format!(">{}</div>", prose::html(text)), id.as_str()))
-        .collect();
+    let questions = questions.map(|(text, id)| (prose::html(text), id.as_str())).collect();
     let agent =
         ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
     let (url, (stop, stopped)) = (server.url(), tokio::sync::oneshot::channel::<()>());
@@ -167,11 +165,15 @@ impl Browser<'_> {
             let names = page.split(" name=\"").skip(1).filter_map(|rest| rest.split('"').next());
             return names.fold(Reply::default(), |reply, name| reply.with(name, 1));
         }
-        match (stage, self.questions.iter().find(|(text, _)| page.contains(text))) {
+        match (
+            stage,
+            between(page, "<div class=\"text\">", "</div>")
+                .and_then(|text| self.questions.get(text)),
+        ) {
             (Stage::Consent | Stage::Screening, _) => {
                 volunteer.introduction(&self.materials.protocol, random)
             }
-            (_, Some((_, id))) => volunteer.answer(&self.materials.items, id, stage, random),
+            (_, Some(id)) => volunteer.answer(&self.materials.items, id, stage, random),
             _ => Reply::default(),
         }
     }

@@ -15,7 +15,7 @@ use super::{
     setup,
 };
 use crate::{
-    Result,
+    Error, Result,
     probability::number::to_figures,
     screen::{Reply, Scale},
     secrets,
@@ -92,12 +92,15 @@ pub fn conclude(copy: &Folder, export_to: PathBuf) -> Result<(TrialReport, Expor
 }
 
 /// A rehearsal replaces only an earlier rehearsal, never a real study's report or export.
-pub fn refuse_real_results(folder: &Path) -> Result<()> {
+pub fn claim_output(folder: &Path) -> Result<()> {
     claim(
         folder,
         Manifest::read(&folder.join("export")).is_ok_and(|manifest| manifest.simulated),
         "an earlier rehearsal",
-    )
+    )?;
+    // A folder that cannot be written should fail now, and not after the work.
+    let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    writable.map(drop).map_err(|cause| Error::io("write", folder, &cause))
 }
 
 impl Cast {

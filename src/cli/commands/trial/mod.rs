@@ -293,7 +293,8 @@ fn rehearse(folder: &Folder, request: &Rehearsal, to: Option<PathBuf>) -> Result
         to.unwrap_or_else(|| folder.path.join("rehearsal")),
         ProgressStyle::with_template("Rehearsing {wide_bar} {percent}%"),
     );
-    ops::rehearsing::refuse_real_results(&to)?;
+    folder.materials()?;
+    ops::rehearsing::claim_output(&to)?;
     let bar = ProgressBar::new(1000)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear);
