@@ -140,7 +140,8 @@ def test_the_allocation_and_the_hashes_can_be_redone_from_the_manual(rehearsal, 
         return hashlib.sha256("".join([f"{first_line}\n", *lines]).encode()).hexdigest()
 
     sealed = digest(f"seed {seed.hex()}", export, ["allocation.csv", "module.csv"])
-    assert digest(f"analysis 1 rehearsal {registered['seed_hash']}", export / "materials", registered["files"]) == registered["hash"]
+    opening = f"analysis 1 rehearsal {registered['seed_hash']}"
+    assert digest(opening, export / "materials", registered["files"]) == registered["hash"]
     history = hashlib.sha256("{time} {hash} {seed_hash}\n".format(**registered).encode()).hexdigest()
     rows = ["answers.csv", "demographics.csv", "participants.csv"]
     assert digest(f"sealed {sealed} history {history}", export, rows) == locked["hash"]
