@@ -43,7 +43,7 @@ pub use tidy::tidy;
 
 pub(crate) use edit::Absorbed;
 pub(crate) use estimate::check_options;
-pub(crate) use question::{Entry, Standing};
+pub(crate) use question::{Entry, Standing, pool_chances};
 pub(crate) use read::table::widest as markdown_table;
 pub(crate) use rules::FORMAT;
 

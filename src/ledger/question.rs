@@ -145,24 +145,18 @@ impl Question {
     /// 1, and ranges take the median of each bound.
     pub fn pooled(&self, pool: Pool) -> Option<Estimate> {
         let latest = self.latest();
-        let column = |place: usize| {
-            let chances = latest
-                .iter()
-                .filter_map(|forecast| forecast.estimate.probabilities().get(place).copied());
-            pool.combine(&chances.collect::<Vec<_>>()).ok()
+        let chances = || {
+            pool_chances(
+                &latest
+                    .iter()
+                    .map(|forecast| forecast.estimate.probabilities())
+                    .collect::<Vec<_>>(),
+                pool,
+            )
         };
         match &self.kind {
-            Kind::YesNo => column(0).map(Estimate::Probability),
-            Kind::Choice(options) => {
-                let chances: Vec<_> = (0..options.len()).map(column).collect::<Option<_>>()?;
-                let total: f64 = chances.iter().map(|chance| chance.get()).sum();
-                if total == 0.0 {
-                    return self.pooled(Pool::new(PoolMethod::Mean));
-                }
-                let scaled =
-                    chances.iter().map(|chance| Probability::saturating(chance.get() / total));
-                Some(Estimate::Probabilities(scaled.collect()))
-            }
+            Kind::YesNo => chances()?.first().copied().map(Estimate::Probability),
+            Kind::Choice(_) => chances().map(Estimate::Probabilities),
             Kind::Number { .. } => {
                 let middle = |part: fn(&Range) -> Option<f64>| {
                     let values = latest.iter().filter_map(|forecast| match &forecast.estimate {
@@ -301,5 +295,23 @@ impl Entry {
         match self {
             Self::Forecast(Forecast { who, .. }) | Self::Retraction { who, .. } => who,
         }
+    }
+}
+
+/// Each forecaster gives one probability, or one for every option. Options are scaled to add up to 1.
+pub(crate) fn pool_chances(forecasts: &[&[Probability]], pool: Pool) -> Option<Vec<Probability>> {
+    let column = |place: usize| {
+        pool.combine(
+            &forecasts.iter().filter_map(|chances| chances.get(place).copied()).collect::<Vec<_>>(),
+        )
+        .ok()
+    };
+    let chances: Vec<_> = (0..forecasts.first()?.len()).map(column).collect::<Option<_>>()?;
+    match chances.iter().map(|chance| chance.get()).sum::<f64>() {
+        _ if chances.len() < 2 => Some(chances),
+        0.0 => pool_chances(forecasts, Pool::new(PoolMethod::Mean)),
+        total => Some(
+            chances.iter().map(|chance| Probability::saturating(chance.get() / total)).collect(),
+        ),
     }
 }

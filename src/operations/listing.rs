@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{Forecast, Kind, Ledger, Quarter, Question, Status, calendar, review::Scope, time},
+    ledger::{
+        Forecast, Kind, Ledger, Quarter, Question, Status, calendar, pool_chances, review::Scope,
+        time,
+    },
     probability::{Pool, Probability},
 };
 
@@ -260,17 +263,17 @@ impl QuestionDetail {
         lines
     }
 
-    /// The time in seconds of each of the last `most` yes/no forecasts, and the pool just after it.
-    pub fn pool_over_time(&self, pool: Pool, most: usize) -> Vec<(f64, f64)> {
+    /// The time in seconds of each of the last `most` forecasts, and the pooled chances just after it.
+    pub fn pool_over_time(&self, pool: Pool, most: usize) -> Vec<(f64, Vec<Probability>)> {
         let (mut latest, mut steps) = (std::collections::BTreeMap::new(), Vec::new());
         for (place, said) in
             self.forecasts.iter().filter(|line| !line.late).map(|line| &line.statement).enumerate()
         {
-            latest.extend(said.estimate.probability().map(|probability| (&said.who, probability)));
+            latest.insert(&said.who, said.estimate.probabilities());
             if place + most >= self.forecasts.len() {
                 steps.extend(
-                    pool.combine(&latest.values().copied().collect::<Vec<_>>())
-                        .map(|pooled| (time::seconds(said.time), pooled.get())),
+                    pool_chances(&latest.values().copied().collect::<Vec<_>>(), pool)
+                        .map(|pooled| (time::seconds(said.time), pooled)),
                 );
             }
         }

@@ -23,6 +23,7 @@ test("every page of the demo is accessible and fits a phone", async (t) => {
       const response = await page.goto(address);
       if (response.ok() === (name === "missing")) throw new Error(`${address} gave ${response.status()}`);
       if (name === "resolved") await page.getByText("Edit", { exact: true }).click();
+      if (name === "choice") await page.locator(".timeline .pool polyline").nth(1).waitFor();
       await inspect(page, name);
     });
   }

@@ -52,10 +52,15 @@ pub fn of(question: &QuestionDetail, context: &Context) -> Result<Vec<(String, T
             Timeline::of_amounts(&series, span),
         )]);
     }
+    let pooled =
+        (row.forecasters > 1).then(|| question.pool_over_time(ledger.rules().pool(), MOST_LINES));
     let chart = |option: usize| {
-        let pool = (row.forecasters > 1 && row.options.is_empty())
-            .then(|| question.pool_over_time(ledger.rules().pool(), MOST_LINES));
-        let pool = pool.map(|steps| Series { name: "pool".into(), class: "pool", steps });
+        let pool = pooled.as_ref().map(|pooled| {
+            let steps = pooled
+                .iter()
+                .filter_map(|(time, chances)| Some((*time, chances.get(option)?.get())));
+            Series { name: "pool".into(), class: "pool", steps: steps.collect() }
+        });
         let base = row.base_rate.map(|rate| Series {
             name: "base rate".into(),
             class: "base",
