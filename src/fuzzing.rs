@@ -4,11 +4,12 @@ use jiff::{Timestamp, civil::date, tz::TimeZone};
 
 use crate::{
     Severity,
-    ledger::{self, Editor, Kind, Ledger, NewForecast, calendar, review, time},
+    ledger::{Editor, Kind, Ledger, NewForecast, review},
     operations::score::{self, Quick, ScoreOptions, Source},
     probability::{LikelihoodRatio, Odds, OddsFormat, Probability},
     screen::amount,
     tables::{DateOrder, DateReader, Input, ReadingOptions},
+    time,
 };
 
 /// Reading, reviewing, editing, tidying and merging lose no forecast.
@@ -97,7 +98,7 @@ pub fn numbers(bytes: &[u8]) {
 pub fn dates(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     assert!(
-        calendar::typed_days(&text, date(2026, 12, 31))
+        time::typed_days(&text, date(2026, 12, 31))
             .ok()
             .is_none_or(|days| days.start() <= days.end())
     );

@@ -46,8 +46,8 @@ macro_rules! keywords {
                 Self::named(text).ok_or_else(|| {
                     $crate::Error::new(
                         $crate::Code::BadValue,
-                        format!("{} is not {}", $crate::diagnostic::quoted(text), $noun),
-                        format!("Use one of: {}.", $crate::diagnostic::listed(Self::ALL.iter().map(|v| v.as_str()))),
+                        format!("{} is not {}", $crate::text::quoted(text), $noun),
+                        format!("Use one of: {}.", $crate::text::listed(Self::ALL.iter().map(|v| v.as_str()))),
                     )
                 })
             }

@@ -11,14 +11,15 @@
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod diagnostic;
+mod disk;
 mod keyword;
+mod text;
+mod time;
 
 pub mod ledger;
 pub mod probability;
 pub mod scoring;
 
-#[cfg(feature = "app")]
-mod charts;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
@@ -48,6 +49,8 @@ mod tables;
 mod training;
 #[cfg(feature = "app")]
 mod trial;
+#[cfg(feature = "app")]
+mod view;
 
 /// The entry point of the program, and no part of the library's promise.
 #[cfg(feature = "app")]

@@ -8,9 +8,10 @@ use std::{
 use super::{Global, output::Output};
 use crate::{
     Code, Error, Result,
-    diagnostic::quoted,
     ledger::LedgerFile,
-    operations::{Channel, Clock, Context, Sight, Store},
+    operations::{Channel, Context, Sight, Store},
+    text::quoted,
+    time::{Clock, Moment},
 };
 
 pub struct Environment {
@@ -24,9 +25,7 @@ pub struct Environment {
 impl Environment {
     pub fn new(global: Global) -> Result<Self> {
         let fixed = variable("CALIBRANT_NOW").map(|now| {
-            let time = crate::ledger::time::Moment::parse(&now)
-                .ok()
-                .filter(|moment| moment.offset.is_some());
+            let time = Moment::parse(&now).ok().filter(|moment| moment.offset.is_some());
             time.map(|moment| moment.or_day_start(&jiff::tz::TimeZone::UTC)).ok_or_else(|| {
                 let message =
                     format!("CALIBRANT_NOW is {}, which is not an RFC 3339 time", quoted(&now));

@@ -11,7 +11,7 @@ use crossterm::{
 };
 
 use super::prompt;
-use crate::{Error, Result, diagnostic::printable};
+use crate::{Error, Result, text::printable};
 
 const LONGEST_LINE: u64 = 8192;
 

@@ -15,7 +15,7 @@ use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 use clap::{Args, Parser, error::ErrorKind};
 
 use self::{commands::Command, environment::Environment, output::Output};
-use crate::{Code, Error};
+use crate::{Code, Error, text::one_line};
 
 /// Get better at judging probabilities, and measure whether it worked.
 #[derive(Parser)]
@@ -110,8 +110,7 @@ fn refuse_arguments(error: &clap::Error, output: Output) -> ExitCode {
         return output.fail(own);
     }
     let text = error.to_string();
-    let mut paragraphs =
-        text.trim_start_matches("error: ").split("\n\n").map(crate::ledger::text::one_line);
+    let mut paragraphs = text.trim_start_matches("error: ").split("\n\n").map(one_line);
     let message = paragraphs.next().unwrap_or_default();
     let hints: Vec<_> = paragraphs
         .map(|text| format!("{}.", text.trim_start_matches("tip: ").trim_end_matches('.')))

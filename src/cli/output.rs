@@ -9,9 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
 
 use super::page::Page;
-use crate::{
-    Code, Diagnostic, Error, Result, Severity, diagnostic::printable, operations::views::Saved,
-};
+use crate::{Code, Diagnostic, Error, Result, Severity, operations::views::Saved, text::printable};
 
 /// A response that the terminal can show.
 pub trait Report: Serialize {

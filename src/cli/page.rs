@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 
-use crate::{diagnostic::printable, operations::score::reading::Listing};
+use crate::{operations::score::reading::Listing, text::printable};
 
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();

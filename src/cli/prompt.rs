@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use super::output;
 use crate::{
     Code, Error, Result,
-    diagnostic::{Suggestion, printable, quoted},
+    diagnostic::Suggestion,
+    text::{printable, quoted},
 };
 
 /// Whether there is a person to ask.

@@ -2,13 +2,13 @@
 
 use super::page::Page;
 use crate::{
-    charts::terminal,
-    diagnostic::grouped,
     probability::number::brief,
     screen::{
         Block, Branch, Dial, RangePlot, Screen,
         prose::{self, Passage},
     },
+    text::grouped,
+    view::charts::terminal,
 };
 
 const WIDTH: usize = 51;

@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
-    diagnostic::quoted,
-    ledger::{self, Question, Status, record::Record, text::one_line},
+    ledger::{self, Question, Status, record::Record},
     probability::Probability,
     scoring::Selection,
     tables::{
@@ -22,6 +21,7 @@ use crate::{
         flaws::{self, Strays, Tally},
         folded,
     },
+    text::{one_line, quoted},
 };
 
 pub const FORMAT: &str = "a table";

@@ -7,9 +7,10 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use super::parts::forecast;
 use crate::{
     Diagnostic,
-    ledger::{Entry, Forecast, Question, time::Moment},
+    ledger::{Entry, Forecast, Question},
     probability::Probability,
     tables::ReadingOptions,
+    time::Moment,
 };
 
 #[derive(Clone, Copy)]

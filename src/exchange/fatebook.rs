@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{counted, listed, quoted},
-    ledger::{Question, Status, origin::ASKED, text::one_line},
+    ledger::{Question, Status, origin::ASKED},
     tables::{Layout, Table, folded},
+    text::{counted, listed, one_line, quoted},
 };
 
 const FORECAST: &str = "Forecast (scale = 0-1)";

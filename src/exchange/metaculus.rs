@@ -13,13 +13,12 @@ use super::{
 };
 use crate::{
     Result,
-    diagnostic::quoted,
     ledger::{
-        self, Entry, Estimate, Forecast, Kind, Outcome, Question, Status, check_options,
-        text::one_line, withdrawal,
+        self, Entry, Estimate, Forecast, Kind, Outcome, Question, Status, check_options, withdrawal,
     },
     probability::Probability,
     tables::{Layout, ReadingOptions, Table, Verdict, bad_table},
+    text::{one_line, quoted},
 };
 
 const ANONYMISED: &str = "Forecaster (Anonymized)";

@@ -13,7 +13,7 @@ mod rows;
 mod typed_list;
 
 pub use batch::{Batch, Defaults};
-pub use own::{csv_text, unguarded, write_csv, write_json};
+pub use own::{write_csv, write_json};
 
 use crate::{
     Code, Diagnostic, Error, Result,

@@ -7,12 +7,13 @@ use foldhash::{HashMap, HashSet};
 use super::batch::{Batch, Defaults};
 use crate::{
     Code, Error, Result,
-    diagnostic::{Control, Remedy, Suggestion, listed, quoted},
+    diagnostic::{Control, Remedy, Suggestion},
     ledger::{
         Forecast, Question,
         origin::{Identity, LinesByMinute, minute},
     },
     tables::folded,
+    text::{listed, quoted},
 };
 
 /// No more names than this are offered as the user's own.

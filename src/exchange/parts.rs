@@ -6,9 +6,10 @@ use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    ledger::{Entry, Estimate, Forecast, Outcome, Question, Status, names, text::one_line},
+    ledger::{Entry, Estimate, Forecast, Outcome, Question, Status, names},
     probability::Probability,
     tables::Verdict,
+    text::one_line,
 };
 
 pub fn forecast(time: Timestamp, who: Arc<str>, probability: Probability, why: &str) -> Entry {

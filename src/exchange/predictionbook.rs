@@ -11,13 +11,11 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{
-        Question, Status,
-        text::one_line,
-        time::{self, Moment, YEARS},
-    },
+    ledger::{Question, Status},
     probability::{Probability, number},
     tables::{Json, Layout, Table, Verdict, bad_table, cells::from_percent},
+    text::one_line,
+    time::{self, Moment, YEARS},
 };
 
 const FORMAT: &str = "PredictionBook";

@@ -5,10 +5,11 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use super::batch::Batch;
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, quoted},
-    ledger::time::Moment,
+    diagnostic::{Change, Control, Remedy},
     probability::{Probability, number},
     tables::{DateReader, Layout, ReadingOptions, Row, Table, Verdict},
+    text::{counted, quoted},
+    time::Moment,
 };
 
 pub struct Rows {

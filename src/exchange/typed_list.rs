@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::counted,
     probability::Probability,
     tables::{List, ListedClaim, Verdict, bad_table},
+    text::counted,
 };
 
 const HOW_TO_GRADE: &str = "Mark each claim that happened with ✓, and each that did not with ✗.";

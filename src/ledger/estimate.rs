@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::text::{self, strip_prefix_ignoring_case};
+use super::markup;
 use crate::{
     Code, Error, Result,
-    diagnostic::{listed, quoted},
     probability::{Interval, Probability, number},
+    text::{listed, quoted, strip_prefix_ignoring_case},
 };
 
 /// What sort of answer a question has.
@@ -313,7 +313,7 @@ fn range(text: &str, unit: &str) -> Result<Range> {
 
 /// A number, with or without the question's unit before or after it.
 fn measured(text: &str, unit: &str) -> Option<f64> {
-    let text = text::unwrapped(text);
+    let text = markup::unwrapped(text);
     let without_suffix = || {
         let (number, suffix) = text.split_at_checked(text.len().checked_sub(unit.len())?)?;
         suffix.eq_ignore_ascii_case(unit).then_some(number)

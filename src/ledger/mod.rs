@@ -13,11 +13,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod calendar;
 mod edit;
 mod estimate;
-pub(crate) mod file;
+mod file;
 mod index;
+pub(crate) mod markup;
 mod merge;
 pub(crate) mod names;
 pub(crate) mod origin;
@@ -28,13 +28,11 @@ pub mod review;
 mod rules;
 #[cfg(test)]
 mod samples;
-pub(crate) mod text;
 mod tidy;
-pub(crate) mod time;
 pub(crate) mod withdrawal;
 pub(crate) mod write;
 
-pub use calendar::Quarter;
+pub use crate::time::Quarter;
 pub use edit::{Edited, Editor, Fields, NewForecast};
 pub use estimate::{Estimate, Kind, Outcome, Range};
 pub use file::LedgerFile;
@@ -51,7 +49,7 @@ pub(crate) use rules::FORMAT;
 
 use crate::{
     Code, Diagnostic, Error, Result, Severity,
-    diagnostic::{listed, quoted},
+    text::{listed, quoted},
 };
 
 /// What a ledger's text says, and what is wrong with it.
@@ -175,12 +173,3 @@ impl Ledger {
 const SHORTEST_TITLE_PREFIX: usize = 3;
 
 type Matcher<'a> = &'a dyn Fn(&Question, &str) -> bool;
-
-fn after_deadline(day: jiff::civil::Date) -> Diagnostic {
-    let hint = "If the answer is known, resolve the question and say when it became known.";
-    Diagnostic::warning(
-        Code::AfterDeadline,
-        format!("this forecast is later than `resolve_by`, {day}"),
-        hint,
-    )
-}

@@ -1,7 +1,10 @@
 //! Ids, labels and forecasters' names.
 
-use super::text::{self, MARKS};
-use crate::{Code, Error, Result, diagnostic::quoted};
+use super::markup::{self, MARKS};
+use crate::{
+    Code, Error, Result,
+    text::{one_line, quoted, strip_prefix_ignoring_case},
+};
 
 const LONGEST_NAME: usize = 100;
 
@@ -44,7 +47,7 @@ impl<'a> Label<'a> {
 
 /// What else a title's opening lets its question be called, in lower case: `5` and `q5` for `5. Will…`.
 pub fn nicknames(title: &str) -> Vec<String> {
-    let title = text::strip_prefix_ignoring_case(title, "question ").unwrap_or(title);
+    let title = strip_prefix_ignoring_case(title, "question ").unwrap_or(title);
     let is_code =
         |word: &&str| word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
     let name =
@@ -118,9 +121,10 @@ pub fn checked_forecaster(who: &str) -> Result<String> {
 
 /// A tag, option, word or name, which cannot hold the characters that delimit it.
 pub fn checked_term(term: &str, noun: &str, forbidden: &str) -> Result<String> {
-    let term = text::one_line(term);
-    let usable =
-        !term.is_empty() && term.chars().count() <= LONGEST_NAME && text::unwrapped(&term) == term;
+    let term = one_line(term);
+    let usable = !term.is_empty()
+        && term.chars().count() <= LONGEST_NAME
+        && markup::unwrapped(&term) == term;
     if usable && !term.contains(|c| forbidden.contains(c)) {
         return Ok(term);
     }
@@ -135,8 +139,8 @@ pub fn checked_term(term: &str, noun: &str, forbidden: &str) -> Result<String> {
 
 /// A term from another tool, with what [`checked_term`] would refuse taken out. It may be empty.
 pub fn made_safe(term: &str, forbidden: &str) -> String {
-    let term = text::one_line(&term.replace(|c| forbidden.contains(c), " "));
-    text::unwrapped(&term).to_owned()
+    let term = one_line(&term.replace(|c| forbidden.contains(c), " "));
+    markup::unwrapped(&term).to_owned()
 }
 
 fn is_id_character(c: char) -> bool {

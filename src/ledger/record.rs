@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use jiff::tz::TimeZone;
 
-use super::{Estimate, Forecast, Kind, Outcome, Question, time};
-use crate::scoring::{self, Observation, Selection, Spell, TimeAverage, Timing, Track};
+use super::{Estimate, Forecast, Kind, Outcome, Question};
+use crate::{
+    scoring::{self, Observation, Selection, Spell, TimeAverage, Timing, Track},
+    time,
+};
 
 /// Scored rows by forecaster, for each kind of question.
 #[derive(Default)]

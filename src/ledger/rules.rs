@@ -1,13 +1,13 @@
 //! The settings under `Your rules`, and what they demand of a new forecast.
 
-use jiff::{SignedDuration, Span, SpanRelativeTo, tz::TimeZone};
+use jiff::{SignedDuration, Span, SpanRelativeTo, civil::Date, tz::TimeZone};
 
-use super::{Estimate, Forecast, text};
+use super::{Estimate, Forecast, markup};
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::quoted,
     keyword::keywords,
     probability::{Pool, PoolMethod, Probability, number},
+    text::quoted,
 };
 
 /// The newest version of the file format that this release reads, and the one that it writes.
@@ -75,7 +75,7 @@ impl Rules {
         Pool::new(method).clipped_to(self.floor, self.ceiling)
     }
 
-    /// Sets the rule whose [squashed](text::squashed) name is `key`. Returns whether there is one.
+    /// Sets the rule whose squashed name is `key`. Returns whether there is one.
     pub(super) fn set(&mut self, key: &str, value: &str) -> Result<bool> {
         let refuse = |hint: &str| {
             Error::new(
@@ -186,7 +186,7 @@ impl Rules {
                 None,
             );
         }
-        if let Some(phrase) = text::promise_in(&forecast.why) {
+        if let Some(phrase) = markup::promise_in(&forecast.why) {
             let hint =
                 "A forecast is information, not a promise. Let the number say how sure you are.";
             report(
@@ -253,4 +253,13 @@ impl Rules {
             }
         }
     }
+}
+
+pub fn after_deadline(day: Date) -> Diagnostic {
+    let hint = "If the answer is known, resolve the question and say when it became known.";
+    Diagnostic::warning(
+        Code::AfterDeadline,
+        format!("this forecast is later than `resolve_by`, {day}"),
+        hint,
+    )
 }

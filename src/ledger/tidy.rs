@@ -3,6 +3,7 @@
 use super::{
     Entry, FORMAT, Ledger, Question, Rules,
     edit::says_the_same,
+    markup,
     read::{
         ItemPlace, Reading,
         field_line::Key,
@@ -12,11 +13,9 @@ use super::{
         owners::Owner,
         yaml,
     },
-    text,
-    time::Moment,
     write::{self, Writer},
 };
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, text::squashed, time::Moment};
 
 /// The same ledger in the form that Calibrant writes. Refuses while the ledger has errors, as the
 /// lines that it cannot read could not be placed.
@@ -217,7 +216,7 @@ impl<'r, 'a> Sorted<'r, 'a> {
         let comments = in_yaml.filter_map(|field| {
             Some(format!("- On {}, {}", field.key.name(), yaml::comment(field.value)?))
         });
-        let heading = text::unescape(node.title);
+        let heading = markup::unescape(node.title);
         let heading_is_lost = node.field(Key::Title).is_some()
             && !heading.contains(&question.title)
             && !heading.contains(&question.id);
@@ -326,7 +325,7 @@ fn rewritten_nodes(reading: &Reading<'_>) -> Vec<bool> {
         let parent = outline.nodes[node].parent;
         rewritten[node] = true;
         rewritten[parent] |= Naming::of(outline, node).label_node.is_some()
-            || GROUPINGS.contains(&text::squashed(outline.nodes[parent].title).as_str());
+            || GROUPINGS.contains(&squashed(outline.nodes[parent].title).as_str());
     }
     for (list, owner) in outline.lists.iter().zip(&reading.owners) {
         rewritten[list.node] |= matches!(owner, Owner::Named(_))

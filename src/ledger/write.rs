@@ -3,15 +3,15 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    Entry, FORMAT, Kind, Question, Trigger,
+    Entry, FORMAT, Kind, Question, Trigger, markup,
     names::Label,
     read::{
         entry_line::Annotations,
         field_line::{self, Key},
         owners::Directory,
     },
-    text, time,
 };
+use crate::{text::strip_prefix_ignoring_case, time};
 
 /// Writes the lines of one question.
 pub struct Writer<'a> {
@@ -32,8 +32,8 @@ pub fn rules_section(zone: &TimeZone) -> String {
 /// Someone's text as the value of a field.
 pub fn field_text(value: &str) -> String {
     let mut special = field_line::cutting_colons(value);
-    special.extend((text::unwrapped(value) != value).then_some(0));
-    text::escape(value, &special)
+    special.extend((markup::unwrapped(value) != value).then_some(0));
+    markup::escape(value, &special)
 }
 
 impl Writer<'_> {
@@ -66,10 +66,10 @@ impl Writer<'_> {
     pub fn title(&self) -> String {
         let Question { id, title, .. } = self.question;
         let mut special = field_line::cutting_colons(title);
-        special.extend((text::unwrapped(title) != title).then_some(0));
+        special.extend((markup::unwrapped(title) != title).then_some(0));
         special.extend(title.ends_with('#').then(|| title.len() - 1));
-        special.extend(text::strip_prefix_ignoring_case(title, "q:").map(|_| 1));
-        let escaped = text::escape(title, &special);
+        special.extend(strip_prefix_ignoring_case(title, "q:").map(|_| 1));
+        let escaped = markup::escape(title, &special);
         match Label::opening(&escaped) {
             Some(label) if label.name.eq_ignore_ascii_case(id) && !label.rest.is_empty() => {
                 format!("{id}: {escaped}")
@@ -108,25 +108,25 @@ impl Writer<'_> {
         let forecast = match entry {
             Entry::Forecast(forecast) => forecast,
             Entry::Retraction { time, who, why } => {
-                return self.line(*time, who, "retracted", text::escape(why, &[]), label);
+                return self.line(*time, who, "retracted", markup::escape(why, &[]), label);
             }
         };
         let why = &forecast.why;
         let mut special = Vec::new();
-        let escaped = text::escape(why, &[]);
+        let escaped = markup::escape(why, &[]);
         special.extend(
             why.rfind('(').filter(|_| Annotations::default().strip(&escaped).len() < escaped.len()),
         );
-        let says_trigger = text::strip_prefix_ignoring_case(why, "trigger:").is_some();
+        let says_trigger = strip_prefix_ignoring_case(why, "trigger:").is_some();
         special.extend((says_trigger && !forecast.triggered).then_some("trigger".len()));
         let reason = [
-            Some(text::escape(why, &special)).filter(|why| !why.is_empty()),
+            Some(markup::escape(why, &special)).filter(|why| !why.is_empty()),
             forecast
                 .data_at
                 .map(|data_at| format!("(data: {})", time::written(data_at, self.zone))),
             forecast.base_rate.map(|rate| format!("(base rate: {rate})")),
         ];
-        let word = forecast.word.as_ref().map(|word| format!(" ({})", text::escape(word, &[])));
+        let word = forecast.word.as_ref().map(|word| format!(" ({})", markup::escape(word, &[])));
         let claim =
             forecast.estimate.written(self.question.kind.options()) + &word.unwrap_or_default();
         self.line(
@@ -140,7 +140,7 @@ impl Writer<'_> {
 
     pub fn trigger(&self, trigger: &Trigger, label: Option<&str>) -> String {
         let claim = trigger.estimate.written(self.question.kind.options());
-        self.line(trigger.time, &trigger.who, &claim, text::escape(&trigger.text, &[]), label)
+        self.line(trigger.time, &trigger.who, &claim, markup::escape(&trigger.text, &[]), label)
     }
 
     fn line(

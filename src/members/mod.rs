@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Code, Error, Result,
-    diagnostic::{listed, quoted},
-    ledger::file::{lock_folder, replace},
+    disk::{lock_folder, replace},
     secrets::{hashed, hex, random},
+    text::{listed, quoted},
 };
 
 const FORMAT: u32 = 1;

@@ -10,8 +10,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, listed, quoted},
+    diagnostic::{Change, Control, Remedy},
     ledger::{Editor, Ledger, Question, Status},
+    text::{counted, listed, quoted},
 };
 
 /// How much of other people's forecasts the caller sees on open questions.

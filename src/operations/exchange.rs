@@ -4,14 +4,16 @@ use std::{io, sync::Arc};
 
 use serde::Serialize;
 
-use super::{Context, InField, context::left_out, typed, views::RulesView};
+use super::{Context, InField, context::left_out, views::RulesView};
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, Suggestion, counted, grouped, listed, quoted},
+    diagnostic::{Change, Control, Remedy, Suggestion},
     exchange::{self, Batch, names as source_names},
     keyword::keywords,
-    ledger::{Absorbed, Editor, Ledger, Question, calendar, names},
+    ledger::{Absorbed, Editor, Ledger, Question, names},
     tables::{self, Input, ReadingOptions},
+    text::{counted, grouped, listed, quoted},
+    time,
 };
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -118,8 +120,8 @@ fn read_sources(
     let owner = names::checked_forecaster(&context.who)?;
     let now = context.store.clock.now();
     let zone = &ledger.rules().timezone;
-    let date = options.date.as_deref().map(|date| typed::moment(date, now, zone));
-    let by = options.by.as_deref().map(|by| calendar::typed_days(by, context.today(ledger)));
+    let date = options.date.as_deref().map(|date| time::typed_moment(date, now, zone));
+    let by = options.by.as_deref().map(|by| time::typed_days(by, context.today(ledger)));
     let defaults = exchange::Defaults {
         owner: Some(&owner),
         zone,

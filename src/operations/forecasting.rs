@@ -10,17 +10,18 @@ use super::{
     questions::Withdraw,
     required,
     retry::Recent,
-    typed,
     views::{ForecastView, Saved},
 };
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, listed, quoted},
+    diagnostic::{Change, Control, Remedy},
     ledger::{
-        Editor, Estimate, Forecast, Kind, Ledger, NewForecast, Question, Trigger, review::Word,
-        text,
+        Editor, Estimate, Forecast, Kind, Ledger, NewForecast, Question, Trigger, markup,
+        review::Word,
     },
     probability::{Probability, number},
+    text::{counted, listed, one_line, quoted},
+    time,
 };
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -105,7 +106,7 @@ pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Sav
         Control::Lr,
         "Say how many times likelier the evidence is if the answer is yes.",
     )?;
-    let evidence = text::required(&request.why, "why")?;
+    let evidence = markup::required(&request.why, "why")?;
     context.change(&request.id, |editor, id| {
         let prior = own_latest(editor.open_question(id)?, &context.who)?;
         let posterior = ratios.iter().fold(prior, |belief, &ratio| belief.updated(ratio));
@@ -148,8 +149,7 @@ pub fn add_trigger(context: &Context, request: AddTrigger) -> Result<Saved> {
             request.probability.estimate(&editor.question(id)?.kind).in_field("probability")?;
         let question = editor.question(id)?;
         let is_same = |old: &&Trigger| {
-            old.text == text::one_line(&request.text)
-                && says(editor, question, &estimate, &old.estimate)
+            old.text == one_line(&request.text) && says(editor, question, &estimate, &old.estimate)
         };
         let repeat = Recent::of(context, editor, question).trigger.filter(is_same).cloned();
         let repeated = repeat.is_some();
@@ -256,8 +256,8 @@ pub(super) fn forecast(
     let data_at = data_time(editor, request.data_at.as_deref())?;
     let question = editor.question(id)?;
     let is_same = |old: &&Forecast| {
-        let same_words = old.why == text::one_line(&why)
-            && old.word == request.word.as_deref().map(text::one_line);
+        let same_words =
+            old.why == one_line(&why) && old.word == request.word.as_deref().map(one_line);
         same_words
             && (old.base_rate, old.data_at) == (base_rate, data_at)
             && says(editor, question, &estimate, &old.estimate)
@@ -340,7 +340,7 @@ fn own_latest(question: &Question, who: &str) -> Result<Probability> {
 
 fn data_time(editor: &Editor<'_>, text: Option<&str>) -> Result<Option<jiff::Timestamp>> {
     let zone = &editor.ledger().rules().timezone;
-    text.map(|text| Ok(typed::moment(text, editor.now(), zone)?.or_day_start(zone)))
+    text.map(|text| Ok(time::typed_moment(text, editor.now(), zone)?.or_day_start(zone)))
         .transpose()
         .in_field("data_at")
 }

@@ -12,11 +12,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{
-        Forecast, Kind, Ledger, Quarter, Question, Status, calendar, pool_chances, review::Scope,
-        time,
-    },
+    ledger::{Forecast, Kind, Ledger, Quarter, Question, Status, pool_chances, review::Scope},
     probability::{Pool, Probability},
+    time,
 };
 
 /// A spread wider than this means that forecasters have different evidence, and should talk.
@@ -125,7 +123,7 @@ pub fn list_questions(context: &Context, request: ListQuestions) -> Result<Quest
 pub fn due_questions(context: &Context, request: DueQuestions) -> Result<Due> {
     let (ledger, DueQuestions { by, tag, who }) = (context.read()?, request);
     let today = context.today(&ledger);
-    let by = *calendar::typed_days(by.as_deref().unwrap_or("today"), today).in_field("by")?.end();
+    let by = *time::typed_days(by.as_deref().unwrap_or("today"), today).in_field("by")?.end();
     let open = ListQuestions { status: Some(Status::Open), tag, who, ..ListQuestions::default() };
     let due =
         list(context, &ledger, &ListQuestions { until: Some(by.to_string()), ..open.clone() })?;
@@ -185,7 +183,7 @@ pub(super) fn scope(
     today: Date,
 ) -> Result<Scope> {
     let days = |text: Option<&str>, field| {
-        text.map(|text| calendar::typed_days(text, today)).transpose().in_field(field)
+        text.map(|text| time::typed_days(text, today)).transpose().in_field(field)
     };
     if quarter.is_some() && since.or(until).is_some() {
         return Err(Error::new(
@@ -198,7 +196,7 @@ pub(super) fn scope(
     let quarter =
         quarter.map(str::parse::<Quarter>).transpose().in_field("quarter")?.map(Quarter::days);
     let since = since
-        .map(|text| calendar::typed_past_days(text, today))
+        .map(|text| time::typed_past_days(text, today))
         .transpose()
         .in_field("since")?
         .or(quarter.clone())

@@ -29,7 +29,7 @@ mod typed;
 pub mod views;
 
 pub use context::{Channel, Context, Sight, left_out};
-pub use store::{Clock, Store};
+pub use store::Store;
 pub use typed::Typed;
 
 use crate::{Error, Result, diagnostic::Remedy};

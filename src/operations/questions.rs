@@ -8,14 +8,16 @@ use super::{
     Channel, Context, InField, Typed,
     forecasting::{self, AddForecast},
     listing::OneQuestion,
-    required, typed,
+    required,
     views::Saved,
 };
 use crate::{
     Code, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::{Editor, Fields, Kind, Question, Status, calendar, text},
+    ledger::{Editor, Fields, Kind, Question, Status},
     scoring,
+    text::one_line,
+    time,
 };
 
 #[derive(Args, Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
@@ -194,10 +196,7 @@ pub fn edit_question(context: &Context, request: EditQuestion) -> Result<Saved> 
         context.channel == Channel::Remote
             && context.read().is_ok_and(|ledger| {
                 let was_renamed = |question: &Question| {
-                    request
-                        .title
-                        .as_deref()
-                        .is_none_or(|title| text::one_line(title) == question.title)
+                    request.title.as_deref().is_none_or(|title| one_line(title) == question.title)
                 };
                 ledger.question(&request.id).is_err()
                     && request.fields == QuestionFields::default()
@@ -253,14 +252,14 @@ pub fn resolve_question(context: &Context, request: ResolveQuestion) -> Result<S
         let zone = &editor.ledger().rules().timezone;
         let at = request
             .at
-            .map(|at| typed::moment(&at, editor.now(), zone))
+            .map(|at| time::typed_moment(&at, editor.now(), zone))
             .transpose()
             .in_field("at")?
             .map(|at| at.or_day_end(zone));
         let old = editor.question(id)?;
         let is_same = old.outcome.is_some()
             && old.outcome == old.kind.outcome(&outcome.to_string()).ok()
-            && old.source == Some(text::one_line(&source));
+            && old.source == Some(one_line(&source));
         if is_same && context.channel == Channel::Remote {
             return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
         }
@@ -314,21 +313,17 @@ fn is_retry(context: &Context, question: &Question, wanted: Status) -> bool {
 
 /// Whether an open question already asks what `new` would.
 fn is_identical(old: &Question, new: &Fields) -> bool {
-    let [title, resolves] =
-        [&new.title, &new.resolves].map(|field| field.as_deref().map(text::one_line));
+    let [title, resolves] = [&new.title, &new.resolves].map(|field| field.as_deref().map(one_line));
     old.status == Status::Open
         && (Some(&old.title), &old.resolves, old.resolve_by)
             == (title.as_ref(), &resolves, new.resolve_by)
         && old.kind == new.kind.clone().unwrap_or_default()
         && new.base_rate.is_none_or(|rate| rate == old.base_rate)
-        && new.reference_class.as_ref().is_none_or(|class| {
-            text::one_line(class) == old.reference_class.clone().unwrap_or_default()
-        })
         && new
-            .tags
-            .iter()
-            .flatten()
-            .all(|tag| tag.trim().is_empty() || old.has_tag(&text::one_line(tag)))
+            .reference_class
+            .as_ref()
+            .is_none_or(|class| one_line(class) == old.reference_class.clone().unwrap_or_default())
+        && new.tags.iter().flatten().all(|tag| tag.trim().is_empty() || old.has_tag(&one_line(tag)))
         && new.id.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&old.id))
 }
 
@@ -359,7 +354,7 @@ impl QuestionFields {
         };
         let deadline = self
             .resolve_by
-            .map(|day| calendar::typed_days(&day, editor.today()))
+            .map(|day| time::typed_days(&day, editor.today()))
             .transpose()
             .in_field("resolve_by")?;
         Ok(Fields {

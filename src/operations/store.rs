@@ -5,22 +5,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use jiff::Timestamp;
-
 use crate::{
     Result,
     ledger::{Edited, Editor, Ledger, LedgerFile},
+    time::Clock,
 };
-
-/// The system's clock, unless a time is fixed.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Clock(pub Option<Timestamp>);
-
-impl Clock {
-    pub fn now(self) -> Timestamp {
-        self.0.unwrap_or_else(Timestamp::now)
-    }
-}
 
 pub struct Store {
     pub file: LedgerFile,

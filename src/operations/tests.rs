@@ -6,9 +6,8 @@ use super::{
     Channel, Context, Sight, Store, Typed,
     forecasting::{AddForecast, AddTrigger, add_forecast, add_trigger, retract_forecast},
     questions::Withdraw,
-    store::Clock,
 };
-use crate::ledger::LedgerFile;
+use crate::{ledger::LedgerFile, time::Clock};
 
 const LEDGER: &str = "# Will it ship?\n\n- id: ship\n- resolves: Yes if tagged.\n- resolve_by: 2026-12-20\n\
     - note: Kit thinks 80%.\n\n## Forecasts\n\n- 2026-11-30 09:00 · human:kit · 80% · nearly done\n\n\

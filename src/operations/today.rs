@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     Result,
-    diagnostic::{counted, listed},
     ledger::{
         Question, Status,
         review::{Finding, Review, Scope},
     },
     probability::number::whole_percent,
+    text::{counted, listed},
 };
 
 /// A forecast that has stood this long is worth another look.

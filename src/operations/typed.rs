@@ -2,13 +2,12 @@
 
 use std::{convert::Infallible, fmt, str::FromStr};
 
-use jiff::{Timestamp, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
     Result,
-    ledger::{Estimate, Kind, calendar, time::Moment},
+    ledger::{Estimate, Kind},
     probability::Probability,
 };
 
@@ -53,18 +52,4 @@ impl fmt::Display for Typed {
             Self::Text(text) => text.fmt(f),
         }
     }
-}
-
-/// A time in full, a time of day today, or a day such as `yesterday`.
-pub fn moment(text: &str, now: Timestamp, zone: &TimeZone) -> Result<Moment> {
-    if text.trim().eq_ignore_ascii_case("now") {
-        return Moment::parse(&now.to_string());
-    }
-    let today = zone.to_datetime(now).date();
-    let (day, time) = text.trim().split_once(' ').unwrap_or((text, ""));
-    let on_named_day =
-        || Moment::parse(&format!("{} {time}", calendar::typed_past_days(day, today)?.end()));
-    Moment::parse(text).or_else(|error| {
-        Moment::parse(&format!("{today} {text}")).or_else(|_| on_named_day()).map_err(|_| error)
-    })
 }

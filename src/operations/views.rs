@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     Diagnostic,
-    ledger::{
-        Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status, Trigger, time,
-    },
+    ledger::{Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status, Trigger},
     probability::Probability,
+    text::counted,
+    time,
 };
 
 /// What a write did.
@@ -216,7 +216,7 @@ impl QuestionRow {
             (Some(outcome), _) => format!("resolved {outcome}"),
             (None, Some(0)) => "due today".to_owned(),
             (None, Some(days @ ..0)) => {
-                format!("{} overdue", crate::diagnostic::counted(-days, "day"))
+                format!("{} overdue", counted(-days, "day"))
             }
             (None, _) => self.status.to_string(),
         }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Probability, number};
-use crate::{Code, Error, Result, diagnostic::quoted};
+use crate::{Code, Error, Result, text::quoted};
 
 /// How many times likelier some evidence is if a claim is true than if it is false.
 ///

@@ -10,6 +10,7 @@
 //! ```
 
 mod bayes;
+mod guess;
 mod implied;
 mod interval;
 pub(crate) mod number;
@@ -18,6 +19,7 @@ mod pool;
 mod value;
 
 pub use bayes::{Crowd, LikelihoodRatio, Test, TestResult};
+pub(crate) use guess::{Guess, Scale};
 pub use implied::{Implied, MarginMethod, implied};
 pub use interval::Interval;
 pub use odds::{Odds, OddsFormat};

@@ -3,8 +3,9 @@
 use super::{Probability, number};
 use crate::{
     Code, Error, Result,
-    diagnostic::{Control, Remedy, quoted},
+    diagnostic::{Control, Remedy},
     keyword::keywords,
+    text::quoted,
 };
 
 keywords! {

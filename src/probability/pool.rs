@@ -1,7 +1,7 @@
 //! Turning several forecasts of one event into one.
 
 use super::Probability;
-use crate::{Code, Error, Result, diagnostic::counted, keyword::keywords};
+use crate::{Code, Error, Result, keyword::keywords, text::counted};
 
 keywords! {
     /// How forecasts are pooled.

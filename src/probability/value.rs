@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::number;
-use crate::{Code, Error, Result, diagnostic::quoted};
+use crate::{Code, Error, Result, text::quoted};
 
 /// A number from 0 to 1.
 ///

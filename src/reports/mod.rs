@@ -6,11 +6,7 @@ use askama::Template;
 
 use crate::{
     Code, Error, Result,
-    charts::{
-        intervals::Intervals,
-        reliability::{Figure, Panel},
-    },
-    diagnostic::{Change, Control, Remedy, counted, grouped, listed},
+    diagnostic::{Change, Control, Remedy},
     operations::{
         INFORMATION_ONLY,
         review::{ReviewReport, words},
@@ -18,6 +14,11 @@ use crate::{
             ScoreReport, Scores,
             reading::{self, Listing},
         },
+    },
+    text::{counted, grouped, listed},
+    view::charts::{
+        intervals::Intervals,
+        reliability::{Figure, Panel},
     },
 };
 

@@ -4,13 +4,10 @@ use askama::Template;
 
 use super::{Document, ListingTable};
 use crate::{
-    charts::effects::Effects,
-    operations::{
-        score::reading::Listing,
-        trial::{closing::TrialReport, words},
-    },
-    screen::capitalised,
-    trial::{allocation::Arm, analysis::consort::ArmFlow},
+    operations::{score::reading::Listing, trial::words},
+    text::capitalised,
+    trial::{allocation::Arm, analysis::consort::ArmFlow, closing::TrialReport},
+    view::charts::effects::Effects,
 };
 
 #[derive(Template)]

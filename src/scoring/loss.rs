@@ -1,6 +1,6 @@
 //! The score of one forecast. Each is a proper loss: lower is better, and honesty minimises it.
 
-use crate::probability::{Interval, Probability};
+use crate::probability::{Guess, Interval, Probability, Scale};
 
 /// (p − y)², from 0 to 1. Always saying 50% scores 0.25.
 pub fn brier(forecast: Probability, happened: bool) -> f64 {
@@ -29,4 +29,13 @@ pub fn interval_score(interval: Interval, level: Probability, value: f64) -> f64
 /// The log loss of the forecast once clipped to 1–99%.
 pub(crate) fn clipped_log_loss(forecast: Probability, happened: bool) -> f64 {
     log_loss(Probability::saturating(forecast.get().clamp(0.01, 0.99)), happened)
+}
+
+impl Guess {
+    /// The interval score on the quantity's own scale. Lower is better.
+    pub fn score(self, truth: f64, scale: Scale, level: Probability) -> f64 {
+        let place = |value| scale.place(value, truth);
+        Interval::checked(place(self.low), place(self.high))
+            .map_or(0.0, |range| interval_score(range, level, place(truth)))
+    }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     Code, Error, Result,
-    diagnostic::{grouped, quoted},
     probability::number,
+    text::{grouped, quoted},
 };
 
 /// The unit of calendar years, which are written without it and without separators.

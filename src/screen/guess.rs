@@ -1,34 +1,12 @@
-//! A best guess with a range around it.
-
-use serde::{Deserialize, Serialize};
+//! Asking for a best guess with a range around it, and showing how it did.
 
 use super::{Control, Input, RangePlot, Reply, amount, refusal};
 use crate::{
     Result,
-    keyword::keywords,
-    probability::{Interval, Probability},
-    scoring::interval_score,
+    probability::{Guess, Scale},
 };
 
 const FIELDS: [(&str, &str); 3] = [("low", "Lowest"), ("guess", "Best guess"), ("high", "Highest")];
-
-keywords! {
-    /// How the distance between two values of a quantity is measured.
-    pub enum Scale as "a scale" {
-        /// By their difference.
-        Linear = "linear",
-        /// By their ratio, in powers of ten.
-        Log = "log",
-    }
-}
-
-/// In rising order.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Guess {
-    pub low: f64,
-    pub guess: f64,
-    pub high: f64,
-}
 
 impl Guess {
     pub fn inputs(unit: &str) -> Vec<Input> {
@@ -65,23 +43,6 @@ impl Guess {
         }
     }
 
-    /// The bounds count as inside.
-    pub fn holds(self, truth: f64) -> bool {
-        (self.low..=self.high).contains(&truth)
-    }
-
-    /// The interval score on the quantity's own scale. Lower is better.
-    pub fn score(self, truth: f64, scale: Scale, level: Probability) -> f64 {
-        let place = |value| scale.place(value, truth);
-        Interval::checked(place(self.low), place(self.high))
-            .map_or(0.0, |range| interval_score(range, level, place(truth)))
-    }
-
-    /// How far the best guess was from the truth, on the quantity's own scale.
-    pub fn error(self, truth: f64, scale: Scale) -> f64 {
-        (scale.place(self.guess, truth) - scale.place(truth, truth)).abs()
-    }
-
     /// Says how the three numbers were read.
     pub fn echo(self, unit: &str) -> String {
         let [low, guess] = [self.low, self.guess].map(|value| amount::digits(value, unit));
@@ -109,16 +70,6 @@ impl Guess {
             guess: mark(self.guess).0,
             high: mark(self.high),
             truth: mark(truth),
-        }
-    }
-}
-
-impl Scale {
-    /// Zero has no logarithm, so a size under a millionth of the truth is taken as a millionth.
-    pub fn place(self, value: f64, truth: f64) -> f64 {
-        match self {
-            Self::Linear => value,
-            Self::Log => value.max(truth / 1e6).log10(),
         }
     }
 }

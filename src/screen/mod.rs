@@ -5,10 +5,9 @@ mod guess;
 pub mod prose;
 mod reply;
 
-pub use guess::{Guess, Scale};
 pub use reply::{Reply, refusal};
 
-use crate::{charts::lines::Lines, scoring::Reliability};
+use crate::{scoring::Reliability, view::charts::lines::Lines};
 
 #[derive(Default)]
 pub struct Screen {
@@ -186,10 +185,4 @@ impl Input {
             choices.into_iter().map(|(value, text)| (value.to_string(), text.to_string()));
         Self::new(name, label, Control::Menu(choices.collect(), chosen.to_string()))
     }
-}
-
-/// Text with a capital at its start.
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

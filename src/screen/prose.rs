@@ -2,6 +2,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::text::printable;
+
 pub enum Passage {
     Heading(String),
     /// A bullet or number, which may be empty, and the text after it.
@@ -75,7 +77,7 @@ pub fn passages(markdown: &str) -> Vec<Passage> {
 pub fn escaped(text: &str) -> String {
     let escape =
         |letter: char| letter.is_ascii_punctuation().then_some('\\').into_iter().chain([letter]);
-    crate::diagnostic::printable(text).chars().flat_map(escape).collect()
+    printable(text).chars().flat_map(escape).collect()
 }
 
 fn parser(markdown: &str) -> Parser<'_> {

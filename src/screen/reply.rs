@@ -3,7 +3,7 @@
 use std::{ops::RangeInclusive, str::FromStr};
 
 use super::amount;
-use crate::{Code, Error, Result, diagnostic::quoted};
+use crate::{Code, Error, Result, text::quoted};
 
 const LONGEST_TEXT: usize = 2000;
 

@@ -3,7 +3,7 @@
 use crate::{
     Diagnostic,
     diagnostic::{Change, Control},
-    screen::capitalised,
+    text::capitalised,
 };
 
 pub fn label(control: Control) -> String {

@@ -18,12 +18,13 @@ use axum::{
 };
 use tokio::time::timeout;
 
-use super::{Address, blocking};
+use super::{Address, listener::blocking};
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, quoted},
+    diagnostic::{Change, Control, Remedy},
     members::{Members, Purpose},
-    operations::Clock,
+    text::quoted,
+    time::Clock,
 };
 
 pub const MEMBER_COOKIE: &str = "calibrant";

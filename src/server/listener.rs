@@ -11,7 +11,8 @@ use axum::{Router, extract::DefaultBodyLimit, http::Uri, middleware, routing::ge
 use super::guard::{self, Gate};
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, quoted},
+    diagnostic::{Change, Control, Remedy},
+    text::quoted,
 };
 
 /// How long requests that are under way get to finish at shutdown.

@@ -18,18 +18,11 @@ mod web;
 use std::sync::Arc;
 
 use axum::{Router, response::Redirect, routing::get};
-pub use listener::{Address, Server};
 
-use self::{
-    guard::Gate,
-    listener::{blocking, runtime},
-};
-use crate::{
-    Code, Error, Result,
-    members::Members,
-    operations::{Clock, Store},
-    training::Log,
-};
+use self::guard::Gate;
+use crate::{Code, Error, Result, members::Members, operations::Store, time::Clock, training::Log};
+
+pub use listener::{Address, Server};
 
 pub struct Settings {
     pub address: Address,

@@ -10,7 +10,9 @@ use axum::{
 };
 
 use super::{controls, problem, screen};
-use crate::{Diagnostic, Error, operations::INFORMATION_ONLY, reports::STYLESHEET};
+use crate::{
+    Diagnostic, Error, operations::INFORMATION_ONLY, reports::STYLESHEET, text::capitalised,
+};
 
 const ASSETS: &[(&str, &str, &[&str])] = &[
     (
@@ -106,7 +108,7 @@ pub fn failure(error: &Error) -> Response {
 
 /// A message as a sentence.
 pub fn sentence(message: &str) -> String {
-    crate::screen::capitalised(message) + "."
+    capitalised(message) + "."
 }
 
 /// What is wrong and what to do, as two sentences.

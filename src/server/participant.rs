@@ -22,11 +22,11 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
-    operations::trial::taking_part::{Showing, Site},
     screen::{Block, Reply, Screen},
     storage::Queue,
     trial::{
-        flow::Stage,
+        site::{Showing, Site},
+        stage::Stage,
         study::{Kind, Platform},
     },
 };

@@ -14,19 +14,18 @@ use rand::SeedableRng;
 use super::{Address, participant};
 use crate::{
     Code, Error, Result,
-    operations::{
-        Clock,
-        trial::{
-            Folder,
-            closing::TrialReport,
-            export::Exported,
-            rehearsing::{self, Cast, Rehearsal, Volunteer},
-            taking_part::Site,
-        },
-    },
     screen::{Reply, prose},
+    time::Clock,
     training::Random,
-    trial::{flow::Stage, materials::Materials},
+    trial::{
+        Folder,
+        closing::TrialReport,
+        export::Exported,
+        materials::Materials,
+        rehearsing::{self, Cast, Rehearsal, Volunteer},
+        site::Site,
+        stage::Stage,
+    },
 };
 
 const BETWEEN_ARRIVALS: SignedDuration = SignedDuration::from_mins(2);

@@ -9,8 +9,9 @@ use crate::{
     trial::{
         Exits,
         allocation::Arm,
-        flow::{Conditions, Ending, Page, Participant, Stage},
+        flow::{Conditions, Page, Participant},
         materials::{Materials, Settings},
+        stage::{Ending, Stage},
     },
 };
 

@@ -6,10 +6,10 @@ use axum::extract::RawQuery;
 use super::page::explained;
 use crate::{
     Error,
-    charts::reliability::{Figure, Panel},
-    diagnostic::{counted, grouped},
     scoring::Reliability,
     screen::{Block, Branch, Control, Input, RangePlot, Reply, Screen, amount, prose},
+    text::{counted, grouped},
+    view::charts::reliability::{Figure, Panel},
 };
 
 const DOT_COLUMNS: usize = 25;

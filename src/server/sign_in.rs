@@ -12,8 +12,9 @@ use axum::{
 };
 
 use super::{
-    Address, App, blocking,
+    Address, App,
     guard::{self, MEMBER_COOKIE, SignedIn},
+    listener::blocking,
     page::Page,
 };
 use crate::{Result, members::Purpose, operations::membership};

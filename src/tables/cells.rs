@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{keyword::keywords, ledger::text::one_line, probability::number};
+use crate::{Result, keyword::keywords, probability::number, text::one_line};
 
 /// How far rounding may take a fraction past 0 or 1.
 const ROUNDING_NOISE: f64 = 0.001;

@@ -6,8 +6,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic,
-    diagnostic::{Change, Control, Remedy, quoted},
+    diagnostic::{Change, Control, Remedy},
     scoring::{Measures, Observation, Track},
+    text::quoted,
 };
 
 /// An even sample of this many forecasts shows which way they point.

@@ -5,10 +5,11 @@ use jiff::{SignedDuration, Timestamp, civil, tz::Offset};
 use super::cells::is_missing;
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, Suggestion, quoted},
+    diagnostic::{Change, Control, Remedy, Suggestion},
     keyword::keywords,
-    ledger::time::Moment,
     probability::number,
+    text::quoted,
+    time::Moment,
 };
 
 keywords! {

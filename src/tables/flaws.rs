@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, Suggestion, counted, grouped, quoted},
+    diagnostic::{Change, Control, Remedy, Suggestion},
+    text::{counted, grouped, quoted},
 };
 
 /// How many different bad values are told apart.

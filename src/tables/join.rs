@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, quoted},
+    diagnostic::{Change, Control, Remedy},
+    text::{counted, quoted},
 };
 
 /// One row of the outcomes: its line, and the cells that are taken from it.

@@ -22,6 +22,7 @@ mod sheet;
 mod tracking;
 mod truth;
 mod verdict;
+pub mod write;
 
 #[cfg(test)]
 mod tests;

@@ -5,9 +5,10 @@ use std::{fmt, str::FromStr};
 use super::{cells::Scale, dates::DateOrder, input::Input};
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, quoted},
+    diagnostic::{Change, Control, Remedy},
     keyword::keywords,
     probability::number,
+    text::quoted,
 };
 
 keywords! {

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     Diagnostic, Error,
-    diagnostic::{Suggestion, listed, quoted},
+    diagnostic::Suggestion,
+    text::{listed, quoted},
 };
 
 /// What stands between the parts of a question that several columns name.

@@ -1,6 +1,6 @@
 //! What a column can hold, and the names that people give it.
 
-use crate::ledger::text::squashed;
+use crate::text::squashed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {

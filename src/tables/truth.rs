@@ -4,7 +4,7 @@ use super::{
     cells::{folded, is_missing, undecorated},
     verdict::Verdict,
 };
-use crate::{diagnostic::quoted, ledger::Status, probability::number};
+use crate::{ledger::Status, probability::number, text::quoted};
 
 #[derive(Clone, Debug)]
 pub struct Truth {

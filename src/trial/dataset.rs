@@ -1,18 +1,16 @@
-//! A study's data as the rows of its public export, and the hash that the lock puts on them.
+//! A study's data as the rows of its public export.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    allocation::{Arm, Seed},
-    flow::{Ending, Stage},
-    materials::{Files, Listing, files::digest},
-    study::History,
+    allocation::Arm,
+    materials::Files,
+    stage::{Ending, Stage},
 };
 use crate::{
     Code, Error, Result,
-    exchange::{csv_text, unguarded},
-    screen::Guess,
-    secrets::hashed,
+    probability::Guess,
+    tables::write::{csv_text, unguarded},
 };
 
 /// These say nothing of anyone's arm.
@@ -125,19 +123,6 @@ impl TestAnswer {
     pub fn as_guess(&self) -> Guess {
         Guess { low: self.low, guess: self.guess, high: self.high }
     }
-}
-
-/// The secret seed goes in too, so that no one can find the arms by trying guesses against the hash.
-pub fn sealed_hash(seed: Seed, sealed: &Listing) -> String {
-    digest(&format!("seed {}", seed.hex()), sealed)
-}
-
-/// The history goes in too, so that no amendment can later be dropped or redated.
-pub fn data_hash(sealed_hash: &str, history: &History, open: &Listing) -> String {
-    digest(
-        &format!("sealed {sealed_hash} history {}", hashed(history.transcript().as_bytes())),
-        open,
-    )
 }
 
 fn rows<T: DeserializeOwned>(files: &Files, name: &str) -> Result<Vec<T>> {

@@ -2,13 +2,24 @@
 
 pub mod allocation;
 pub mod analysis;
+pub mod closing;
 pub mod dataset;
 pub mod design;
+pub mod export;
 pub mod flow;
+mod folder;
 pub mod materials;
+pub mod rehearsing;
+pub mod running;
 mod screens;
+mod seal;
+pub mod setup;
+pub mod site;
+pub mod stage;
 pub mod standing;
 pub mod study;
 pub mod verdict;
+pub mod verify;
 
+pub use folder::Folder;
 pub use screens::{Exits, withdrawal_screen};

@@ -1,11 +1,13 @@
 //! What a participant sees. Nothing here names the study's aim or an arm, or holds an item's answer.
 
 use super::{
-    flow::{Conditions, Ending, Page, Participant, Stage},
+    flow::{Conditions, Page, Participant},
     materials::{Materials, Screening, Settings, Text},
+    stage::{Ending, Stage},
 };
 use crate::{
-    screen::{Block, Control, Guess, Input, Screen},
+    probability::Guess,
+    screen::{Block, Control, Input, Screen},
     training::lesson::Response,
 };
 

@@ -6,8 +6,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{
-    flow::{Conditions, Ending, Page, Participant, Stage},
+    flow::{Conditions, Page, Participant},
     materials::Materials,
+    stage::{Ending, Stage},
     study::{Amendment, Study},
 };
 use crate::{Result, keyword::keywords};

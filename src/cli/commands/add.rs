@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use crate::{
     Result,
     cli::{environment::Environment, prompt},
-    ledger::calendar,
     operations::{
         Context, Typed,
         questions::{self, AddQuestion},
     },
     probability::Probability,
+    time,
 };
 
 pub fn run(mut request: AddQuestion, environment: &Environment) -> Result<ExitCode> {
@@ -29,7 +29,7 @@ fn ask(request: &mut AddQuestion, context: &Context) -> Result<()> {
     let (ledger, fields) = (context.read()?, &mut request.fields);
     prompt::fill(&mut request.title, "What is the question?", prompt::anything)?;
     prompt::fill(&mut fields.resolves, "How could anyone settle it?", prompt::anything)?;
-    let date = |text: &str| calendar::typed_days(text, context.today(&ledger));
+    let date = |text: &str| time::typed_days(text, context.today(&ledger));
     prompt::fill(&mut fields.resolve_by, "By when (2027-03-31, friday, +2w)?", date)?;
     if fields.options.is_some() || fields.unit.is_some() || fields.level.is_some() {
         return Ok(());

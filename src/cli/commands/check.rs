@@ -9,8 +9,8 @@ use crate::{
         output::{self, Report},
         page::Page,
     },
-    diagnostic::counted,
     operations::check,
+    text::counted,
 };
 
 /// Past this many, each problem takes one line.

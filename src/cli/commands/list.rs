@@ -8,12 +8,12 @@ use crate::{
         output::{self, Output, Report},
         page::Page,
     },
-    diagnostic::counted,
     operations::{
         Context, calendar,
         listing::{self, Due, DueQuestions, QuestionList},
         views::{EstimateView, QuestionRow},
     },
+    text::counted,
 };
 
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::{path::PathBuf, process::ExitCode};
 use crate::{
     Result,
     cli::{environment::Environment, output::Report, page::Page},
-    diagnostic::counted,
     operations::git::{self, MergeReport},
+    text::counted,
 };
 
 #[derive(clap::Args)]

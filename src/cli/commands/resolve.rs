@@ -11,6 +11,7 @@ use crate::{
         listing::{self, DueQuestions},
         questions::{self, ResolveQuestion},
     },
+    text::listed,
 };
 
 pub fn run(mut request: ResolveQuestion, environment: &Environment) -> Result<ExitCode> {
@@ -24,7 +25,7 @@ pub fn run(mut request: ResolveQuestion, environment: &Environment) -> Result<Ex
 fn ask(request: &mut ResolveQuestion, context: &Context) -> Result<()> {
     let ledger = context.read()?;
     let due = listing::due_questions(context, DueQuestions::default())?.list.questions;
-    let waiting = crate::diagnostic::listed(due.iter().map(|question| &question.id));
+    let waiting = listed(due.iter().map(|question| &question.id));
     let which = if due.is_empty() {
         "Which question?".to_owned()
     } else {

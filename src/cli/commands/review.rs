@@ -3,13 +3,12 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
-    Diagnostic, Result, charts,
+    Diagnostic, Result,
     cli::{
         environment::Environment,
         output::{self, Report},
         page::Page,
     },
-    diagnostic::{counted, listed},
     ledger::review as steps,
     operations::{
         INFORMATION_ONLY,
@@ -17,6 +16,8 @@ use crate::{
         score::reading::{self, score},
     },
     reports,
+    text::{counted, listed},
+    view::charts,
 };
 
 #[derive(clap::Args)]

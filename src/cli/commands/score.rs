@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
-    Diagnostic, Result, charts,
+    Diagnostic, Result,
     cli::{
         environment::Environment,
         inputs::Forecasts,
@@ -15,6 +15,7 @@ use crate::{
         score::{self, ScoreOptions, ScoreReport, reading},
     },
     reports,
+    view::charts,
 };
 
 /// A longer ranking is cut here.

@@ -13,6 +13,7 @@ use crate::{
     members::Members,
     operations::{Store, demo_team, membership},
     server::{self, Address, Offer, Server, Settings},
+    text::quoted,
     training::Log,
 };
 
@@ -174,7 +175,7 @@ fn address(text: &str) -> Result<SocketAddr> {
     port.or_else(|_| text.parse()).map_err(|_| {
         Error::new(
             Code::BadValue,
-            format!("{} is not an address and port", crate::diagnostic::quoted(text)),
+            format!("{} is not an address and port", quoted(text)),
             format!("Write it as {ADDRESS}."),
         )
     })

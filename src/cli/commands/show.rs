@@ -3,11 +3,11 @@
 use crate::{
     Diagnostic,
     cli::{output::Report, page::Page},
-    diagnostic::counted,
     operations::{
         listing::QuestionDetail,
         views::{ForecastView, TriggerView},
     },
+    text::counted,
 };
 
 impl Report for QuestionDetail {

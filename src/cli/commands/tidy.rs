@@ -7,8 +7,8 @@ use anstyle::{AnsiColor, Style};
 use crate::{
     Result,
     cli::{environment::Environment, output::Report, page::Page},
-    diagnostic::printable,
     operations::setup::{self, Tidied},
+    text::printable,
 };
 
 #[derive(clap::Args)]

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use super::Editor;
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{counted, listed, quoted},
-    ledger::{Entry, Estimate, Forecast, Trigger, after_deadline, names, text, time},
+    ledger::{Entry, Estimate, Forecast, Trigger, markup, names, rules::after_deadline},
     probability::Probability,
+    text::{counted, listed, quoted},
+    time,
 };
 
 /// A forecast to be written.
@@ -52,7 +53,7 @@ impl Editor<'_> {
             );
             return Err(error.in_field("word"));
         }
-        let why = text::required(&new.why, "why")?;
+        let why = markup::required(&new.why, "why")?;
         if new.data_at.is_some_and(|data_at| data_at > self.now) {
             let error = Error::new(
                 Code::BadDate,
@@ -80,7 +81,7 @@ impl Editor<'_> {
     ) -> Result<Trigger> {
         let place = self.open_place(id)?;
         let Forecast { time, who, estimate, why, .. } =
-            self.line(place, who, estimate, text::required(text, "text")?)?;
+            self.line(place, who, estimate, markup::required(text, "text")?)?;
         let trigger = Trigger { time, who, estimate, text: why };
         // A fired line names its trigger by text alone, so two that wait must differ.
         let question = self.at(place);
@@ -149,7 +150,7 @@ impl Editor<'_> {
                 "Check the id and the name that you forecast under.",
             )
         })?;
-        let (time, why) = (self.stamp(place).max(last.time), text::optional(why, "why")?);
+        let (time, why) = (self.stamp(place).max(last.time), markup::optional(why, "why")?);
         self.append(place, [Entry::Retraction { time, who: last.who.clone(), why }]);
         Ok(last)
     }

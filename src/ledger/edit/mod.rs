@@ -16,15 +16,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
+use super::{Entry, Ledger, Question, Rules, Status, read::Reading};
+use crate::{
+    Code, Diagnostic, Error, Result,
+    diagnostic::Control,
+    text::{one_line, quoted},
+    time,
+};
+
 pub use absorb::Absorbed;
 pub use forecasts::NewForecast;
 pub use questions::Fields;
-
-use super::{Entry, Ledger, Question, Rules, Status, read::Reading, time};
-use crate::{
-    Code, Diagnostic, Error, Result,
-    diagnostic::{Control, quoted},
-};
 
 /// Changes to the text of a ledger, made together by [`finish`](Self::finish).
 ///
@@ -217,7 +219,7 @@ impl<'a> Editor<'a> {
             "{} · {who} · {text}",
             time::written(self.stamp(place), &self.rules().timezone)
         );
-        self.revise(place).question.notes.push(super::text::one_line(&note));
+        self.revise(place).question.notes.push(one_line(&note));
     }
 }
 

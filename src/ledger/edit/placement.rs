@@ -3,7 +3,6 @@
 use jiff::Timestamp;
 
 use crate::{
-    diagnostic::offset_in,
     ledger::{
         names,
         read::{
@@ -12,8 +11,9 @@ use crate::{
             outline::{Item, List, Role, Shape},
             owners::Owner,
         },
-        time::Moment,
     },
+    text::offset_in,
+    time::Moment,
 };
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,9 +5,11 @@ use jiff::{Timestamp, civil::Date};
 use super::Editor;
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, quoted},
-    ledger::{Kind, Outcome, Question, Status, estimate, names, read::field_line::Key, text, time},
+    diagnostic::{Change, Control, Remedy},
+    ledger::{Kind, Outcome, Question, Status, estimate, markup, names, read::field_line::Key},
     probability::Probability,
+    text::{counted, quoted},
+    time,
 };
 
 /// The fields to give a question. Those left as `None` stay as they are.
@@ -143,7 +145,7 @@ impl Editor<'_> {
                 "Look at the question's kind.",
             ));
         }
-        let (source, zone) = (text::required(source, "source")?, &self.rules().timezone);
+        let (source, zone) = (markup::required(source, "source")?, &self.rules().timezone);
         // Today's date alone means the day's end, which is allowed though it is still to come.
         if at.is_some_and(|at| {
             at > self.now && time::written_end(at, zone) != self.today().to_string()
@@ -185,7 +187,7 @@ impl Editor<'_> {
 
     /// Marks an open question as one that cannot be answered. A `why` that is not empty is noted.
     pub fn void(&mut self, id: &str, who: &str, why: &str) -> Result<()> {
-        let (place, why) = (self.open_place(id)?, text::optional(why, "why")?);
+        let (place, why) = (self.open_place(id)?, markup::optional(why, "why")?);
         self.keep_status_remark(place);
         self.revise(place).question.status = Status::Void;
         if !why.is_empty() {
@@ -241,7 +243,7 @@ impl Editor<'_> {
 
     fn as_written(&self, place: usize, key: Key) -> Option<String> {
         let node = &self.reading.outline.nodes[*self.reading.question_nodes.get(place)?];
-        node.field(key).map(|field| text::unescape(&field.text).into_owned())
+        node.field(key).map(|field| markup::unescape(&field.text).into_owned())
     }
 
     /// A remark on the old status would be untrue of the new one, so it moves to a note.
@@ -271,7 +273,7 @@ impl Editor<'_> {
             question.id = id;
         }
         let required = |value: Option<String>, field| {
-            value.map(|value| text::required(&value, field)).transpose()
+            value.map(|value| markup::required(&value, field)).transpose()
         };
         question.title = required(fields.title, "title")?.unwrap_or(question.title);
         question.resolves = required(fields.resolves, "resolves")?.or(question.resolves);
@@ -317,7 +319,7 @@ fn checked_kind(kind: Kind) -> Result<Kind> {
             Kind::Choice(options)
         }
         Kind::Number { unit, level } => Kind::Number {
-            unit: text::optional(&unit, "unit")?,
+            unit: markup::optional(&unit, "unit")?,
             level: estimate::checked_level(level)?,
         },
     })

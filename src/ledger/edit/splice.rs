@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     Result,
-    diagnostic::{offset_in, quoted},
     ledger::{
         Question,
+        markup::{self, MARKS},
         read::{
             Reading,
             field_line::Key,
@@ -19,9 +19,9 @@ use crate::{
             owners::Directory,
             yaml,
         },
-        text::{self, MARKS},
         write::{self, Writer},
     },
+    text::{offset_in, quoted, strip_prefix_ignoring_case},
 };
 
 pub fn apply(editor: &Editor<'_>) -> Result<String> {
@@ -44,7 +44,7 @@ pub fn apply(editor: &Editor<'_>) -> Result<String> {
     if let Some((old, new)) = &editor.renamed {
         let names = reading.counted.iter().flatten().map(|&place| reading.item(place).parts.who);
         names
-            .filter(|who| text::unescape(who) == *old)
+            .filter(|who| markup::unescape(who) == *old)
             .try_for_each(|who| splices.replace(who, new.clone()))?;
     }
     for &place in editor.removed.range(..old_questions.len()) {
@@ -141,7 +141,7 @@ impl<'a> Splices<'_, 'a> {
             && field.style != Style::Yaml;
         let start = from.filter(|_| takes_remark).and_then(|from| {
             let value = field.value.trim_start_matches(MARKS);
-            text::strip_prefix_ignoring_case(value, from).map(|_| &value[..from.len()])
+            strip_prefix_ignoring_case(value, from).map(|_| &value[..from.len()])
         });
         match start {
             Some(value) => self.replace(value, to.to_owned()),

@@ -5,8 +5,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    ledger::{Estimate, Kind, Outcome, samples, text::one_line},
+    ledger::{Estimate, Kind, Outcome, samples},
     probability::Probability,
+    text::one_line,
 };
 
 fn now() -> Timestamp {

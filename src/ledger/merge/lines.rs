@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
-use crate::ledger::{
-    Rules,
-    read::{
-        entry_line,
-        field_line::{Key, Pair},
-        lines::{Block, Text, scan},
+use crate::{
+    ledger::{
+        Rules,
+        read::{
+            entry_line,
+            field_line::{Key, Pair},
+            lines::{Block, Text, scan},
+        },
     },
-    text,
+    text::squashed,
 };
 
 pub const OURS: &str = "<<<<<<< ours";
@@ -168,7 +170,7 @@ fn slot(line: &str, is_first: bool) -> Option<String> {
     if text.is_row() && !entry_line::is_dated(text.body) {
         return text.body.split('|').nth(1).map(|cell| format!("row {}", cell.trim()));
     }
-    let name = text::squashed(Pair::parse(text.body)?.name);
+    let name = squashed(Pair::parse(text.body)?.name);
     let is_rule = Rules::default().set(&name, "") != Ok(false);
     (is_rule || Key::named(&name).is_some_and(|key| key != Key::Note)).then_some(name)
 }

@@ -6,10 +6,11 @@ use jiff::tz::TimeZone;
 
 use super::entry_line::{Annotations, Parts, trailing_brackets};
 use crate::{
-    Code, Diagnostic, Error,
-    diagnostic::quoted,
-    ledger::{Entry, Estimate, Forecast, Kind, text, time::Moment},
+    Code, Diagnostic, Error, Result,
+    ledger::{Entry, Estimate, Forecast, Kind, markup},
     probability::{Probability, number},
+    text::{quoted, strip_prefix_ignoring_case},
+    time::Moment,
 };
 
 /// A problem, and the text to point at.
@@ -39,10 +40,13 @@ impl<'a> EntryReader<'a> {
         let time = Moment::parse(parts.time.trim_matches(['[', ']']))
             .map_err(at(parts.time))?
             .or_day_start(self.zone);
-        let who =
-            self.names.entry(parts.who).or_insert_with(|| text::unescape(parts.who).into()).clone();
+        let who = self
+            .names
+            .entry(parts.who)
+            .or_insert_with(|| markup::unescape(parts.who).into())
+            .clone();
         if parts.is_retraction() {
-            return Ok(Entry::Retraction { time, who, why: text::unescape(reason).into_owned() });
+            return Ok(Entry::Retraction { time, who, why: markup::unescape(reason).into_owned() });
         }
         let (mut after_claim, mut after_reason) = (Annotations::default(), Annotations::default());
         let claim = after_claim.strip(parts.claim);
@@ -82,15 +86,15 @@ impl<'a> EntryReader<'a> {
         Ok(Entry::Forecast(Forecast {
             word: word
                 .filter(|word| !word.is_empty() && remark.is_none())
-                .map(|word| text::unescape(word).into_owned()),
+                .map(|word| markup::unescape(word).into_owned()),
             data_at: data_at.ok().flatten(),
             base_rate: base_rate.ok().flatten(),
-            triggered: text::strip_prefix_ignoring_case(why, "trigger:").is_some(),
+            triggered: strip_prefix_ignoring_case(why, "trigger:").is_some(),
             ..Forecast::new(
                 time,
                 who,
                 estimate.map_err(at(parts.claim))?,
-                text::unescape(why).into_owned(),
+                markup::unescape(why).into_owned(),
             )
         }))
     }
@@ -152,7 +156,7 @@ pub fn unreadable() -> Diagnostic {
 }
 
 fn estimate(kind: &Kind, claim: &str) -> crate::Result<Estimate> {
-    let claim = text::unwrapped(claim).trim_start_matches(['~', '≈']);
+    let claim = markup::unwrapped(claim).trim_start_matches(['~', '≈']);
     // Typed, 1.4 means 1.4%. Found in a file, it is as likely a slip for something else.
     if *kind == Kind::YesNo
         && !claim.ends_with('%')
@@ -165,7 +169,7 @@ fn estimate(kind: &Kind, claim: &str) -> crate::Result<Estimate> {
             "Give a value from 0 to 1, or add a % sign.",
         ));
     }
-    kind.estimate(&text::unescape(claim))
+    kind.estimate(&markup::unescape(claim))
 }
 
 fn at<'a>(part: &'a str) -> impl FnOnce(Error) -> Fault<'a> {

@@ -1,11 +1,10 @@
 //! The syntax of `time · who · probability · why`.
 
 use crate::{
-    ledger::{
-        text::{self, MARKS, strip_prefix_ignoring_case},
-        time,
-    },
+    ledger::markup::{self, MARKS},
     probability::number,
+    text::{strip_prefix_ignoring_case, trimmed},
+    time,
 };
 
 /// The four parts of a forecast or trigger line, as written.
@@ -29,7 +28,7 @@ pub struct Annotations<'a> {
 impl<'a> Parts<'a> {
     /// Cuts the line at its first kind of separator. Parts that it lacks are empty.
     pub fn of(body: &'a str) -> Self {
-        let line = text::unwrapped(body);
+        let line = markup::unwrapped(body);
         let line = line.strip_prefix('|').map_or(line, |row| row.strip_suffix('|').unwrap_or(row));
         let Some(separator) = first_separator(line) else {
             return Self { time: line, ..Self::default() };
@@ -39,8 +38,8 @@ impl<'a> Parts<'a> {
         let (time, rest) = cut(line);
         let (who, rest) = cut(rest);
         let (claim, reason) = if separator == "|" { split_options(rest) } else { cut(rest) };
-        let [time, who, claim] = [time, who, claim].map(text::unwrapped);
-        Self { time, who, claim, reason: text::trimmed(reason), question: "" }
+        let [time, who, claim] = [time, who, claim].map(markup::unwrapped);
+        Self { time, who, claim, reason: trimmed(reason), question: "" }
     }
 
     pub fn is_forecast(&self) -> bool {
@@ -97,7 +96,7 @@ impl<'a> Annotations<'a> {
 /// The text before a closing `(…)`, and the text inside it.
 pub fn trailing_brackets(text: &str) -> Option<(&str, &str)> {
     let (before, inside) = text.strip_suffix(')')?.rsplit_once('(')?;
-    (!text::escapes_next(before) && !inside.contains(')'))
+    (!markup::escapes_next(before) && !inside.contains(')'))
         .then(|| (before.trim_end(), inside.trim()))
 }
 
@@ -115,7 +114,7 @@ pub fn resembles_forecast(body: &str) -> bool {
     };
     let parts: Vec<_> = body
         .split(separator)
-        .map(text::unwrapped)
+        .map(markup::unwrapped)
         .filter(|part| !part.is_empty())
         .take(6)
         .collect();

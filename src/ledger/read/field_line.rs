@@ -1,6 +1,6 @@
 //! The syntax of `key: value`, bare, in bold or in backticks, alone or several to a line.
 
-use crate::ledger::text::{MARKS, trimmed};
+use crate::{ledger::markup::MARKS, text::trimmed};
 
 /// A field of a question, in the order that they are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

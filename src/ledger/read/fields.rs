@@ -3,20 +3,20 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    Problems,
     field_line::Key,
     outline::{Field, Node, Outline, Shape},
+    problems::Problems,
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::quoted,
     ledger::{
         Kind, Outcome, Question, Status,
+        markup::{self, MARKS},
         names::{self, Label},
-        text::{self, MARKS},
-        time::Moment,
     },
     probability::Probability,
+    text::{quoted, strip_prefix_ignoring_case},
+    time::Moment,
 };
 
 /// A question's title as written, and the id that the layout gives it.
@@ -32,20 +32,20 @@ impl<'a> Naming<'a> {
         let node = &outline.nodes[index];
         let id = node.field(Key::Id).map(|field| head(&field.text)).filter(|id| !id.is_empty());
         let split = |title: &'a str| {
-            let title = text::unwrapped(title);
+            let title = markup::unwrapped(title);
             let prefixes = ["question:", "q:"].into_iter().filter(|prefix| {
                 id.is_none_or(|id| !prefix.trim_end_matches(':').eq_ignore_ascii_case(id))
             });
             let title = prefixes
                 .into_iter()
-                .find_map(|prefix| text::strip_prefix_ignoring_case(title, prefix))
+                .find_map(|prefix| strip_prefix_ignoring_case(title, prefix))
                 .map_or(title, str::trim_start);
             let names_it = |label: &Label<'_>| {
                 id.map_or(label.is_id(), |id| id.eq_ignore_ascii_case(label.name))
             };
             match Label::opening(title).filter(names_it) {
                 Some(Label { name, rest: "" }) => (title, Some(name)),
-                Some(Label { name, rest }) => (text::unwrapped(rest), Some(name)),
+                Some(Label { name, rest }) => (markup::unwrapped(rest), Some(name)),
                 None => (title, None),
             }
         };
@@ -78,9 +78,10 @@ pub fn question(
     report_repeats(node, problems);
     let mut reader = Reader { node, problems };
     let title_field = node.field(Key::Title).filter(|field| field.text != field.value);
-    let title = text::unescape(title_field.map_or(naming.title, |field| &field.text)).into_owned();
+    let title =
+        markup::unescape(title_field.map_or(naming.title, |field| &field.text)).into_owned();
     let id = reader
-        .read(Key::Id, |text| Ok(text::unescape(head(text)).into_owned()))
+        .read(Key::Id, |text| Ok(markup::unescape(head(text)).into_owned()))
         .filter(|id| !id.is_empty());
     let id = id.or(naming.label.map(String::from)).unwrap_or_else(|| names::slug(&title));
     let kind = reader.kind();
@@ -101,7 +102,7 @@ pub fn question(
             .fields
             .iter()
             .filter(|f| f.key == Key::Note && !f.text.is_empty())
-            .map(|f| text::unescape(&f.text).into())
+            .map(|f| markup::unescape(&f.text).into())
             .collect(),
         kind,
         ..Question::default()
@@ -136,7 +137,7 @@ pub fn question(
 
 /// Whether a value only says that there is none.
 pub fn is_blank(field: &Field<'_>) -> bool {
-    let value = text::unwrapped(&field.text);
+    let value = markup::unwrapped(&field.text);
     let placeholder = || {
         ["n/a", "null", "none", "tbd", "pending", "unknown", "?", "-", "–", "—"]
             .iter()
@@ -186,7 +187,7 @@ impl Reader<'_, '_, '_, '_> {
     }
 
     fn prose(&mut self, key: Key) -> Option<String> {
-        self.read(key, |text| Ok(text::unescape(text).into_owned()))
+        self.read(key, |text| Ok(markup::unescape(text).into_owned()))
     }
 
     fn kind(&mut self) -> Kind {
@@ -317,7 +318,7 @@ fn outcome(kind: &Kind, text: &str) -> Result<Outcome> {
         .chain(cuts.map(|at| &text[..at]))
         .chain([head(text), before_words(undecorated)]);
     let mut outcomes =
-        readings.map(|reading| kind.outcome(&text::unescape(text::unwrapped(reading))));
+        readings.map(|reading| kind.outcome(&markup::unescape(markup::unwrapped(reading))));
     outcomes.find(Result::is_ok).unwrap_or_else(|| kind.outcome(text))
 }
 
@@ -350,12 +351,15 @@ fn base_rate(text: &str) -> Result<(Probability, Option<String>)> {
         Some(class) => class.trim_start(),
         None => rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(rest),
     };
-    Ok((rate.parse()?, Some(text::unescape(class).into_owned()).filter(|class| !class.is_empty())))
+    Ok((
+        rate.parse()?,
+        Some(markup::unescape(class).into_owned()).filter(|class| !class.is_empty()),
+    ))
 }
 
 fn terms(text: &str, separator: char) -> Vec<String> {
     let terms =
-        text.split(separator).map(|term| text::unescape(text::unwrapped(term)).into_owned());
+        text.split(separator).map(|term| markup::unescape(markup::unwrapped(term)).into_owned());
     terms.filter(|term| !term.is_empty()).collect()
 }
 

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::field_line;
-use crate::ledger::{text, time};
+use crate::{ledger::markup, text::trimmed, time};
 
 pub struct Line<'a> {
     /// Without its line end.
@@ -85,7 +85,7 @@ impl<'a> Text<'a> {
         };
         let item =
             after_marker.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
-        let body = text::trimmed(item.unwrap_or(content));
+        let body = trimmed(item.unwrap_or(content));
         let unboxed =
             ["[ ] ", "[x] ", "[X] "].iter().find_map(|tick| item.and(body.strip_prefix(tick)));
         Self { indent, bulleted: item.is_some(), body: unboxed.unwrap_or(body) }
@@ -188,7 +188,7 @@ fn is_conflict(line: &str) -> bool {
 }
 
 fn classify(line: &str) -> Block<'_> {
-    let trimmed = text::trimmed(line.strip_prefix('\u{feff}').unwrap_or(line));
+    let trimmed = trimmed(line.strip_prefix('\u{feff}').unwrap_or(line));
     let Some(first) = trimmed.chars().next() else { return Block::Blank };
     if is_conflict(line) {
         return Block::Conflict;
@@ -221,7 +221,7 @@ fn underline(lines: &mut [Line<'_>], at: usize) {
     let alone = at == 1 || !matches!(lines[at - 2].block, Block::Text(_));
     let title = lines[at - 1].text.trim();
     let is_data = field_line::opens_field(above.body)
-        || time::opens_with_date(text::unwrapped(above.body))
+        || time::opens_with_date(markup::unwrapped(above.body))
         || above.is_row();
     if alone
         && !is_data

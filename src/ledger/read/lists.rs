@@ -6,16 +6,17 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::{
-    ItemPlace, Problems,
     entries::{self, EntryReader, Fault},
     lines::{Line, Text},
     outline::{Item, Outline},
     owners::{Directory, Owner},
+    problems::Problems,
 };
 use crate::{
-    Code, Diagnostic,
-    diagnostic::quoted,
-    ledger::{Entry, Question, Rules, Standing, Trigger, after_deadline, text, time::Moment},
+    Code, Diagnostic, Result,
+    ledger::{Entry, Question, Rules, Standing, Trigger, markup, rules::after_deadline},
+    text::quoted,
+    time::Moment,
 };
 
 /// A long list is read in batches of this many lines, on as many threads as there are.
@@ -132,7 +133,7 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
             });
             match entry {
                 Entry::Forecast(line) if holds_triggers => {
-                    let text = text::unescape(reason).into_owned();
+                    let text = markup::unescape(reason).into_owned();
                     run.triggers.push(Trigger {
                         time,
                         who: line.who,
@@ -250,4 +251,11 @@ fn whole_reason<'a>(item: &Item<'a>, lines: &[Line<'a>]) -> Cow<'a, str> {
         reason.to_mut().extend([joint, Text::of(line.text).body]);
     }
     reason
+}
+
+#[derive(Clone, Copy)]
+pub struct ItemPlace {
+    pub list: usize,
+    pub item: usize,
+    pub time: jiff::Timestamp,
 }

@@ -11,6 +11,9 @@ pub mod lines;
 mod lists;
 pub mod outline;
 mod outliner;
+mod problems;
+
+pub use lists::ItemPlace;
 pub mod owners;
 pub mod table;
 pub mod yaml;
@@ -27,11 +30,13 @@ use self::{
     lists::Lists,
     outline::{Item, Outline, Role, Shape},
     owners::{Directory, Owner},
+    problems::Problems,
 };
-use super::{FORMAT, Ledger, Question, Rules, text};
+use super::{FORMAT, Ledger, Question, Rules, markup};
 use crate::{
-    Code, Diagnostic, Error,
-    diagnostic::{Control, quoted},
+    Code, Diagnostic,
+    diagnostic::Control,
+    text::{quoted, squashed},
 };
 
 /// A ledger together with where each part of it stands in the text, which edits need.
@@ -56,31 +61,6 @@ impl Reading<'_> {
             self.question_nodes.get(place).map(|&node| self.outline.nodes[node].line)
         };
         line(place).unwrap_or_default()..line(place + 1).unwrap_or(self.lines.len())
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct ItemPlace {
-    pub list: usize,
-    pub item: usize,
-    pub time: jiff::Timestamp,
-}
-
-/// Collects diagnostics, giving each its place.
-pub struct Problems<'l, 'a> {
-    lines: &'l [Line<'a>],
-    found: Vec<Diagnostic>,
-}
-
-impl Problems<'_, '_> {
-    fn add(&mut self, diagnostic: Diagnostic, line: usize, part: &str) {
-        let text = self.lines.get(line).map_or("", |line| line.text);
-        let part = if part.is_empty() { Text::of(text).body } else { part };
-        self.found.push(Diagnostic { field: None, ..diagnostic }.at(line + 1, text, part));
-    }
-
-    fn add_error(&mut self, code: Code, message: impl Into<String>, hint: &str, line: usize) {
-        self.add(Error::new(code, message, hint).into_diagnostic(), line, "");
     }
 }
 
@@ -136,8 +116,7 @@ fn read_rules(outline: &Outline<'_>, problems: &mut Problems<'_, '_>) -> Rules {
     let mut rules = Rules::default();
     for (line, _) in outline.roles.iter().enumerate().filter(|(_, (role, _))| *role == Role::Rule) {
         let body = Text::of(problems.lines[line].text).body;
-        let pair =
-            Pair::parse(body).map(|pair| (text::squashed(pair.name), fields::head(pair.value)));
+        let pair = Pair::parse(body).map(|pair| (squashed(pair.name), fields::head(pair.value)));
         match pair.as_ref().map_or(Ok(false), |(key, value)| rules.set(key, value)) {
             Ok(true)
                 if pair.as_ref().is_some_and(|(key, _)| key == "format")
@@ -151,7 +130,7 @@ fn read_rules(outline: &Outline<'_>, problems: &mut Problems<'_, '_>) -> Rules {
             Ok(true) => {}
             Ok(false) if body.is_empty() => {}
             Ok(false) => {
-                rules.prose.push(text::unescape(body).into_owned());
+                rules.prose.push(markup::unescape(body).into_owned());
                 let hint = "The enforced rules are combine, decimals, floor, ceiling, stale_after, score and timezone.";
                 problems.add(
                     Diagnostic::note(
@@ -241,8 +220,7 @@ fn is_stray_rule(line: &str) -> bool {
         return false;
     };
     let mut rules = Rules::default();
-    rules.set(&text::squashed(pair.name), fields::head(pair.value)).is_ok()
-        && rules != Rules::default()
+    rules.set(&squashed(pair.name), fields::head(pair.value)).is_ok() && rules != Rules::default()
 }
 
 fn report_lines(outline: &Outline<'_>, unclosed: Option<usize>, problems: &mut Problems<'_, '_>) {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{entry_line::Parts, field_line::Key};
 use crate::{
-    diagnostic::offset_in,
-    ledger::{names::Label, text},
+    ledger::{markup, names::Label},
+    text::{offset_in, squashed},
 };
 
 #[derive(Default)]
@@ -139,11 +139,11 @@ impl<'a> Field<'a> {
 impl Purpose {
     /// The purpose that a title announces, and the question that it names, as in `Forecasts for Q1`.
     pub fn of(title: &str) -> Option<(Self, &str)> {
-        let title = text::unwrapped(title);
+        let title = markup::unwrapped(title);
         if title.len() > 80 || title.contains('?') {
             return None;
         }
-        let named = |name: &str| match text::squashed(name).trim_start_matches(char::is_numeric) {
+        let named = |name: &str| match squashed(name).trim_start_matches(char::is_numeric) {
             "yourrules" | "rules" | "ourrules" | "myrules" => Some(Self::Rules),
             "forecasts" | "forecast" | "forecastlog" | "forecasthistory" => Some(Self::Forecasts),
             "triggers" | "trigger" | "updatetriggers" => Some(Self::Triggers),

@@ -8,12 +8,11 @@ use super::{
 };
 use crate::{
     Code, Error,
-    diagnostic::quoted,
     ledger::{
-        Question,
+        Question, markup,
         names::{self, Label},
-        text,
     },
+    text::{quoted, squashed, strip_prefix_ignoring_case},
 };
 
 /// Finds questions by what a label or heading calls them.
@@ -48,7 +47,7 @@ impl Directory {
                 .or_insert(Some(place));
         };
         for (place, question) in questions.clone() {
-            claim(&mut titles, text::squashed(&question.title), place);
+            claim(&mut titles, squashed(&question.title), place);
             names::nicknames(&question.title)
                 .into_iter()
                 .for_each(|name| claim(&mut places, name, place));
@@ -74,17 +73,14 @@ impl Directory {
 
     /// The question that a heading or table cell names, by its id or its whole title.
     pub fn headed(&self, title: &str) -> Option<usize> {
-        let title = Purpose::of(title).map_or(text::unwrapped(title), |(_, subject)| subject);
-        let title =
-            text::strip_prefix_ignoring_case(title, "question:").map_or(title, str::trim_start);
+        let title = Purpose::of(title).map_or(markup::unwrapped(title), |(_, subject)| subject);
+        let title = strip_prefix_ignoring_case(title, "question:").map_or(title, str::trim_start);
         if title.is_empty() {
             return None;
         }
         let label = Label::opening(title).filter(|label| label.is_id() || label.rest.is_empty());
         let by_label = label.and_then(|label| self.find(label.name));
-        by_label
-            .or_else(|| self.find(title))
-            .or_else(|| *self.titles.get(&text::squashed(title))?)
+        by_label.or_else(|| self.find(title)).or_else(|| *self.titles.get(&squashed(title))?)
     }
 }
 
@@ -211,7 +207,7 @@ impl Walk<'_, '_> {
                 if enclosing.is_some()
                     && self
                         .directory
-                        .labelled(text::unwrapped(nodes[node].title))
+                        .labelled(markup::unwrapped(nodes[node].title))
                         .is_some_and(|(named, _)| named == place) =>
             {
                 Owner::Named(place)

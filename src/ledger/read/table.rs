@@ -1,7 +1,7 @@
 //! Markdown tables, which may hold questions, one question's fields, or forecasts.
 
 use super::{entry_line::Parts, field_line::Key};
-use crate::ledger::text;
+use crate::{ledger::markup, text::squashed};
 
 /// What a table's header says that its rows are.
 pub enum Header<'a> {
@@ -26,7 +26,7 @@ impl<'a> Header<'a> {
     pub fn of(row: &'a str) -> Self {
         let names = cells(row);
         let find = |wanted: &[&str]| {
-            names.iter().position(|name| wanted.contains(&text::squashed(name).as_str()))
+            names.iter().position(|name| wanted.contains(&squashed(name).as_str()))
         };
         let forecasts = || {
             Some(ForecastColumns {
@@ -38,7 +38,7 @@ impl<'a> Header<'a> {
             })
         };
         let key =
-            |name: &str| Key::named(name).or((text::unwrapped(name) == "#").then_some(Key::Id));
+            |name: &str| Key::named(name).or((markup::unwrapped(name) == "#").then_some(Key::Id));
         let mut columns: Vec<_> = names.iter().map(|&name| (key(name), name)).collect();
         let defines_questions = columns.iter().any(|(key, _)| key.is_some_and(Key::makes_question));
         // In `| status | open |` above a rule, the header is itself a field.
@@ -66,7 +66,7 @@ impl ForecastColumns {
         };
         let [time, who, claim, question] =
             [Some(self.time), Some(self.who), Some(self.claim), self.question]
-                .map(|column| text::unwrapped(cell(column)));
+                .map(|column| markup::unwrapped(cell(column)));
         Parts { time, who, claim, reason: cell(self.reason), question }
     }
 }
@@ -79,7 +79,7 @@ pub fn is_rule(row: &str) -> bool {
 pub fn cells(row: &str) -> Vec<&str> {
     let row = row.strip_prefix('|').unwrap_or(row);
     let (mut cells, mut start) = (Vec::new(), 0);
-    for (bar, _) in row.match_indices('|').filter(|&(bar, _)| !text::escapes_next(&row[..bar])) {
+    for (bar, _) in row.match_indices('|').filter(|&(bar, _)| !markup::escapes_next(&row[..bar])) {
         cells.push(row[start..bar].trim());
         start = bar + 1;
     }
@@ -92,7 +92,10 @@ pub fn all(source: &str) -> Vec<Vec<(usize, Vec<String>)>> {
     let lines: Vec<_> = source.lines().map(str::trim).collect();
     let row = |line: usize| {
         let cells = cells(lines[line]).into_iter();
-        (line + 1, cells.map(|cell| text::unescape(text::unwrapped(cell)).into_owned()).collect())
+        (
+            line + 1,
+            cells.map(|cell| markup::unescape(markup::unwrapped(cell)).into_owned()).collect(),
+        )
     };
     let mut tables = Vec::new();
     let mut line = 1;

@@ -1,7 +1,7 @@
 //! The little YAML that a question's fields need: scalars, quoted or folded, and lists of them.
 
 use super::{field_line::Key, lines::Text};
-use crate::ledger::{text, write};
+use crate::{ledger::write, text::one_line};
 
 /// The value as it would stand in a Markdown field. `more` holds its further lines.
 pub fn value(key: Key, first: &str, more: &[Text<'_>]) -> String {
@@ -19,7 +19,7 @@ pub fn value(key: Key, first: &str, more: &[Text<'_>]) -> String {
     } else {
         scalar(&std::iter::once(first).chain(lines).collect::<Vec<_>>().join(" "))
     };
-    write::field_text(text::one_line(&plain).as_str())
+    write::field_text(one_line(&plain).as_str())
 }
 
 /// A value that reads back as `text`.

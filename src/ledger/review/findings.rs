@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Review;
-use crate::{diagnostic::counted, keyword::keywords, probability::number::whole_percent};
+use crate::{keyword::keywords, probability::number::whole_percent, text::counted};
 
 keywords! {
     /// What a finding is about.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Case;
+use super::case::Case;
 use crate::{
     ledger::Forecast,
     probability::{Interval, Probability},

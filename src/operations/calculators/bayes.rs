@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, grouped},
+    diagnostic::{Change, Control, Remedy},
     operations::{InField, Typed, required},
     probability::{Crowd, LikelihoodRatio, Probability, Test, TestResult, number::brief},
+    text::grouped,
 };
 
 #[derive(Args, Clone, Debug, Deserialize, JsonSchema)]

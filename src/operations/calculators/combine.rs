@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, listed, quoted},
+    diagnostic::{Change, Control, Remedy},
     ledger::Kind,
     operations::{Context, InField, Typed, required, score::track_records},
     probability::{Pool, PoolMethod, Probability, number::brief},
+    text::{counted, listed, quoted},
 };
 
 const WEIGHTED: &str = "weighted";

@@ -14,11 +14,12 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, listed},
+    diagnostic::{Change, Control, Remedy},
     ledger::{
         Ledger,
         review::{Review, Scope},
     },
+    text::{listed, printable},
 };
 
 const EXAMPLE: &str = include_str!("../../../assets/demo.md");
@@ -108,7 +109,7 @@ fn report(ledger: &Ledger, who: &str, scope: &Scope) -> ReviewReport {
             + &scope
                 .tag
                 .as_ref()
-                .map(|tag| format!(", tagged {}", crate::diagnostic::printable(tag)))
+                .map(|tag| format!(", tagged {}", printable(tag)))
                 .unwrap_or_default(),
         since: scope.since,
         until: scope.until,

@@ -1,9 +1,9 @@
 //! The steps of a review in plain words, for every view of it.
 
 use crate::{
-    diagnostic::counted,
     ledger::review::{QuarterScores, Review},
     operations::score::reading::{Listing, score, score_range, share, skill, skill_range},
+    text::counted,
 };
 
 pub const NOTHING_YET: &str = "There is nothing to review yet. A review covers the yes/no questions that you forecast and that have resolved.";

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::{ScoreOptions, ScoreReport, report};
 use crate::{
     Code, Error, Result,
-    diagnostic::quoted,
     ledger::{Ledger, Quarter, Question, Status, record::Record},
     operations::context::{left_out, scored_late},
     scoring::{Selection, Track},
+    text::quoted,
 };
 
 pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {

@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{counted, grouped},
     ledger::{
         Ledger, Question, Rules,
         record::{self, Record},
@@ -23,6 +22,7 @@ use crate::{
         backtest::{Panel, SMALLEST_PANEL, TrackRecord, Trial},
     },
     tables::{Needs, Sheet},
+    text::{counted, grouped},
 };
 
 #[derive(Debug, Serialize)]

@@ -2,13 +2,13 @@
 
 use super::{Entry, ScoreReport, Scores};
 use crate::{
-    diagnostic::{counted, grouped},
     ledger::Ranking,
     probability::{
         Interval,
         number::{brief, signed_percent, whole_percent},
     },
     scoring::{Bin, Confidence, Measures, SHORT_RECORD, Selection},
+    text::{counted, grouped},
 };
 
 /// One measure as a table shows it.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Clock;
 use crate::{
     Result,
-    exchange::csv_text,
     screen::{Block, Screen},
     secrets,
+    tables::write::csv_text,
+    time::Clock,
     training::{
         Drill, Log, Move, Name, Played,
         base_rates::{self, BaseRates},

@@ -2,11 +2,11 @@
 
 use super::Progress;
 use crate::{
-    charts::lines::{Lines, Series},
-    diagnostic::{counted, grouped},
     probability::number::whole_percent,
     screen::{Block, Readout, Screen, amount::brief},
+    text::{counted, grouped},
     training::Name,
+    view::charts::lines::{Lines, Series},
 };
 
 const CLAIM: &str = "Practice makes these tasks quicker and surer. Whether it carries over to real forecasts is not known.";

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{counted, listed, quoted},
     probability::number,
     tables::{Input, Layout, ReadingOptions, Row, is_missing, open_table},
+    text::{counted, listed, quoted},
     trial::analysis::regression::{Estimate, Regression, indicators},
 };
 

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use crate::{
     Code, Error, Result,
-    diagnostic::{Change, Control, Remedy, flag_named, quoted},
+    diagnostic::{Change, Control, Remedy, flag_named},
     keyword::keywords,
     operations::InField,
     probability::{Interval, Probability, number},
+    text::quoted,
     trial::{
         design::{Assumptions, Population, Simulation, calibration_floor},
         verdict::{Gates, Rule, Verdict},

@@ -1,15 +1,15 @@
 //! A trial's results in words and tables, for the terminal and the report alike.
 
-use super::closing::TrialReport;
 use crate::{
     operations::score::reading::Listing,
     probability::number::whole_percent,
-    screen::capitalised,
+    text::capitalised,
     trial::{
         analysis::{
             Contrast,
             regression::{Estimate, Mean},
         },
+        closing::TrialReport,
         study::Event,
     },
 };

@@ -13,7 +13,7 @@ use axum::{
 };
 use serde_json::{Map, Value};
 
-use super::{App, blocking, guard::SignedIn, page::Page, problem};
+use super::{App, guard::SignedIn, listener::blocking, page::Page, problem};
 use crate::{
     Code, Error, Result,
     operations::catalogue::{Caller, Operation},

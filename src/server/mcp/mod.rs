@@ -19,9 +19,8 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::{
-    blocking,
     guard::{LARGEST_BODY, SignedIn},
-    runtime,
+    listener::{blocking, runtime},
 };
 use crate::{
     Code, Error, Result,
@@ -29,6 +28,7 @@ use crate::{
         Store,
         catalogue::{Caller, Effect, Operation},
     },
+    text::quoted,
 };
 
 const INSTRUCTIONS: &str = "Keep and score probability forecasts in a shared ledger. Ask questions that anyone could settle, start from a \
@@ -107,10 +107,7 @@ impl ServerHandler for Tools {
         let operation = Operation::offered(self.store.as_ref())
             .find(|operation| operation.name == request.name);
         let operation = operation.ok_or_else(|| {
-            ErrorData::invalid_params(
-                format!("there is no tool {}", crate::diagnostic::quoted(&request.name)),
-                None,
-            )
+            ErrorData::invalid_params(format!("there is no tool {}", quoted(&request.name)), None)
         })?;
         let member = context
             .extensions

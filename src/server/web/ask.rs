@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Form, Visit, address};
+use super::{Visit, address, form::Form};
 use crate::{
     Result,
     operations::{

@@ -26,10 +26,10 @@ use axum::{
 };
 
 use self::form::Form;
-pub use self::uploads::Uploads;
 use super::{
-    App, blocking,
+    App,
     guard::SignedIn,
+    listener::blocking,
     page::{Notice, Page},
     problem,
 };
@@ -37,6 +37,8 @@ use crate::{
     Code, Error, Result,
     operations::{Channel, Context, Sight, views::Saved},
 };
+
+pub use self::uploads::Uploads;
 
 /// What each person's last write did, until their next page has shown it.
 #[derive(Default)]

@@ -3,11 +3,13 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Form, Notice, Visit, address, ask, form::Field, problem, timelines};
+use super::{
+    Visit, address, ask,
+    form::{Field, Form},
+    timelines,
+};
 use crate::{
     Result,
-    charts::timeline::Timeline,
-    diagnostic::counted,
     ledger::Status,
     operations::{
         Context, Typed,
@@ -16,6 +18,9 @@ use crate::{
         questions::{self, EditQuestion, QuestionFields, ResolveQuestion, Withdraw},
         views::{ForecastView, Saved},
     },
+    server::{page::Notice, problem},
+    text::counted,
+    view::charts::timeline::Timeline,
 };
 
 /// A longer history is cut to its latest lines.

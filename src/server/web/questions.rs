@@ -3,12 +3,12 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Form, Visit, address};
+use super::{Visit, address, form::Form};
 use crate::{
     Result,
-    diagnostic::counted,
     ledger::{Ledger, Status},
     operations::listing::{self, ListQuestions, QuestionList},
+    text::counted,
 };
 
 const PAGE: u32 = 25;

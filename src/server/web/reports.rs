@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Form, Visit};
+use super::{Visit, form::Form};
 use crate::{
     Result,
     ledger::Ledger,

@@ -3,9 +3,10 @@
 use super::question::MOST_LINES;
 use crate::{
     Result,
-    charts::timeline::{Series, Timeline},
-    ledger::{Estimate, time},
+    ledger::Estimate,
     operations::{Context, listing::QuestionDetail},
+    time,
+    view::charts::timeline::{Series, Timeline},
 };
 
 const MOST_OPTIONS: usize = 6;

@@ -7,14 +7,18 @@ use axum::{
 };
 use jiff::tz::TimeZone;
 
-use super::{Form, Notice, Page, Visit, address, problem, question};
+use super::{Visit, address, form::Form, question};
 use crate::{
     Result,
-    diagnostic::counted,
     operations::{
         calendar, membership, setup,
         today::{self, Today},
     },
+    server::{
+        page::{Notice, Page},
+        problem,
+    },
+    text::counted,
 };
 
 #[derive(Template)]

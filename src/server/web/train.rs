@@ -11,14 +11,16 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 
-use super::{App, SignedIn, Visit, problem, shows, takes};
+use super::{Visit, shows, takes};
 use crate::{
     Code, Result,
     operations::training::{self, Player, Progress, Showing},
     screen::Screen,
     secrets,
     server::{
-        guard,
+        App,
+        guard::{self, SignedIn},
+        problem,
         screen::{Blocks, ScreenView},
     },
     training::{Move, Name},

@@ -4,7 +4,8 @@ use askama::Template;
 use axum::{extract::Multipart, response::Response};
 
 use super::{
-    Form, Notice, Visit, blocking,
+    Visit,
+    form::Form,
     reading_form::{ReadingForm, encoded, options_of},
     uploads::Upload,
 };
@@ -16,7 +17,10 @@ use crate::{
         score::{self, ScoreOptions, ScoreReport, Source, reading},
     },
     reports::ScoreSections,
-    server::page::{explained, explanation},
+    server::{
+        listener::blocking,
+        page::{Notice, explained, explanation},
+    },
     tables::{Input, ReadingOptions},
 };
 

@@ -2,12 +2,13 @@
 
 use super::survey::{ENOUGH_ROWS, Survey, auc, tracking};
 use crate::{
-    diagnostic::{Control, Suggestion, listed, quoted},
+    diagnostic::{Control, Suggestion},
     probability::number,
     tables::{
         truth::{Rule, Truth},
         verdict::Verdict,
     },
+    text::{listed, quoted},
 };
 
 pub fn for_outcomes(

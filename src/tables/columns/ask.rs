@@ -3,7 +3,8 @@
 use super::survey::Survey;
 use crate::{
     Code, Error,
-    diagnostic::{Change, Control, Remedy, Suggestion, printable},
+    diagnostic::{Change, Control, Remedy, Suggestion},
+    text::printable,
 };
 
 const MOST_COLUMNS_SHOWN: usize = 40;

@@ -3,8 +3,9 @@
 use super::{ask, profile::Profile, survey::Survey};
 use crate::{
     Result,
-    diagnostic::{Change, Control, Remedy, Suggestion, counted, quoted},
+    diagnostic::{Change, Control, Remedy, Suggestion},
     tables::truth::same_value,
+    text::{counted, quoted},
 };
 
 const YES_CLASSES: [&str; 5] = ["1", "yes", "true", "pos", "positive"];

@@ -7,12 +7,13 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
-    diagnostic::{Control, Remedy, Suggestion, listed},
+    diagnostic::{Control, Remedy, Suggestion},
     tables::{
         cells::{Scale, Scaling},
         role::Role,
         truth::same_value,
     },
+    text::listed,
 };
 
 /// A name of this rank or better is believed whatever its column holds, so that an error can point

@@ -1,6 +1,6 @@
 //! What the words of a column's name suggest. They are only ever half of the evidence.
 
-use crate::{ledger::text::squashed, tables::role::Role};
+use crate::{tables::role::Role, text::squashed};
 
 const CHANCE_WORDS: &str = "p pr prob probs proba probas probability probabilities probwin winprob \
     probtie pwin phat chance chances likelihood credence pop conf confidence certainty softmax";

@@ -7,12 +7,13 @@ use super::{
 };
 use crate::{
     Error, Result,
-    diagnostic::{Change, Control, Remedy, Suggestion, quoted},
+    diagnostic::{Change, Control, Remedy, Suggestion},
     tables::{
         cells::is_missing,
         truth::{Rule, Truth, same_value},
         verdict::Verdict,
     },
+    text::quoted,
 };
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,6 @@
 use super::{heading::Heading, profile::Profile};
 use crate::{
     Code, Error, Result,
-    diagnostic::quoted,
     tables::{
         cells::{Chance, Scaling},
         formats::{Layout, Table},
@@ -12,6 +11,7 @@ use crate::{
         tracking::Tracking,
         truth::Truth,
     },
+    text::quoted,
 };
 
 /// With so many rows, forecasts that belong to an outcome should show it.

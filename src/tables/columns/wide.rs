@@ -7,8 +7,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Result,
-    diagnostic::{Change, Control, Remedy, listed},
+    diagnostic::{Change, Control, Remedy},
     tables::cells::Scale,
+    text::listed,
 };
 
 /// The forecasters' columns, and a note of those that were passed over.

@@ -2,7 +2,7 @@
 
 use super::passages::without_marker;
 use crate::{
-    ledger::text::{LONGEST_TEXT, MARKS},
+    ledger::markup::{LONGEST_TEXT, MARKS},
     tables::verdict::Verdict,
 };
 

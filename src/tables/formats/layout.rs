@@ -8,9 +8,8 @@ use super::{
 };
 use crate::{
     Diagnostic, Error,
-    diagnostic::quoted,
-    ledger::text::squashed,
     tables::limits::{LONGEST_RECORD, MOST_COLUMNS, bad_table, too_large},
+    text::{quoted, squashed},
 };
 
 #[derive(Clone)]

@@ -9,9 +9,10 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Result,
-    diagnostic::{Control, Remedy, Suggestion, counted},
-    ledger::{Ledger, Question, markdown_tables, text::squashed},
+    diagnostic::{Control, Remedy, Suggestion},
+    ledger::{Ledger, Question, markdown_tables},
     tables::{limits::bad_table, options::Format},
+    text::{counted, squashed},
 };
 
 /// No more tables than this with different headers are rated.

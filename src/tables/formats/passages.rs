@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser};
 
-use crate::ledger::text::{one_line, unwrapped};
+use crate::{ledger::markup::unwrapped, text::one_line};
 
 const BLOCK_TAGS: &str =
     "li ul ol p br div h1 h2 h3 h4 h5 h6 tr table blockquote section article body html";

@@ -11,9 +11,10 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Result,
-    diagnostic::{Change, Control, Remedy, listed, quoted},
+    diagnostic::{Change, Control, Remedy},
     probability::number,
     tables::limits::{MOST_COLUMNS, bad_table, damaged, too_large},
+    text::{listed, quoted},
 };
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;

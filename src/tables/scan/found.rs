@@ -8,11 +8,12 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Control, Remedy, Suggestion, quoted},
+    diagnostic::{Control, Remedy, Suggestion},
     tables::{
         cells::{Flaw, ScaleEvidence},
         flaws::{self, Strays, Tally},
     },
+    text::quoted,
 };
 
 /// After so many bad values it is plain that they are not strays, and the scan can stop.

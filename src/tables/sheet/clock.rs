@@ -5,13 +5,13 @@ use jiff::{civil, tz::TimeZone};
 use crate::{
     Code, Error, Result,
     diagnostic::{Control, Remedy},
-    ledger::time::{self, Moment},
     probability::number,
     tables::{
         cells::is_missing,
         dates::{DateReader, time_of_day},
         scan::{Found, Plan},
     },
+    time::{self, Moment},
 };
 
 /// Where each column of times is among a row's labels.

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::gather::{Gathered, Needs, QuestionFacts};
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, counted, quoted},
+    diagnostic::{Change, Control, Remedy},
     scoring::Observation,
     tables::{cells::folded, limits::bad_table, scan::Names, truth::same_value},
+    text::{counted, quoted},
 };
 
 /// What a file says happened to one question, and in a model's log what the true label is.

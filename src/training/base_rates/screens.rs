@@ -2,10 +2,11 @@
 
 use jiff::SignedDuration;
 
-use super::{BaseRates, Judgement, Marked, Name, Question};
+use super::{BaseRates, Judgement, Marked, Question};
 use crate::{
-    diagnostic::{counted, grouped},
     screen::{Block, Control, Input, Readout, Screen, amount},
+    text::{counted, grouped},
+    training::Name,
 };
 
 impl BaseRates {

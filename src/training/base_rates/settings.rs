@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     Result,
-    screen::{Control, Input, Reply, capitalised, refusal},
+    screen::{Control, Input, Reply, refusal},
+    text::capitalised,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

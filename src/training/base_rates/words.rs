@@ -2,12 +2,12 @@
 
 use super::problem::{Group, Kind, Problem, Setting};
 use crate::{
-    diagnostic::grouped,
     probability::number::shifted,
     screen::{
         Block, Branch,
         amount::{self, brief},
     },
+    text::grouped,
 };
 
 /// The phrases of one setting. Those about the crowd read after a count.

@@ -1,14 +1,15 @@
 //! What the player sees.
 
 use super::{
-    Evidence, Game, Name, Readouts, Round, Settings, Speed,
+    Evidence, Game, Readouts, Round, Settings, Speed,
     readouts::{WEIGHT, target},
     scenario::{Piece, ROUNDS},
 };
 use crate::{
-    charts::lines::{Lines, Series},
-    diagnostic::counted,
-    screen::{Block, Clue, Control, Dial, Input, Readout, Screen, amount, capitalised},
+    screen::{Block, Clue, Control, Dial, Input, Readout, Screen, amount},
+    text::{capitalised, counted},
+    training::Name,
+    view::charts::lines::{Lines, Series},
 };
 
 const METHOD: &str = "Evidence of reliability r multiplies or divides your odds by e to the power of 2.2 × r. The 2.2 is a \

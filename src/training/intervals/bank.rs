@@ -7,9 +7,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Code, Error, Result, content,
-    screen::{Scale, capitalised},
-    training::Random,
+    Code, Error, Result, content, probability::Scale, text::capitalised, training::Random,
 };
 
 static BANK: LazyLock<Result<Bank>> = LazyLock::new(|| {

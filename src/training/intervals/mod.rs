@@ -9,17 +9,18 @@ mod tests;
 
 pub use bank::{Quantity, bank};
 use foldhash::HashSet;
-pub use hits::Hits;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Drill, Name, Random};
 use crate::{
     Result,
-    probability::Probability,
+    probability::{Guess, Probability, Scale},
     scoring::{Observation, brier},
-    screen::{Guess, Reply, Scale, Screen, refusal},
+    screen::{Reply, Screen, refusal},
 };
+
+pub use hits::Hits;
 
 /// How sure a player can be of a two-way answer, in percent.
 const CONFIDENCES: [u8; 6] = [50, 60, 70, 80, 90, 99];

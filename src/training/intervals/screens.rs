@@ -1,17 +1,18 @@
 //! What the player sees.
 
 use super::{
-    CONFIDENCES, Hits, Intervals, Name, Picked, Quantity, Question, Ranged, Settings, bank::Bank,
+    CONFIDENCES, Hits, Intervals, Picked, Quantity, Question, Ranged, Settings, bank::Bank,
 };
 use crate::{
-    diagnostic::{counted, grouped},
-    probability::number::whole_percent,
+    probability::{Guess, Scale, number::whole_percent},
     scoring::Scorer,
     screen::{
-        Block, Control, Guess, Input, Readout, Scale, Screen,
+        Block, Control, Input, Readout, Screen,
         amount::{self, brief},
-        capitalised, prose,
+        prose,
     },
+    text::{capitalised, counted, grouped},
+    training::Name,
 };
 
 /// The running hit rate covers this many answers, so that it follows a player who improves.

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Code, Error, Result, content,
-    screen::{Guess, Reply},
-};
+use crate::{Code, Error, Result, content, probability::Guess, screen::Reply, text::quoted};
 
 /// How many people a tree starts from.
 pub const CROWD: f64 = 1000.0;
@@ -133,10 +130,7 @@ impl Module {
         }
         for (number, step) in (1u32..).zip(module.steps()) {
             if let Some((flaw, hint)) = step.flaw() {
-                return refuse(
-                    format!("step {number}, {}, {flaw}", crate::diagnostic::quoted(step.title())),
-                    hint,
-                );
+                return refuse(format!("step {number}, {}, {flaw}", quoted(step.title())), hint);
             }
         }
         Ok(module)

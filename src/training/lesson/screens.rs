@@ -4,9 +4,9 @@ use super::module::{
     CROWD, Field, FieldKind, LEVEL, Module, Page, Response, Step, TREE_FIELDS, Tree, field_name,
 };
 use crate::{
-    probability::{Probability, number::whole_percent},
+    probability::{Guess, Probability, Scale, number::whole_percent},
     scoring::brier,
-    screen::{Block, Branch, Control, Guess, Input, Readout, Scale, Screen, amount},
+    screen::{Block, Branch, Control, Input, Readout, Screen, amount},
     training::{base_rates::is_within_margin, intervals::Hits},
 };
 

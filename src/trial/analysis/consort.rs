@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Mean, outcomes::Person};
-use crate::trial::{allocation::Arm, dataset::Dataset, flow::Ending, materials::Materials};
+use super::{outcomes::Person, regression::Mean};
+use crate::trial::{allocation::Arm, dataset::Dataset, materials::Materials, stage::Ending};
 
 #[derive(Serialize)]
 pub struct Flow {

@@ -5,6 +5,7 @@ mod outcomes;
 pub mod pilot;
 pub mod regression;
 
+pub use outcomes::calibration_error;
 use serde::Serialize;
 
 use self::{
@@ -64,11 +65,6 @@ pub struct Contrast {
     pub a: Mean,
     pub b: Mean,
     pub difference: Option<Estimate>,
-}
-
-/// How far the hit rate is from the level, in percent. Counting in integers makes equal misses equal.
-pub fn calibration_error(hits: u32, items: u32, level: u32) -> f64 {
-    f64::from((hits * 100).abs_diff(level * items)) / f64::from(items * 100)
 }
 
 impl Analysis {

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::calibration_error;
 use crate::{
-    probability::{Probability, median},
-    screen::Guess,
+    probability::{Guess, Probability, median},
     trial::{
         allocation::Arm,
         dataset::Dataset,
-        flow::{Ending, Stage},
         materials::{Item, Materials},
+        stage::{Ending, Stage},
     },
 };
 
@@ -156,4 +154,9 @@ impl<'a> Pooled<'a> {
         };
         median(test.answers.iter().filter_map(ratio).collect())
     }
+}
+
+/// How far the hit rate is from the level, in percent. Counting in integers makes equal misses equal.
+pub fn calibration_error(hits: u32, items: u32, level: u32) -> f64 {
+    f64::from((hits * 100).abs_diff(level * items)) / f64::from(items * 100)
 }

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::{Mean, outcomes};
+use super::{outcomes, regression::Mean};
 use crate::{
     probability::{Interval, median},
     scoring::uncertainty::Z,
     trial::{
-        allocation::Arm, dataset::Dataset, design::Assumptions, flow::Stage, materials::Materials,
+        allocation::Arm, dataset::Dataset, design::Assumptions, materials::Materials, stage::Stage,
     },
 };
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs, io::Read, path::Path};
 
-use crate::{Code, Error, Result, secrets::hashed};
+use crate::{Code, Error, Result, disk, secrets::hashed};
 
 /// The SHA-256 of each file, by name.
 pub type Listing = BTreeMap<String, String>;
@@ -71,6 +71,6 @@ pub fn write_text(path: &Path, text: &str) -> Result<()> {
     let written = path
         .parent()
         .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| crate::ledger::file::replace(path, text, None));
+        .and_then(|()| disk::replace(path, text, None));
     written.map_err(|cause| Error::io("write", path, &cause))
 }

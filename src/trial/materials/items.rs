@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 
+use super::{is_id, syntax::placed};
 use crate::{
     Code, Error, Result, content,
-    diagnostic::quoted,
     keyword::keywords,
-    screen::{Guess, Scale},
-    trial::flow::Stage,
+    probability::{Guess, Scale},
+    text::quoted,
+    trial::stage::Stage,
 };
 
 pub const NAME: &str = "items.toml";
@@ -79,10 +80,10 @@ impl Items {
         let items: Self = content::parse(NAME, text)?;
         let refuse = |id: &str, problem: &str, hint| {
             let error = Error::new(Code::BadContent, format!("{} {problem}", quoted(id)), hint);
-            Err(super::placed(error, NAME, text, &format!("id = \"{id}\"")))
+            Err(placed(error, NAME, text, &format!("id = \"{id}\"")))
         };
         let mut seen = foldhash::HashSet::default();
-        if let Some(id) = items.ids().find(|id| !super::is_id(id) || !seen.insert(*id)) {
+        if let Some(id) = items.ids().find(|id| !is_id(id) || !seen.insert(*id)) {
             return refuse(
                 id,
                 "cannot be an id, or is used twice",

@@ -5,6 +5,7 @@ pub mod files;
 mod items;
 mod protocol;
 pub mod settings;
+mod syntax;
 mod texts;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ pub use files::{Files, Listing};
 pub use items::{Asked, BLOCKS, Item, Items};
 pub use protocol::{Manipulation, Protocol, Screening};
 pub use settings::Settings;
+pub use syntax::is_id;
 pub use texts::Text;
 
 use super::allocation::Arm;
@@ -124,25 +126,6 @@ impl Materials {
     }
 }
 
-pub fn is_id(text: &str) -> bool {
-    (1..=64).contains(&text.len())
-        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-}
-
 fn module_file(arm: Arm) -> String {
     format!("arm-{arm}.toml")
-}
-
-/// Points at the first line of the file that holds `part`, outside its comments.
-fn placed(error: Error, file: &str, text: &str, part: &str) -> Error {
-    let is_there =
-        |line: &str| line.contains(part) && !(file.ends_with(".toml") && line.starts_with('#'));
-    let error = error.in_file(file);
-    match (1..).zip(text.lines()).find(|(_, line)| is_there(line)) {
-        Some((number, line)) => {
-            error.into_diagnostic().at(number, line, part.trim_end_matches(" =")).into()
-        }
-        None => error,
-    }
 }

@@ -2,10 +2,11 @@
 
 use serde::Deserialize;
 
+use super::{is_id, syntax::placed};
 use crate::{
     Code, Error, Result, content,
-    diagnostic::quoted,
     keyword::keywords,
+    text::quoted,
     trial::{allocation::Arm, design::Assumptions, verdict::Rule},
 };
 
@@ -196,7 +197,7 @@ impl Protocol {
                 format!("`{key}` cannot have this value"),
                 format!("Make it {wanted}."),
             );
-            return Err(super::placed(error, NAME, text, &format!("{key} =")));
+            return Err(placed(error, NAME, text, &format!("{key} =")));
         }
         let is_repeated = |question: &Screening| {
             screening.iter().filter(|other| other.id == question.id).count() > 1
@@ -210,7 +211,7 @@ impl Protocol {
                 format!("the screening question {} cannot be asked", quoted(&question.id)),
                 hint,
             );
-            return Err(super::placed(error, NAME, text, &format!("id = \"{}\"", question.id)));
+            return Err(placed(error, NAME, text, &format!("id = \"{}\"", question.id)));
         }
         Ok(protocol)
     }
@@ -280,7 +281,7 @@ impl Screening {
     fn is_sound(&self) -> bool {
         let is_distinct = self.options.iter().collect::<std::collections::BTreeSet<_>>().len()
             == self.options.len();
-        super::is_id(&self.id)
+        is_id(&self.id)
             && self.ineligible.iter().all(|option| self.options.contains(option))
             && match self.range {
                 Some([lowest, highest]) => lowest <= highest && self.options.is_empty(),

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::{is_id, syntax::placed};
 use crate::{Code, Error, Result, content, secrets};
 
 pub const NAME: &str = "settings.toml";
@@ -31,7 +32,7 @@ impl Settings {
     pub fn parse(text: &str) -> Result<Self> {
         let settings: Self = content::parse(NAME, text)?;
         let refuse = |message, hint, key| {
-            Err(super::placed(Error::new(Code::BadContent, message, hint), NAME, text, key))
+            Err(placed(Error::new(Code::BadContent, message, hint), NAME, text, key))
         };
         if !(settings.return_link.is_empty()
             || ["https://", "http://"]
@@ -49,9 +50,7 @@ impl Settings {
             [main, follow_up].iter().any(|code| [screen_out, no_consent, full].contains(code))
                 || main == follow_up;
         if paying_twice
-            || ![main, follow_up, screen_out, no_consent, full]
-                .iter()
-                .all(|code| super::is_id(code))
+            || ![main, follow_up, screen_out, no_consent, full].iter().all(|code| is_id(code))
         {
             let hint = "Write each in letters and digits, and use the codes of the main part and the follow-up for nothing else.";
             return refuse("these codes cannot be used", hint, "[codes]");

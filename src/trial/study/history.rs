@@ -2,13 +2,18 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-
 use similar::{ChangeTag, TextDiff};
 
-use super::Kind;
-use crate::trial::materials::{
-    Files, Listing,
-    files::{differences, digest},
+use crate::{
+    Code, Error, Result,
+    keyword::keywords,
+    trial::{
+        analysis,
+        materials::{
+            Files, Listing,
+            files::{differences, digest},
+        },
+    },
 };
 
 /// The files of each version of a study, by its hash.
@@ -214,4 +219,33 @@ fn changed_lines(name: &str, old: &str, new: &str) -> Vec<String> {
         format!("{name}:{} {verb}: {}", number + 1, change.value().trim_end())
     };
     changes.map(line).collect()
+}
+
+keywords! {
+    /// What a database is for.
+    pub enum Kind as "a kind of study" {
+        /// The study itself.
+        Registered = "registered",
+        /// Real people, whose data is kept apart.
+        Pilot = "pilot",
+        /// A researcher walking through it.
+        Preview = "preview",
+        /// Simulated people.
+        Rehearsal = "rehearsal",
+    }
+}
+
+impl History {
+    pub fn check_version(&self) -> Result<()> {
+        match self.registration() {
+            Some(registration) if registration.analysis_version > analysis::VERSION => {
+                Err(Error::new(
+                    Code::NewerFormat,
+                    "this study registered the analysis of a later release",
+                    "Upgrade Calibrant.",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
 }

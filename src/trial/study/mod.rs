@@ -3,9 +3,8 @@
 mod history;
 mod people;
 
-pub use history::{Amendment, Entry, Event, History, Registration, Versions};
+pub use history::{Amendment, Entry, Event, History, Kind, Registration, Versions};
 use jiff::Timestamp;
-pub use people::{Person, Platform};
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
 use super::{
@@ -17,29 +16,16 @@ use super::{
 use crate::{
     Code, Error, Result,
     diagnostic::Control,
-    keyword::keywords,
     secrets,
     storage::{self, Schema},
 };
+
+pub use people::{Person, Platform};
 
 pub const SCHEMA: Schema = Schema {
     application_id: i32::from_be_bytes(*b"CalS"),
     migrations: &[include_str!("study-1.sql")],
 };
-
-keywords! {
-    /// What a database is for.
-    pub enum Kind as "a kind of study" {
-        /// The study itself.
-        Registered = "registered",
-        /// Real people, whose data is kept apart.
-        Pilot = "pilot",
-        /// A researcher walking through it.
-        Preview = "preview",
-        /// Simulated people.
-        Rehearsal = "rehearsal",
-    }
-}
 
 pub struct Study<'d> {
     database: &'d Connection,
@@ -193,21 +179,6 @@ impl<'d> Study<'d> {
         read: impl FnMut(&Row<'_>) -> Result<T>,
     ) -> Result<Vec<T>> {
         self.database.prepare_cached(sql)?.query_and_then(values, read)?.collect()
-    }
-}
-
-impl History {
-    pub fn check_version(&self) -> Result<()> {
-        match self.registration() {
-            Some(registration) if registration.analysis_version > analysis::VERSION => {
-                Err(Error::new(
-                    Code::NewerFormat,
-                    "this study registered the analysis of a later release",
-                    "Upgrade Calibrant.",
-                ))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

@@ -5,12 +5,15 @@ use rusqlite::{OptionalExtension, Row, params};
 
 use super::Study;
 use crate::{
-    Result, secrets, storage,
+    Result,
+    probability::Guess,
+    secrets, storage,
     training::lesson::Response,
     trial::{
         dataset::{Allocation, Dataset, Demographic, ModuleAnswer, Participation, TestAnswer},
-        flow::{Answer, Ending, Participant, Stage},
+        flow::{Answer, Participant},
         materials::{BLOCKS, Materials},
+        stage::{Ending, Stage},
     },
 };
 
@@ -199,7 +202,7 @@ impl Study<'_> {
                     answer: response.brief(),
                     seconds,
                 }),
-                (test, Response::Range(crate::screen::Guess { low, guess, high })) => {
+                (test, Response::Range(Guess { low, guess, high })) => {
                     data.answers.push(TestAnswer {
                         participant,
                         test,

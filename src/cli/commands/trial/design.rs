@@ -2,9 +2,7 @@
 
 use crate::{
     Diagnostic,
-    charts::terminal::bar,
     cli::{output::Report, page::Page},
-    diagnostic::{counted, grouped, listed},
     operations::trial::{
         ancova::Ancova,
         design::{Ruling, Simulated, Size},
@@ -12,7 +10,9 @@ use crate::{
     },
     probability::number::{brief, whole_percent},
     screen::amount::percent_to,
+    text::{counted, grouped, listed},
     trial::{analysis::pilot::Pilot, verdict::Verdict},
+    view::charts::terminal::bar,
 };
 
 impl Report for Size {

@@ -13,15 +13,18 @@ use super::serve::Hosting;
 use crate::{
     Code, Error, Result,
     cli::{environment::Environment, inputs, output},
-    operations::trial::{
-        self as ops, Folder, closing,
-        rehearsing::Rehearsal,
+    operations::trial as ops,
+    reports, server,
+    trial::{
+        Folder, closing,
+        materials::files,
+        rehearsing::{self, Rehearsal},
         running::{self, Which},
         setup,
-        taking_part::Site,
+        site::Site,
+        standing::Errand,
+        verify,
     },
-    reports, server,
-    trial::{materials::files, standing::Errand},
 };
 
 #[derive(clap::Subcommand)]
@@ -253,8 +256,10 @@ impl Trial {
                 output::save(Some(&file), || Ok(reports::trial::document(&report)))?;
                 output.show(&Reported { report, file: file.display().to_string(), export: None })
             }
-            Self::Export { dir, to } => output.show(&ops::export::export(&folder(dir), to)?),
-            Self::Verify { path, expect } => output.show(&ops::verify::verify(&path, &expect)?),
+            Self::Export { dir, to } => {
+                output.show(&crate::trial::export::export(&folder(dir), to)?)
+            }
+            Self::Verify { path, expect } => output.show(&verify::verify(&path, &expect)?),
         }
     }
 }
@@ -294,7 +299,7 @@ fn rehearse(folder: &Folder, request: &Rehearsal, to: Option<PathBuf>) -> Result
         ProgressStyle::with_template("Rehearsing {wide_bar} {percent}%"),
     );
     folder.materials()?;
-    ops::rehearsing::claim_output(&to)?;
+    rehearsing::claim_output(&to)?;
     let bar = ProgressBar::new(1000)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear);

@@ -2,12 +2,12 @@
 
 use crate::{
     cli::{output::Report, page::Page},
-    diagnostic::{counted, grouped},
-    operations::trial::{
+    operations::trial::words,
+    text::{counted, grouped},
+    trial::{
         closing::{BlindAnalysis, Locked, TrialReport, Unblinded},
         export::Exported,
         verify::Verified,
-        words,
     },
 };
 

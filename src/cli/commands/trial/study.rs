@@ -2,14 +2,14 @@
 
 use crate::{
     Diagnostic,
-    charts::terminal::bar,
     cli::{output::Report, page::Page},
-    diagnostic::{counted, listed},
-    operations::trial::{
+    text::{counted, listed},
+    trial::{
         running::{Backup, Forgotten, Roster, Withdrawn},
         setup::{Amended, Checked, Registered, Restored, Started},
+        standing::{Phase, State, Status},
     },
-    trial::standing::{Phase, State, Status},
+    view::charts::terminal::bar,
 };
 
 impl Report for Started {

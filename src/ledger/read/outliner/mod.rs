@@ -12,7 +12,7 @@ use super::{
     outline::{Item, List, Node, Outline, Purpose, Role, Shape},
     table::Header,
 };
-use crate::ledger::{names::Label, text};
+use crate::ledger::{markup, names::Label};
 
 /// Lists nested deeper than this are read as if flat, which bounds every walk up the tree.
 const DEEPEST: usize = 24;
@@ -191,7 +191,7 @@ impl<'a> Outliner<'a, '_> {
         let summary =
             pieces[0].split_once("<summary>").and_then(|(_, rest)| rest.split_once("</summary>"));
         let written = summary.map_or(pieces[0], |(title, _)| title);
-        let title = text::unwrapped(written);
+        let title = markup::unwrapped(written);
         let purpose = Purpose::of(title)
             .map(|(purpose, _)| purpose)
             .filter(|&purpose| purpose != Purpose::Rules);
@@ -204,7 +204,7 @@ impl<'a> Outliner<'a, '_> {
             _ if self.in_item() => return self.stray_if_listed(text),
             _ if pieces.len() > 1
                 || labelled
-                || title.trim_end_matches(text::MARKS).ends_with('?') =>
+                || title.trim_end_matches(markup::MARKS).ends_with('?') =>
             {
                 Shape::Paragraph
             }

@@ -5,12 +5,12 @@ use foldhash::HashMap;
 use super::node::Node;
 use crate::{
     Result,
-    ledger::text::squashed,
     tables::{
         limits::{MOST_COLUMNS, too_large},
         options::ReadingOptions,
         role::Role,
     },
+    text::squashed,
 };
 
 /// Up to so many keys are all kept, however few records have them.

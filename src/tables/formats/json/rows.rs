@@ -12,7 +12,6 @@ use super::{
 };
 use crate::{
     Error, Result,
-    diagnostic::offset_in,
     tables::{
         formats::{
             builder::Builder,
@@ -22,6 +21,7 @@ use crate::{
         limits::{MOST_COLUMNS, bad_table, too_large},
         options::ReadingOptions,
     },
+    text::offset_in,
 };
 
 /// The column that holds the keys of an object of records.

@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     Result,
-    diagnostic::{listed, offset_in},
     tables::{
         formats::{
             opening::{Fit, Opening},
@@ -17,6 +16,7 @@ use crate::{
         limits::{MOST_COLUMNS, bad_table},
         role::Role,
     },
+    text::{listed, offset_in},
 };
 
 /// No more lists than this are looked at in one value.

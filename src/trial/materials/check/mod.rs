@@ -2,10 +2,10 @@
 
 mod test_items;
 
-use super::{Materials, Text, items, placed, protocol, texts};
+use super::{Materials, Text, items, protocol, syntax::placed, texts};
 use crate::{
     Code, Diagnostic, Error, Result, Severity,
-    diagnostic::{listed, quoted},
+    text::{listed, quoted},
     training::lesson::Step,
     trial::allocation::Arm,
 };

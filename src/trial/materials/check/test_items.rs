@@ -2,9 +2,8 @@
 
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::quoted,
-    ledger::text::squashed,
-    screen::Scale,
+    probability::Scale,
+    text::{quoted, squashed},
     training::{
         base_rates::could_ask,
         intervals::{Quantity, bank},

@@ -6,9 +6,10 @@ use rusqlite::Connection;
 
 use crate::{
     Code, Error, Result,
-    diagnostic::listed,
-    operations::Clock,
+    diagnostic::Remedy,
     storage,
+    text::listed,
+    time::Clock,
     trial::{
         materials::{self, Materials, Settings, files, settings},
         study::{self, Kind, SCHEMA, Study},
@@ -133,4 +134,8 @@ pub fn claim(path: &Path, is_replaceable: bool, what: &str) -> Result<()> {
         format!("{} exists, and is not {what}", path.display()),
         "Name a new folder.",
     ))
+}
+
+pub fn wrong_stage(message: impl Into<String>, hint: impl Into<Remedy>) -> Error {
+    Error::new(Code::WrongStage, message, hint)
 }

@@ -4,15 +4,17 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::Serialize;
 
-use super::export::{ITEMS, MANIFEST, MATERIALS, Manifest, Published, REPLACED, item_table};
+use super::{
+    export::{ITEMS, MANIFEST, MATERIALS, Manifest, Published, REPLACED, item_table},
+    seal::{data_hash, sealed_hash},
+};
 use crate::{
-    Code, Error, Result,
-    diagnostic::{counted, listed, quoted},
-    secrets,
+    Code, Error, Result, secrets,
+    text::{counted, listed, quoted},
     trial::{
         allocation::Seed,
         analysis::{Analysis, regression::Estimate},
-        dataset::{Dataset, OPEN_FILES, SEALED_FILES, data_hash, sealed_hash},
+        dataset::{Dataset, OPEN_FILES, SEALED_FILES},
         materials::{Files, Materials, files},
         study::{Amendment, History, Kind, Versions},
         verdict::Verdict,

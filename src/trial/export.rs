@@ -7,14 +7,14 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, closing::locked_data, folder::claim};
+use super::{Folder, closing::locked_data, folder::claim, seal::sealed_hash};
 use crate::{
     Code, Error, Result,
-    exchange::csv_text,
     secrets::hashed,
+    tables::write::csv_text,
     trial::{
         analysis::{Analysis, regression::Estimate},
-        dataset::{SEALED_FILES, sealed_hash},
+        dataset::SEALED_FILES,
         materials::{Listing, Materials, files::read_text},
         study::{History, Kind},
         verdict::Verdict,
@@ -28,7 +28,7 @@ pub const ITEMS: &str = "items.csv";
 pub const MATERIALS: &str = "materials";
 /// The folder of files that an amendment replaced, each named by its hash.
 pub const REPLACED: &str = "replaced";
-const CODEBOOK: &str = include_str!("../../../content/study/codebook.md");
+const CODEBOOK: &str = include_str!("../../content/study/codebook.md");
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {

@@ -6,17 +6,17 @@ use serde::Serialize;
 
 use super::{
     Folder,
-    folder::{DATABASE, EXCLUDED_IDS, PREREGISTRATION, claim},
-    wrong_stage,
+    folder::{DATABASE, EXCLUDED_IDS, PREREGISTRATION, claim, wrong_stage},
+    stage::Stage,
 };
 use crate::{
     Code, Diagnostic, Error, Result, Severity,
-    diagnostic::{Change, Control, Remedy, counted, listed},
-    ledger::text::one_line,
+    diagnostic::{Change, Control, Remedy},
     storage,
+    text::{counted, listed, one_line},
     trial::{
         allocation::Seed,
-        flow::{Page, Stage},
+        flow::Page,
         materials::{self, Files, Materials, Settings, files, settings},
         study::{Kind, Registration, SCHEMA, Study},
         verdict::Verdict,

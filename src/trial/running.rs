@@ -7,16 +7,16 @@ use serde::Serialize;
 
 use super::{
     Folder,
-    folder::{DATABASE, EXCLUDED_IDS, PILOT_DATABASE, PREREGISTRATION, claim},
-    wrong_stage,
+    folder::{DATABASE, EXCLUDED_IDS, PILOT_DATABASE, PREREGISTRATION, claim, wrong_stage},
+    stage::Stage,
 };
 use crate::{
     Code, Error, Result,
-    diagnostic::{Control, quoted},
+    diagnostic::Control,
     storage,
+    text::quoted,
     trial::{
         analysis::pilot::Pilot,
-        flow::Stage,
         materials::{Materials, settings},
         standing::{Errand, State, Status},
         study::{SCHEMA, Study},

@@ -2,10 +2,10 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use jiff::{Span, ToSpan, civil::Date};
+use jiff::{Span, Timestamp, ToSpan, civil::Date, tz::TimeZone};
 
-use super::time::{Moment, YEARS};
-use crate::{Code, Error, Result, diagnostic::quoted};
+use super::{Moment, YEARS};
+use crate::{Code, Error, Result, text::quoted};
 
 /// A quarter of a calendar year, written `2026-Q2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,6 +107,19 @@ fn relative_span(word: &str, today: Date) -> Option<Span> {
         "y" | "year" => Span::new().try_years(count).ok(),
         _ => None,
     }
+}
+
+/// A time in full, a time of day today, or a day such as `yesterday`.
+pub fn typed_moment(text: &str, now: Timestamp, zone: &TimeZone) -> Result<Moment> {
+    if text.trim().eq_ignore_ascii_case("now") {
+        return Moment::parse(&now.to_string());
+    }
+    let today = zone.to_datetime(now).date();
+    let (day, time) = text.trim().split_once(' ').unwrap_or((text, ""));
+    let on_named_day = || Moment::parse(&format!("{} {time}", typed_past_days(day, today)?.end()));
+    Moment::parse(text).or_else(|error| {
+        Moment::parse(&format!("{today} {text}")).or_else(|_| on_named_day()).map_err(|_| error)
+    })
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ pub mod reliability;
 pub mod terminal;
 pub mod timeline;
 
+use crate::text::printable;
+
 /// A coordinate, to a tenth of a pixel.
 fn px(value: f64) -> f64 {
     (value * 10.0).round() / 10.0 + 0.0
@@ -23,7 +25,7 @@ fn points(corners: impl Iterator<Item = (f64, f64)>) -> String {
 
 /// A label that fits in so many characters, with nothing that XML forbids.
 fn clipped(label: &str, most: usize) -> String {
-    let label = crate::diagnostic::printable(label).replace(['\u{fffe}', '\u{ffff}'], " ");
+    let label = printable(label).replace(['\u{fffe}', '\u{ffff}'], " ");
     if label.chars().count() > most {
         label.chars().take(most - 1).chain(['…']).collect()
     } else {

@@ -2,15 +2,20 @@
 
 use serde::Serialize;
 
-use super::{Folder, wrong_stage};
+use super::{
+    Folder,
+    folder::wrong_stage,
+    seal::{data_hash, sealed_hash},
+};
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Control, counted},
+    diagnostic::Control,
     storage,
+    text::counted,
     trial::{
         allocation::Arm,
         analysis::{Analysis, regression::Estimate},
-        dataset::{Dataset, data_hash, sealed_hash},
+        dataset::Dataset,
         materials::Materials,
         standing::{Phase, Status},
         study::{Amendment, Event, History, Kind, Study},

@@ -9,21 +9,20 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::{
     Folder,
     closing::{self, TrialReport},
-    design::{share, within},
     export::{self, Exported, Manifest},
     folder::claim,
     setup,
+    stage::Stage,
 };
 use crate::{
     Error, Result,
-    probability::number::to_figures,
-    screen::{Reply, Scale},
+    probability::{Scale, number::to_figures},
+    screen::Reply,
     secrets,
     training::Random,
     trial::{
         allocation::Seed,
         design::Population,
-        flow::Stage,
         materials::{Items, Materials, Protocol, Settings, files, settings},
         study::Kind,
     },
@@ -41,10 +40,10 @@ const BAYESIAN_ERRORS: [f64; 2] = [20.0, 12.0];
 #[derive(clap::Args)]
 pub struct Rehearsal {
     /// How far the lesson truly lowers calibration error
-    #[arg(long, value_name = "D", default_value = "0.06", value_parser = within("effect", -0.3..=0.15))]
+    #[arg(long, value_name = "D", default_value = "0.06", value_parser = crate::operations::trial::design::within("effect", -0.3..=0.15))]
     effect: f64,
     /// The share of those randomised who leave before the end of the post-test
-    #[arg(long, visible_alias = "dropout", value_name = "SHARE", default_value = "5%", value_parser = share("drop-out", 0.0..=1.0))]
+    #[arg(long, visible_alias = "dropout", value_name = "SHARE", default_value = "5%", value_parser = crate::operations::trial::design::share("drop-out", 0.0..=1.0))]
     drop_out: f64,
     /// Seeds the volunteers and the allocation (default: fresh)
     #[arg(long, value_name = "N")]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     Code, Error, Result,
-    diagnostic::{grouped, printable},
+    text::{grouped, one_line, printable, strip_prefix_ignoring_case, trimmed},
 };
 
 /// The most characters that a title, reason or field may be given.
@@ -12,13 +12,6 @@ pub const LONGEST_TEXT: usize = 10_000;
 
 /// Marks of emphasis and code, which may wrap a key, a value or a whole line.
 pub const MARKS: [char; 3] = ['*', '_', '`'];
-
-/// `text` on one line, with one space for each run of spaces and control characters.
-pub fn one_line(text: &str) -> String {
-    let words =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
 
 /// Text that is about to be stored, which may be empty.
 pub fn optional(text: &str, field: &str) -> Result<String> {
@@ -86,16 +79,6 @@ pub fn escapes_next(before: &str) -> bool {
     before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
 }
 
-/// As `str::trim`, which is slow enough to show when a file has a million parts to trim.
-#[inline]
-pub fn trimmed(text: &str) -> &str {
-    let text = text.trim_ascii();
-    match text.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] => text,
-        _ => text.trim(),
-    }
-}
-
 /// `text` without emphasis or backticks that wrap the whole of it.
 pub fn unwrapped(text: &str) -> &str {
     let mut text = trimmed(text);
@@ -111,19 +94,6 @@ pub fn unwrapped(text: &str) -> &str {
         }
     }
     text
-}
-
-/// `text` without `prefix`, in any letter case.
-pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
-}
-
-/// The letters and digits of `text` in lower case, for comparing keys and headings.
-pub fn squashed(text: &str) -> String {
-    let mut letters = text.to_lowercase();
-    letters.retain(char::is_alphanumeric);
-    letters
 }
 
 /// The phrase by which a reason promises an outcome, if it does.

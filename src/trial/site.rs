@@ -8,16 +8,21 @@ use std::sync::{
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use super::{Folder, folder::PILOT_DATABASE, setup, wrong_stage};
+use super::{
+    Folder,
+    folder::{PILOT_DATABASE, wrong_stage},
+    setup,
+    stage::{Ending, Stage},
+};
 use crate::{
     Code, Error, Result,
-    diagnostic::quoted,
     screen::{Reply, Screen},
     storage,
+    text::quoted,
     trial::{
         Exits,
         allocation::{Arm, Seed},
-        flow::{Ending, Page, Participant, Stage},
+        flow::{Page, Participant},
         materials::{self, Materials, Settings},
         study::{Kind, Person, Platform, SCHEMA, Study},
         withdrawal_screen,

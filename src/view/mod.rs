@@ -1,0 +1,3 @@
+//! What a report shows, apart from how it is drawn.
+
+pub mod charts;
