@@ -96,7 +96,7 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     }
     names::join_spellings(&mut batch);
     batch.warnings.extend(flaws::clipped(layout, &reading, &evidence));
-    let record = Record::of(&batch.questions, Selection::All, defaults.zone);
+    let record = Record::from_questions(&batch.questions, Selection::All, defaults.zone);
     batch.warnings.extend(checks::of_tracks(&record.yes_no, &columns));
     Ok(batch)
 }

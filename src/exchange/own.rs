@@ -15,12 +15,14 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
-    ledger::{Entry, Estimate, Forecast, Kind, Ledger, Question, Status, Trigger, check_options},
+    ledger::{
+        Entry, Estimate, Forecast, Kind, KindName, Ledger, Question, Status, Trigger, check_options,
+    },
     tables::{
         Json, Layout, Node, Row, Table, bad_table,
         write::{csv_cell, joint, unguarded},
     },
-    text::{one_line, quoted},
+    text::{listed, one_line, quoted},
     time::Moment,
 };
 
@@ -162,18 +164,45 @@ pub fn read_json(json: &Json) -> Result<Batch> {
 }
 
 fn question_fields(question: &Question) -> Value {
-    let (unit, level) = if let Kind::Number { unit, level } = &question.kind {
-        (Some(unit), Some(level))
-    } else {
-        (None, None)
-    };
+    let kind = &question.kind;
     json!({
-        "id": question.id, "title": question.title, "kind": question.kind.name(), "options": question.kind.options(), "unit": unit,
-        "level": level, "resolves": question.resolves, "resolve_by": question.resolve_by, "tags": question.tags,
-        "base_rate": question.base_rate, "reference_class": question.reference_class, "status": question.status,
-        "outcome": question.outcome.map(|outcome| outcome.written(question.kind.options())),
-        "resolved": question.resolved, "source": question.source, "notes": question.notes,
+        "id": question.id,
+        "title": question.title,
+        "kind": kind.name(),
+        "options": kind.options(),
+        "unit": kind.unit(),
+        "level": kind.level(),
+        "resolves": question.resolves,
+        "resolve_by": question.resolve_by,
+        "tags": question.tags,
+        "base_rate": question.base_rate,
+        "reference_class": question.reference_class,
+        "status": question.status,
+        "outcome": question.outcome.map(|outcome| outcome.written(kind.options())),
+        "resolved": question.resolved,
+        "source": question.source,
+        "notes": question.notes,
     })
+}
+
+fn read_kind(get: &dyn Fn(&str) -> String) -> Result<Kind> {
+    let name = get("kind");
+    let Some(name) = KindName::named(&name) else {
+        let message = format!("{} is not a kind of question", quoted(&name));
+        let known = listed(KindName::ALL.iter().map(|known| known.as_str()));
+        return Err(bad_table(message, format!("Use one of: {known}.")));
+    };
+    match name {
+        KindName::YesNo => Ok(Kind::YesNo),
+        KindName::Choice => {
+            let options: Vec<_> = get("options").split('|').map(one_line).collect();
+            check_options(&options)?;
+            Ok(Kind::Choice(options))
+        }
+        KindName::Number => {
+            Ok(Kind::Number { unit: one_line(&get("unit")), level: fraction(&get("level"))? })
+        }
+    }
 }
 
 fn lines(question: &Question) -> impl Iterator<Item = Value> {
@@ -195,20 +224,7 @@ fn lines(question: &Question) -> impl Iterator<Item = Value> {
 
 fn read_question(get: &dyn Fn(&str) -> String) -> Result<Question> {
     let prose = |key| Some(one_line(&get(key))).filter(|text| !text.is_empty());
-    let kind = match get("kind").as_str() {
-        "choice" => {
-            let options: Vec<_> = get("options").split('|').map(one_line).collect();
-            check_options(&options).map(|()| Kind::Choice(options))?
-        }
-        "number" => Kind::Number { unit: one_line(&get("unit")), level: fraction(&get("level"))? },
-        "yes-no" => Kind::YesNo,
-        other => {
-            return Err(bad_table(
-                format!("{} is not a kind of question", quoted(other)),
-                "Use yes-no, choice or number.",
-            ));
-        }
-    };
+    let kind = read_kind(get)?;
     let status: Status = get("status").parse()?;
     Ok(Question {
         id: one_line(&get("id")),
@@ -242,7 +258,7 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
     let (who, why) = (person("", &get("forecaster")), one_line(&get("why")));
     let estimate = || match question.kind {
         Kind::YesNo => fraction(&get("probability")).map(Estimate::Probability),
-        _ => question.kind.estimate(&get("estimate")),
+        Kind::Choice(_) | Kind::Number { .. } => question.kind.estimate(&get("estimate")),
     };
     match line.as_str() {
         "trigger" => {

@@ -14,9 +14,9 @@
 //! ```
 
 mod edit;
-mod estimate;
 mod file;
 mod index;
+mod kind;
 pub(crate) mod markup;
 mod merge;
 pub(crate) mod names;
@@ -34,16 +34,16 @@ pub(crate) mod write;
 
 pub use crate::time::Quarter;
 pub use edit::{Edited, Editor, Fields, NewForecast};
-pub use estimate::{Estimate, Kind, Outcome, Range};
 pub use file::LedgerFile;
+pub use kind::{Estimate, Kind, Outcome, Range};
 pub use merge::{Merged, merge};
 pub use question::{Forecast, Question, Status, Trigger};
 pub use rules::{Ranking, Rules};
 pub use tidy::tidy;
 
 pub(crate) use edit::Absorbed;
-pub(crate) use estimate::check_options;
-pub(crate) use question::{Entry, Standing, pool_chances};
+pub(crate) use kind::{KindName, check_options, pool_chances};
+pub(crate) use question::{Entry, Standing};
 pub(crate) use read::table::all as markdown_tables;
 pub(crate) use rules::FORMAT;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
-use super::{Estimate, Kind, Outcome, Range, names};
+use super::{Estimate, Kind, Outcome, names};
 use crate::{
     keyword::keywords,
-    probability::{Interval, Pool, PoolMethod, Probability},
+    probability::{Pool, Probability},
 };
 
 keywords! {
@@ -140,35 +140,9 @@ impl Question {
     /// The pool of [`latest`](Self::latest). Options are pooled one by one and scaled to add up to
     /// 1, and ranges take the median of each bound.
     pub fn pooled(&self, pool: Pool) -> Option<Estimate> {
-        let latest = self.latest();
-        let chances = || {
-            pool_chances(
-                &latest
-                    .iter()
-                    .map(|forecast| forecast.estimate.probabilities())
-                    .collect::<Vec<_>>(),
-                pool,
-            )
-        };
-        match &self.kind {
-            Kind::YesNo => chances()?.first().copied().map(Estimate::Probability),
-            Kind::Choice(_) => chances().map(Estimate::Probabilities),
-            Kind::Number { .. } => {
-                let middle = |part: fn(&Range) -> Option<f64>| {
-                    let values = latest.iter().filter_map(|forecast| match &forecast.estimate {
-                        Estimate::Interval(range) => part(range),
-                        _ => None,
-                    });
-                    crate::probability::median(values.collect())
-                };
-                let bounds = Interval::checked(
-                    middle(|r| Some(r.bounds.low()))?,
-                    middle(|r| Some(r.bounds.high()))?,
-                )?;
-                let best = middle(|range| range.best).filter(|&best| bounds.contains(best));
-                Some(Estimate::Interval(Range { bounds, best }))
-            }
-        }
+        let estimates: Vec<_> =
+            self.latest().into_iter().map(|forecast| &forecast.estimate).collect();
+        self.kind.pooled(&estimates, pool)
     }
 
     /// The day that places it in a period: the earlier of `resolve_by` and `resolved`. A closed
@@ -297,23 +271,5 @@ impl Entry {
         match self {
             Self::Forecast(Forecast { who, .. }) | Self::Retraction { who, .. } => who,
         }
-    }
-}
-
-/// Each forecaster gives one probability, or one for every option. Options are scaled to add up to 1.
-pub(crate) fn pool_chances(forecasts: &[&[Probability]], pool: Pool) -> Option<Vec<Probability>> {
-    let column = |place: usize| {
-        pool.combine(
-            &forecasts.iter().filter_map(|chances| chances.get(place).copied()).collect::<Vec<_>>(),
-        )
-        .ok()
-    };
-    let chances: Vec<_> = (0..forecasts.first()?.len()).map(column).collect::<Option<_>>()?;
-    match chances.iter().map(|chance| chance.get()).sum::<f64>() {
-        _ if chances.len() < 2 => Some(chances),
-        0.0 => pool_chances(forecasts, Pool::new(PoolMethod::Mean)),
-        total => Some(
-            chances.iter().map(|chance| Probability::saturating(chance.get() / total)).collect(),
-        ),
     }
 }

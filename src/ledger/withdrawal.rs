@@ -36,7 +36,7 @@ impl<'a> Note<'a> {
 }
 
 impl Withdrawals<'_> {
-    pub fn of(&self, line: &Forecast) -> Option<Timestamp> {
+    pub fn end_of(&self, line: &Forecast) -> Option<Timestamp> {
         self.0.get(&(line.time, &*line.who)).copied()
     }
 }
@@ -101,13 +101,13 @@ impl Question {
             return 0;
         }
         let lasts = self.histories().into_iter().filter_map(|history| history.last().copied());
-        lasts.filter(|last| withdrawals.of(last).is_some()).count()
+        lasts.filter(|last| withdrawals.end_of(last).is_some()).count()
     }
 
     /// Each forecaster's latest timely forecast, in order of name, unless they withdrew it.
     pub fn latest(&self) -> Vec<&Forecast> {
         let withdrawals = self.withdrawals();
         let lasts = self.histories().into_iter().filter_map(|history| history.last().copied());
-        lasts.filter(|last| withdrawals.of(last).is_none()).collect()
+        lasts.filter(|last| withdrawals.end_of(last).is_none()).collect()
     }
 }

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    Entry, FORMAT, Kind, Question, Trigger, markup,
+    Entry, FORMAT, Question, Trigger, markup,
     names::Label,
     read::{
         entry_line::Annotations,
@@ -81,26 +81,26 @@ impl Writer<'_> {
     /// The text of a field before it is escaped, if the question has that field.
     pub fn value(&self, key: Key) -> Option<String> {
         let question = self.question;
-        let value = match (key, &question.kind) {
-            (Key::Title, _) => question.title.clone(),
-            (Key::Id, _) => question.id.clone(),
-            (Key::Resolves, _) => question.resolves.clone()?,
-            (Key::ResolveBy, _) => question.resolve_by?.to_string(),
-            (Key::Tags, _) => question.tags.join(", "),
-            (Key::Options, kind) => kind.options().join(" | "),
-            (Key::Unit, Kind::Number { unit, .. }) => unit.clone(),
-            (Key::Level, Kind::Number { level, .. }) => level.to_string(),
-            (Key::BaseRate, _) => {
-                let class = question.reference_class.as_ref().map(|class| format!(" · {class}"));
-                format!("{}{}", question.base_rate?, class.unwrap_or_default())
-            }
-            (Key::Status, _) => question.status.to_string(),
-            (Key::Outcome, kind) => question.outcome?.written(kind.options()),
-            (Key::Resolved, _) => time::written_end(question.resolved?, self.zone),
-            (Key::Source, _) => question.source.clone()?,
-            (Key::Unit | Key::Level | Key::Note, _) => return None,
+        let value = match key {
+            Key::Title => question.title.clone(),
+            Key::Id => question.id.clone(),
+            Key::Resolves => question.resolves.clone()?,
+            Key::ResolveBy => question.resolve_by?.to_string(),
+            Key::Tags => question.tags.join(", "),
+            Key::Options => question.kind.options().join(" | "),
+            Key::Unit => question.kind.unit()?.to_owned(),
+            Key::Level => question.kind.level()?.to_string(),
+            Key::BaseRate => match &question.reference_class {
+                Some(class) => format!("{} · {class}", question.base_rate?),
+                None => question.base_rate?.to_string(),
+            },
+            Key::Status => question.status.to_string(),
+            Key::Outcome => question.outcome?.written(question.kind.options()),
+            Key::Resolved => time::written_end(question.resolved?, self.zone),
+            Key::Source => question.source.clone()?,
+            Key::Note => return None,
         };
-        Some(value).filter(|value| !value.is_empty())
+        if value.is_empty() { None } else { Some(value) }
     }
 
     /// A line without its bullet. `label` opens the reason, in a list that needs one.

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{Forecast, Kind, Ledger, Quarter, Question, Status, pool_chances, review::Scope},
-    probability::{Pool, Probability},
+    ledger::{Forecast, Ledger, Quarter, Question, Status, pool_chances, review::Scope},
+    probability::{Pool, PoolMethod, Probability},
     time,
 };
 
@@ -112,6 +112,8 @@ pub struct QuestionDetail {
     pub spread: Option<f64>,
     /// Whether that gap is over 30 points.
     pub wide_spread: bool,
+    #[serde(skip)]
+    pub pool_method: PoolMethod,
     pub rules: RulesView,
     pub warnings: Vec<Diagnostic>,
 }
@@ -143,17 +145,14 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
     let whole = context.find(&ledger, &request.id)?;
     let (question, zone) = (&*context.view(whole), &ledger.rules().timezone);
     let view = |forecast: &Forecast| ForecastView::of(forecast, question, zone);
-    let (unit, level) = match &question.kind {
-        Kind::Number { unit, level } => (Some(unit.clone()), Some(*level)),
-        _ => (None, None),
-    };
     let spread = spread(question);
     Ok(QuestionDetail {
         row: QuestionRow::of(context, &ledger, whole),
         resolves: question.resolves.clone(),
         reference_class: question.reference_class.clone(),
-        unit,
-        level,
+        unit: question.kind.unit().map(String::from),
+        level: question.kind.level(),
+        pool_method: question.kind.pool_method(ledger.rules().combine),
         resolved: question.resolved,
         resolved_when: question.resolved.map(|resolved| time::written_end(resolved, zone)),
         source: question.source.clone(),

@@ -332,10 +332,8 @@ impl QuestionFields {
         let probability = |value: Option<Typed>, field| {
             value.map(|value| value.probability()).transpose().in_field(field)
         };
-        let (old_unit, old_level) = match current {
-            Kind::Number { unit, level } => (unit.clone(), *level),
-            _ => (String::new(), Kind::DEFAULT_LEVEL),
-        };
+        let old_unit = current.unit().unwrap_or_default().to_owned();
+        let old_level = current.level().unwrap_or(Kind::DEFAULT_LEVEL);
         let kind = match (self.options, self.unit, probability(self.level, "level")?) {
             (None, None, None) => None,
             (Some(options), None, None) => Some(Kind::Choice(options)),

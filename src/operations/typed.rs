@@ -32,7 +32,7 @@ impl Typed {
     pub fn estimate(&self, kind: &Kind) -> Result<Estimate> {
         match kind {
             Kind::YesNo => self.probability().map(Estimate::Probability),
-            _ => kind.estimate(&self.to_string()),
+            Kind::Choice(_) | Kind::Number { .. } => kind.estimate(&self.to_string()),
         }
     }
 }

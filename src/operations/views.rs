@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::{
-    Diagnostic,
+    Diagnostic, Result,
     ledger::{Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status, Trigger},
     probability::Probability,
     text::counted,
@@ -42,7 +42,9 @@ pub struct Saved {
 pub struct QuestionRow {
     pub id: String,
     /// `yes-no`, `choice` or `number`.
-    pub kind: &'static str,
+    #[serde(serialize_with = "kind_by_name")]
+    #[schemars(with = "String")]
+    pub kind: Kind,
     pub title: String,
     pub status: Status,
     #[schemars(with = "Option<String>")]
@@ -174,7 +176,7 @@ impl QuestionRow {
         let open_until = question.resolve_by.filter(|_| question.status == Status::Open);
         Self {
             id: question.id.clone(),
-            kind: question.kind.name(),
+            kind: question.kind.clone(),
             title: question.title.clone(),
             status: question.status,
             resolve_by: question.resolve_by,
@@ -201,15 +203,6 @@ impl QuestionRow {
         self.pooled.as_ref().filter(|_| self.forecasters > usize::from(self.yours.is_some()))
     }
 
-    /// What it can resolve to, unless that is a number.
-    pub fn outcomes(&self) -> Vec<&str> {
-        if self.options.is_empty() {
-            vec!["Yes", "No"]
-        } else {
-            self.options.iter().map(String::as_str).collect()
-        }
-    }
-
     /// When it is due or how it ended, in a few words.
     pub fn standing(&self) -> String {
         match (&self.outcome, self.due_in_days) {
@@ -227,7 +220,9 @@ impl OutcomeView {
     fn of(outcome: Outcome, kind: &Kind) -> Self {
         match outcome {
             Outcome::Value(value) => Self::Number(value),
-            _ => Self::Word(outcome.written(kind.options())),
+            Outcome::Happened(_) | Outcome::Option(_) => {
+                Self::Word(outcome.written(kind.options()))
+            }
         }
     }
 }
@@ -335,4 +330,8 @@ impl RulesView {
             prose: rules.prose.clone(),
         }
     }
+}
+
+fn kind_by_name<S: serde::Serializer>(kind: &Kind, serializer: S) -> Result<S::Ok, S::Error> {
+    kind.name().serialize(serializer)
 }

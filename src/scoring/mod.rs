@@ -17,12 +17,14 @@
 pub(crate) mod backtest;
 mod bins;
 mod chance;
+mod choices;
 mod comparison;
 mod isotonic;
 mod logistic;
 mod loss;
 mod measures;
 mod observation;
+mod ranges;
 mod reliability;
 mod scorer;
 mod selection;
@@ -35,16 +37,20 @@ mod honesty;
 mod tests;
 
 pub use bins::{Bin, Binning};
+pub use choices::choice_brier;
 pub use comparison::{Comparison, compare};
-pub use loss::{brier, choice_brier, interval_score, log_loss};
+pub use loss::{brier, log_loss};
 pub use measures::{Confidence, Measures};
 pub use observation::Observation;
+pub use ranges::interval_score;
 pub use reliability::{BandPoint, CurvePoint, Reliability};
 pub use scorer::Scorer;
 pub use selection::Selection;
 
 pub(crate) use backtest::Timing;
 pub(crate) use bins::uniform_edges;
+pub(crate) use choices::{ChoiceRow, ChoiceScores};
 pub(crate) use measures::SHORT_RECORD;
+pub(crate) use ranges::{NumberScores, RangeRow};
 pub(crate) use scorer::Track;
-pub(crate) use selection::{Spell, TimeAverage, time_weights};
+pub(crate) use selection::{Life, Spell, TimeAverage, time_weights};

@@ -35,6 +35,13 @@ pub struct Spell {
     pub until: f64,
 }
 
+/// When a question was first forecast, and when it ended, in seconds.
+#[derive(Clone, Copy)]
+pub struct Life {
+    pub opened: f64,
+    pub ended: f64,
+}
+
 impl Spell {
     pub fn starting(from: f64) -> Self {
         Self { from, until: f64::INFINITY }
@@ -42,24 +49,20 @@ impl Spell {
 }
 
 impl TimeAverage {
-    /// `spells` are those of `forecasts`, in order, and `life` is when the question opened and ended.
-    pub fn of(
-        forecasts: &[Probability],
-        spells: &[Spell],
-        life: (f64, f64),
-        happened: bool,
-    ) -> Self {
-        let (opened, end) = life;
-        let weights = time_weights(spells, end);
+    /// `spells` are those of `forecasts`, in order.
+    pub fn new(forecasts: &[Probability], spells: &[Spell], life: Life, happened: bool) -> Self {
+        let weights = time_weights(spells, life.ended);
         let average = |loss: fn(Probability, bool) -> f64| {
+            // A certain miss that never stood would make the sum undefined.
             let stood = forecasts.iter().zip(&weights).filter(|&(_, &weight)| weight > 0.0);
             stood.map(|(&forecast, weight)| weight * loss(forecast, happened)).sum()
         };
+        let length = life.ended - life.opened;
         Self {
             brier: average(loss::brier),
             log: average(loss::log_loss),
             log_clipped: average(loss::clipped_log_loss),
-            coverage: if end > opened { time_covered(spells, end) / (end - opened) } else { 1.0 },
+            coverage: if length > 0.0 { time_covered(spells, life.ended) / length } else { 1.0 },
         }
     }
 }
@@ -102,6 +105,9 @@ mod tests {
         let spells = [Spell { from: 0.0, until: 1.0 }, Spell::starting(7.0)];
         assert_eq!(time_weights(&spells, 10.0), [0.25, 0.75]);
         let even = [Probability::saturating(0.5); 2];
-        assert_eq!(TimeAverage::of(&even, &spells, (0.0, 10.0), true).coverage, 0.4);
+        assert_eq!(
+            TimeAverage::new(&even, &spells, Life { opened: 0.0, ended: 10.0 }, true).coverage,
+            0.4
+        );
     }
 }

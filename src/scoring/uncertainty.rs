@@ -195,6 +195,17 @@ pub fn auc_interval(auc: f64, events: f64, non_events: f64) -> Option<Interval> 
     )
 }
 
+/// The quantity that [`Moments::of_mean`] was given.
+pub const VALUE: [f64; 2] = [0.0, 1.0];
+
+impl Moments<2> {
+    /// The moments of a single quantity, from each row's cluster and value.
+    pub fn of_mean(rows: impl Iterator<Item = (u32, f64)>) -> Self {
+        let rows: Vec<_> = rows.map(|(cluster, value)| (cluster, [1.0, value])).collect();
+        Self::of(&rows)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

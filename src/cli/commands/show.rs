@@ -34,11 +34,7 @@ impl Report for QuestionDetail {
             ),
             None => page.item("  ", "None yet."),
             Some(pooled) if self.row.forecasters > 1 => {
-                let method = if self.unit.is_some() {
-                    "median".to_owned()
-                } else {
-                    self.rules.combine.to_string()
-                };
+                let method = self.pool_method;
                 page.heading(format!("Pool of {forecasters} ({method}): {}", pooled.text));
             }
             Some(_) => {}

@@ -6,7 +6,7 @@ use super::Editor;
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::{Kind, Outcome, Question, Status, estimate, markup, names, read::field_line::Key},
+    ledger::{Kind, Outcome, Question, Status, markup, names, read::field_line::Key},
     probability::Probability,
     text::{counted, quoted},
     time,
@@ -74,8 +74,7 @@ impl Editor<'_> {
         let old = self.at(place).clone();
         let new = self.with_fields(old.clone(), fields)?;
         let in_use = !(old.entries.is_empty() && old.triggers.is_empty() && old.outcome.is_none());
-        let same_terms = matches!((&old.kind, &new.kind), (Kind::Number { level: a, .. }, Kind::Number { level: b, .. }) if a == b);
-        if in_use && old.kind != new.kind && !same_terms {
+        if in_use && !old.kind.has_terms_of(&new.kind) {
             let message = "the kind, options and level cannot change once a question is in use";
             return Err(Error::new(Code::BadField, message, "Void it and ask a new one.")
                 .in_field("options"));
@@ -83,9 +82,7 @@ impl Editor<'_> {
         let rate = |question: &Question| question.base_rate.map(|rate| rate.to_string());
         let rule =
             |question: &Question| question.resolves.as_ref().map(|rule| format!("\"{rule}\""));
-        let unit = |question: &Question| {
-            if let Kind::Number { unit, .. } = &question.kind { Some(unit.clone()) } else { None }
-        };
+        let unit = |question: &Question| question.kind.unit().map(String::from);
         let changes = [
             ("base_rate", rate(&old), rate(&new)),
             ("resolves", rule(&old), rule(&new)),
@@ -281,7 +278,7 @@ impl Editor<'_> {
             required(fields.reference_class, "reference_class")?.or(question.reference_class);
         question.resolve_by = fields.resolve_by.or(question.resolve_by);
         question.base_rate = fields.base_rate.unwrap_or(question.base_rate);
-        question.kind = fields.kind.map(checked_kind).transpose()?.unwrap_or(question.kind);
+        question.kind = fields.kind.map(Kind::checked).transpose()?.unwrap_or(question.kind);
         if let Some(tags) = fields.tags {
             question.tags.clear();
             for tag in tags {
@@ -304,23 +301,4 @@ impl Editor<'_> {
             _ => Ok(question),
         }
     }
-}
-
-fn checked_kind(kind: Kind) -> Result<Kind> {
-    Ok(match kind {
-        Kind::YesNo => kind,
-        Kind::Choice(options) => {
-            let options: Vec<_> = options
-                .iter()
-                .map(|option| names::checked_term(option, "option", "·|<\\"))
-                .collect::<Result<_>>()
-                .map_err(|error| error.moved_to_field("options"))?;
-            estimate::check_options(&options)?;
-            Kind::Choice(options)
-        }
-        Kind::Number { unit, level } => Kind::Number {
-            unit: markup::optional(&unit, "unit")?,
-            level: estimate::checked_level(level)?,
-        },
-    })
 }

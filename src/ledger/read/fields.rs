@@ -10,7 +10,8 @@ use super::{
 use crate::{
     Code, Diagnostic, Error, Result,
     ledger::{
-        Kind, Outcome, Question, Status,
+        Kind, Outcome, Question, Status, check_options,
+        kind::checked_level,
         markup::{self, MARKS},
         names::{self, Label},
     },
@@ -366,9 +367,9 @@ fn terms(text: &str, separator: char) -> Vec<String> {
 fn options(text: &str) -> Result<Vec<String>> {
     let text = text.replace("\\|", "|");
     let options = terms(&text, if text.contains('|') { '|' } else { ',' });
-    crate::ledger::estimate::check_options(&options).map(|()| options)
+    check_options(&options).map(|()| options)
 }
 
 fn level(text: &str) -> Result<Probability> {
-    crate::ledger::estimate::checked_level(head(text).parse()?)
+    checked_level(head(text).parse()?)
 }

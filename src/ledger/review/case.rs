@@ -23,7 +23,7 @@ impl<'a> Case<'a> {
         let base_rate = lines.iter().find_map(|(line, _)| line.base_rate).or(question.base_rate);
         let (last, _) = lines.last()?;
         // Someone who withdrew has no final forecast to review.
-        question.withdrawals().of(last).is_none().then_some(Self {
+        question.withdrawals().end_of(last).is_none().then_some(Self {
             question,
             happened,
             lines,

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::{ScoreOptions, ScoreReport, report};
+use super::{ScoreOptions, ScoreReport, report::KindScores};
 use crate::{
     Code, Error, Result,
     ledger::{Ledger, Quarter, Question, Status, record::Record},
     operations::context::{left_out, scored_late},
-    scoring::{Selection, Track},
+    scoring::{ChoiceScores, NumberScores, Selection, Track},
     text::quoted,
 };
 
 pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {
     let (selection, zone) =
         (options.selection.unwrap_or(Selection::Final), &ledger.rules().timezone);
-    let mut record = Record::of(ledger.questions(), selection, zone);
+    let mut record = Record::from_questions(ledger.questions(), selection, zone);
     if let Some(by) = &options.cluster {
         let (names, mut numbers) = (grouping(ledger, by, "cluster")?, BTreeMap::new());
         let mut number = |question| {
@@ -28,8 +28,8 @@ pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {
     let groups = options.group_by.as_deref().map(|by| groups(ledger, by, selection)).transpose()?;
     let mut report = ScoreReport::of(&record.yes_no, groups.as_deref(), selection, options)?;
     report.rank(ledger.rules().score);
-    (report.choice, report.number) =
-        (report::choice_scores(&record.choice), report::number_scores(&record.number));
+    report.choice = KindScores::from_rows(&record.choice, ChoiceScores::from_rows);
+    report.number = KindScores::from_rows(&record.number, NumberScores::from_rows);
     let lines = |count: &dyn Fn(&Question) -> usize| {
         ledger.questions().iter().map(count).sum::<usize>() as u64
     };
@@ -84,7 +84,7 @@ fn groups(ledger: &Ledger, by: &str, selection: Selection) -> Result<Vec<Track>>
             .for_each(|name| members.entry(name).or_default().push(question));
     }
     let group = |(name, questions): (String, Vec<&Question>)| {
-        Track::joined(name, Record::of(questions, selection, zone).yes_no)
+        Track::joined(name, Record::from_questions(questions, selection, zone).yes_no)
     };
     Ok(members.into_iter().map(group).filter(|group| !group.observations.is_empty()).collect())
 }

@@ -183,8 +183,10 @@ pub fn track_records(
     question: &Question,
 ) -> foldhash::HashMap<String, TrackRecord> {
     let (questions, zone) = (ledger.questions(), &ledger.rules().timezone);
-    let (tracks, timings) =
-        (Record::of(questions, Selection::Final, zone).yes_no, record::timings(questions, zone));
+    let (tracks, timings) = (
+        Record::from_questions(questions, Selection::Final, zone).yes_no,
+        record::timings(questions, zone),
+    );
     let cutoff = question
         .outcome
         .map(|_| record::timings(std::slice::from_ref(question), zone)[0].last_forecast);
@@ -270,7 +272,8 @@ impl Matched {
                 let (selection, rules) =
                     (selection.unwrap_or(Selection::Final), ledger.rules().clone());
                 Self {
-                    tracks: Record::of(ledger.questions(), selection, &rules.timezone).yes_no,
+                    tracks: Record::from_questions(ledger.questions(), selection, &rules.timezone)
+                        .yes_no,
                     timings: Some(record::timings(ledger.questions(), &rules.timezone)),
                     provenance: vec![format!("From {name}, using {selection} forecasts.")],
                     warnings: left_out(&ledger).into_iter().chain(warnings).collect(),

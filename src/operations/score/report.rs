@@ -9,11 +9,7 @@ use super::{Quick, ScoreOptions};
 use crate::{
     Diagnostic, Result,
     ledger::Ranking,
-    probability::Interval,
-    scoring::{
-        Bin, Measures, Reliability, Selection, Track,
-        uncertainty::{Moments, only},
-    },
+    scoring::{Bin, ChoiceScores, Measures, NumberScores, Reliability, Selection, Track},
     tables::ColumnsUsed,
 };
 
@@ -100,26 +96,6 @@ pub struct Skipped {
 pub struct KindScores<T> {
     pub overall: T,
     pub forecasters: Vec<Named<T>>,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct ChoiceScores {
-    pub n: usize,
-    /// Half the sum of squared errors, from 0 (best) to 1.
-    pub brier: Option<f64>,
-    pub brier_interval: Option<Interval>,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct NumberScores {
-    pub n: usize,
-    /// The share of ranges that held the answer.
-    pub hit_rate: Option<f64>,
-    pub hit_rate_interval: Option<Interval>,
-    /// The share that should have.
-    pub level: Option<f64>,
-    /// The mean of width + 2 / (1 − level) × the miss, in the questions' units.
-    pub interval_score: Option<f64>,
 }
 
 impl ScoreReport {
@@ -264,8 +240,6 @@ impl Scores {
     }
 }
 
-type Rows<const K: usize> = BTreeMap<String, Vec<(u32, [f64; K])>>;
-
 impl<T> KindScores<T> {
     /// Each forecaster, and then everyone if there are several.
     pub fn rows(&self) -> impl Iterator<Item = (String, &T)> {
@@ -273,32 +247,20 @@ impl<T> KindScores<T> {
         self.forecasters.iter().map(|entry| (entry.name.clone(), &entry.scores)).chain(together)
     }
 
-    fn of<const K: usize>(rows: &Rows<K>, scores: impl Fn(usize, Moments<K>) -> T) -> Option<Self> {
-        let score = |rows: &[(u32, [f64; K])]| scores(rows.len(), Moments::of(rows));
-        (!rows.is_empty()).then(|| Self {
-            overall: score(&rows.values().flatten().copied().collect::<Vec<_>>()),
-            forecasters: rows
-                .iter()
-                .map(|(name, rows)| Named { name: name.clone(), scores: score(rows) })
-                .collect(),
-        })
+    /// Returns `None` if no forecaster has a row.
+    pub(super) fn from_rows<R: Copy>(
+        rows: &BTreeMap<String, Vec<R>>,
+        score: fn(&[R]) -> T,
+    ) -> Option<Self> {
+        if rows.is_empty() {
+            return None;
+        }
+        let mut everyone = Vec::new();
+        let mut forecasters = Vec::new();
+        for (name, own) in rows {
+            everyone.extend_from_slice(own);
+            forecasters.push(Named { name: name.clone(), scores: score(own) });
+        }
+        Some(Self { overall: score(&everyone), forecasters })
     }
-}
-
-pub(super) fn choice_scores(rows: &Rows<2>) -> Option<KindScores<ChoiceScores>> {
-    KindScores::of(rows, |n, moments| ChoiceScores {
-        n,
-        brier: moments.mean(only(1)),
-        brier_interval: moments.bounded_interval(only(1)),
-    })
-}
-
-pub(super) fn number_scores(rows: &Rows<4>) -> Option<KindScores<NumberScores>> {
-    KindScores::of(rows, |n, moments| NumberScores {
-        n,
-        hit_rate: moments.mean(only(1)),
-        hit_rate_interval: moments.bounded_interval(only(1)),
-        level: moments.mean(only(2)),
-        interval_score: moments.mean(only(3)),
-    })
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    ledger::Status,
+    ledger::{Kind, Status},
     operations::{
         Context, Typed,
         forecasting::{self, AddForecast, AddTrigger, FireTrigger, UpdateForecast},
@@ -148,17 +148,17 @@ impl QuestionPage<'_> {
     fn estimate_fields(&self, form: &Form, label: &str) -> Vec<Field> {
         let options = self.question.row.options.iter().enumerate();
         match self.question.row.kind {
-            "choice" => options
+            Kind::Choice(_) => options
                 .map(|(place, option)| {
                     form.field(&format!("option-{place}"), option).example("%").required()
                 })
                 .collect(),
-            "number" => vec![
+            Kind::Number { .. } => vec![
                 form.field("low", "From").required(),
                 form.field("high", "To").required(),
                 form.field("best", "Best guess"),
             ],
-            _ => vec![form.field("probability", label).example("60%").required()],
+            Kind::YesNo => vec![form.field("probability", label).example("60%").required()],
         }
     }
 

@@ -39,7 +39,7 @@ pub fn of(question: &QuestionDetail, context: &Context) -> Result<Vec<(String, T
         };
         names.iter().map(series).collect()
     };
-    if row.kind == "number" {
+    if row.kind.level().is_some() {
         let bounds = |estimate: &Estimate| {
             if let Estimate::Interval(range) = estimate { Some(range.bounds) } else { None }
         };

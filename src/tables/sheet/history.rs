@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::scoring::{Observation, Selection, Spell, TimeAverage, Timing, Track};
+use crate::scoring::{Life, Observation, Selection, Spell, TimeAverage, Timing, Track};
 
 #[derive(Default)]
 pub struct History {
@@ -49,10 +49,13 @@ impl History {
             let forecasts: Vec<_> = rows.iter().map(|&row| all[row].forecast()).collect();
             let spells: Vec<_> = rows.iter().map(|&row| Spell::starting(self.time(row))).collect();
             let life = match timings.and_then(|timings| timings.get(all[kept].question as usize)) {
-                Some(timing) => (timing.opened, timing.settled.unwrap_or(timing.last_forecast)),
-                None => (spells[0].from, spells[0].from),
+                Some(timing) => Life {
+                    opened: timing.opened,
+                    ended: timing.settled.unwrap_or(timing.last_forecast),
+                },
+                None => Life { opened: spells[0].from, ended: spells[0].from },
             };
-            self.track.averages.push(TimeAverage::of(
+            self.track.averages.push(TimeAverage::new(
                 &forecasts,
                 &spells,
                 life,
