@@ -7,6 +7,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::{Error, Result};
+
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// A rename replaces the file, so the lock is on its folder. Where a folder cannot be locked, as on
@@ -88,4 +90,10 @@ fn sibling(target: &Path, extension: &str) -> PathBuf {
         ".{}.{extension}",
         target.file_name().unwrap_or_default().display()
     ))
+}
+
+/// A new folder, which is removed when it is dropped.
+pub fn scratch_folder() -> Result<tempfile::TempDir> {
+    tempfile::tempdir()
+        .map_err(|cause| Error::io("make a folder in", &std::env::temp_dir(), &cause))
 }

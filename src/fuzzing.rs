@@ -4,7 +4,7 @@ use jiff::{Timestamp, civil::date, tz::TimeZone};
 
 use crate::{
     Severity,
-    ledger::{Editor, Kind, Ledger, NewForecast, review},
+    ledger::{self, Editor, Kind, Ledger, NewForecast, review},
     operations::score::{self, Quick, ScoreOptions, Source},
     probability::{LikelihoodRatio, Odds, OddsFormat, Probability},
     screen::amount,
@@ -29,10 +29,8 @@ pub fn ledger(bytes: &[u8]) {
         assert_eq!(count(&Ledger::parse(&tidied)), count(&ledger));
     }
     let edit = |who| {
-        let (question, mut editor) = (
-            ledger.questions().last()?,
-            Editor::new(&text, Timestamp::constant(1_800_000_000, 0)).ok()?,
-        );
+        let question = ledger.questions().last()?;
+        let mut editor = Editor::new(&text, Timestamp::constant(1_800_000_000, 0)).ok()?;
         editor
             .forecast(
                 &question.id,
@@ -109,7 +107,8 @@ pub fn dates(bytes: &[u8]) {
         for zone in
             ["UTC", "America/Sao_Paulo", "Pacific/Kiritimati"].into_iter().flat_map(TimeZone::get)
         {
-            let (start, end) = (moment.or_day_start(&zone), moment.or_day_end(&zone));
+            let start = moment.or_day_start(&zone);
+            let end = moment.or_day_end(&zone);
             assert!(
                 start <= end
                     && [time::written(start, &zone), time::written_end(end, &zone)]

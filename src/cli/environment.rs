@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Global, output::Output};
+use clap::Args;
+use jiff::tz::TimeZone;
+
+use super::{output::Output, prompt};
 use crate::{
     Code, Error, Result,
     ledger::LedgerFile,
@@ -14,33 +17,68 @@ use crate::{
     time::{Clock, Moment},
 };
 
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// The ledger (default: the nearest PREDICTIONS.md, then your personal one)
+    #[arg(long = "file", id = "ledger", global = true, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// Who you are (default: human: and your login name)
+    #[arg(
+        long = "as",
+        id = "as",
+        global = true,
+        value_name = "WHO",
+        env = "CALIBRANT_AS",
+        hide_env_values = true
+    )]
+    who: Option<String>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+    /// Print the report as Markdown
+    #[arg(long, global = true, conflicts_with = "json")]
+    markdown: bool,
+}
+
 pub struct Environment {
     pub output: Output,
     pub clock: Clock,
     /// The name that was given, if one was.
     pub named: Option<String>,
+    /// Whether that name came from the environment, and was not typed for this command.
+    pub is_name_inherited: bool,
     file: Option<PathBuf>,
 }
 
+impl Global {
+    pub fn output(&self) -> Output {
+        if self.json {
+            Output::Json
+        } else if self.markdown {
+            Output::Markdown
+        } else {
+            Output::Text
+        }
+    }
+}
+
 impl Environment {
-    pub fn new(global: Global) -> Result<Self> {
-        let fixed = variable("CALIBRANT_NOW").map(|now| {
-            let time = Moment::parse(&now).ok().filter(|moment| moment.offset.is_some());
-            time.map(|moment| moment.or_day_start(&jiff::tz::TimeZone::UTC)).ok_or_else(|| {
-                let message =
-                    format!("CALIBRANT_NOW is {}, which is not an RFC 3339 time", quoted(&now));
-                Error::new(Code::BadDate, message, "Write it as 2026-12-01T09:00:00Z, or unset it.")
-            })
-        });
-        let file =
-            global.file.map(|path| if path.is_dir() { path.join(LedgerFile::NAME) } else { path });
-        let named = global.who.map(|who| who.trim().to_owned()).filter(|who| !who.is_empty());
+    pub fn new(global: Global, is_name_inherited: bool) -> Result<Self> {
         Ok(Self {
-            output: Output { json: global.json },
-            clock: Clock(fixed.transpose()?),
-            named,
-            file,
+            output: global.output(),
+            clock: clock()?,
+            named: global.who.map(|who| who.trim().to_owned()).filter(|who| !who.is_empty()),
+            is_name_inherited,
+            file: global
+                .file
+                .map(|path| if path.is_dir() { path.join(LedgerFile::NAME) } else { path }),
         })
+    }
+
+    /// Whether a command may stop to ask what a file means.
+    pub fn can_ask(&self) -> bool {
+        self.output != Output::Json && prompt::is_possible()
     }
 
     pub fn context(&self) -> Result<Context> {
@@ -54,11 +92,12 @@ impl Environment {
     }
 
     pub fn who(&self) -> String {
+        if let Some(named) = &self.named {
+            return named.clone();
+        }
         let home = || Some(env::home_dir()?.file_name()?.to_str()?.to_owned());
-        let login = || ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(variable).or_else(home);
-        self.named
-            .clone()
-            .unwrap_or_else(|| format!("human:{}", login().as_deref().unwrap_or("me")))
+        let login = ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(variable).or_else(home);
+        format!("human:{}", login.as_deref().unwrap_or("me"))
     }
 
     /// The one named, else the nearest at or above this folder, else the personal one.
@@ -66,12 +105,20 @@ impl Environment {
         if self.file.is_some() || Path::new(LedgerFile::NAME).exists() {
             return Ok(self.ledger_here());
         }
-        let here = env::current_dir().unwrap_or_default();
-        let above = here.ancestors().map(|folder| LedgerFile::new(folder.join(LedgerFile::NAME)));
-        above.chain(self.personal_ledger()).find(|file| file.path().is_file()).ok_or_else(|| {
-            let hint = "Start one here with `calibrant init`, or a personal one with `calibrant init --global`.";
-            Error::new(Code::NoLedger, "there is no PREDICTIONS.md in this folder or above it", hint)
-        })
+        for folder in env::current_dir().unwrap_or_default().ancestors() {
+            let path = folder.join(LedgerFile::NAME);
+            if path.is_file() {
+                return Ok(LedgerFile::new(path));
+            }
+        }
+        if let Ok(personal) = self.personal_ledger()
+            && personal.path().is_file()
+        {
+            return Ok(personal);
+        }
+        let message = "there is no PREDICTIONS.md in this folder or above it";
+        let hint = "Start one here with `calibrant init`, or a personal one with `calibrant init --global`.";
+        Err(Error::new(Code::NoLedger, message, hint))
     }
 
     /// The one named, else the one in this folder, whether or not it exists.
@@ -84,15 +131,19 @@ impl Environment {
     }
 
     pub fn data_folder(&self) -> Result<PathBuf> {
-        let standard = || {
-            directories::ProjectDirs::from("", "", "calibrant")
-                .map(|folders| folders.data_dir().to_owned())
-        };
-        let moved =
-            env::var_os("CALIBRANT_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-        moved.or_else(standard).ok_or_else(|| {
-            Error::new(Code::Io, "this account has no data folder", "Set CALIBRANT_HOME to one.")
-        })
+        if let Some(moved) = env::var_os("CALIBRANT_HOME")
+            && !moved.is_empty()
+        {
+            return Ok(moved.into());
+        }
+        match directories::ProjectDirs::from("", "", "calibrant") {
+            Some(folders) => Ok(folders.data_dir().to_owned()),
+            None => Err(Error::new(
+                Code::Io,
+                "this account has no data folder",
+                "Set CALIBRANT_HOME to one.",
+            )),
+        }
     }
 }
 
@@ -100,4 +151,15 @@ fn variable(name: &str) -> Option<String> {
     env::var_os(name)
         .map(|value| value.to_string_lossy().into_owned())
         .filter(|value| !value.is_empty())
+}
+
+fn clock() -> Result<Clock> {
+    let Some(now) = variable("CALIBRANT_NOW") else { return Ok(Clock(None)) };
+    if let Ok(moment) = Moment::parse(&now)
+        && moment.offset.is_some()
+    {
+        return Ok(Clock(Some(moment.or_day_start(&TimeZone::UTC))));
+    }
+    let message = format!("CALIBRANT_NOW is {}, which is not an RFC 3339 time", quoted(&now));
+    Err(Error::new(Code::BadDate, message, "Write it as 2026-12-01T09:00:00Z, or unset it."))
 }

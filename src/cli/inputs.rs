@@ -3,87 +3,21 @@
 use std::{
     fs::File,
     io::{self, Read, Seek},
-    path::{Path, PathBuf},
+    path::Path,
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use super::{environment::Environment, output, prompt, reading_flags::ReadingFlags};
-use crate::{
-    Code, Error, Result,
-    operations::score::Source,
-    tables::{Input, ReadingOptions},
-};
+use crate::{Code, Error, tables::Input};
 
 /// A pipe cannot be read again, so this much of it is kept in case the scale needs a second pass.
 const REPLAY: usize = 16 << 20;
 
-#[derive(clap::Args)]
-pub struct Forecasts {
-    /// A table, ledger or export, or - for standard input (default: the ledger)
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-    #[command(flatten)]
-    flags: ReadingFlags,
-}
-
-impl Forecasts {
-    /// Does `work` on the files, or else on the ledger.
-    pub fn read<T>(
-        self,
-        environment: &Environment,
-        work: impl Fn(&Source) -> Result<T>,
-    ) -> Result<T> {
-        let mut options = self.flags.options();
-        if !self.files.is_empty() {
-            let inputs: Vec<_> = self.files.iter().map(|path| input(path)).collect();
-            return asking(environment, &mut options, |options| {
-                work(&Source::files(inputs.clone(), options.clone()))
-            });
-        }
-        if options != ReadingOptions::default() {
-            let message = "the flags for reading a table need a table";
-            return Err(Error::new(Code::BadValue, message, "Name its file, or leave them out."));
-        }
-        work(&Source::Ledger(environment.context()?))
-    }
-}
-
-/// Does `work`. Each time that it asks what a file means, a person at a terminal may choose.
-pub fn asking<T>(
-    environment: &Environment,
-    options: &mut ReadingOptions,
-    work: impl Fn(&ReadingOptions) -> Result<T>,
-) -> Result<T> {
-    loop {
-        let error = match work(options) {
-            Err(error) if !environment.output.json && prompt::is_possible() => error,
-            result => return result,
-        };
-        let suggestions = &error.diagnostic().suggestions;
-        if suggestions.is_empty() {
-            return Err(error);
-        }
-        output::warn(error.diagnostic());
-        let Some(chosen) =
-            prompt::choose("Which is meant? (A number, or nothing to stop)", suggestions)?
-        else {
-            return Err(Error::new(
-                error.code(),
-                "nothing was chosen",
-                "Run the command again with the flags that you need.",
-            ));
-        };
-        for change in &chosen.changes {
-            options.apply(change)?;
-        }
-    }
-}
-
 pub fn input(path: &Path) -> Input {
-    let (path, is_stdin) = (path.to_owned(), path == Path::new("-"));
+    let path = path.to_owned();
+    let is_stdin = path == Path::new("-");
     let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
     let kept = Arc::new(Mutex::new(Kept::default()));
     let open = move || -> io::Result<Box<dyn Read + Send>> {
@@ -91,12 +25,15 @@ pub fn input(path: &Path) -> Input {
             return Ok(Box::new(io::Cursor::new(bytes)));
         }
         if is_stdin {
-            return Ok(Box::new(Progress::new(Keeping(io::stdin(), kept.clone()), None)));
+            return Ok(Box::new(Progress::new(
+                Keeping { reader: io::stdin(), kept: kept.clone() },
+                None,
+            )));
         }
         let mut file = File::open(&path)?;
         Ok(match file.rewind() {
             Ok(()) => Box::new(Progress::new(file, Some(path.metadata()?.len()))),
-            Err(_) => Box::new(Progress::new(Keeping(file, kept.clone()), None)),
+            Err(_) => Box::new(Progress::new(Keeping { reader: file, kept: kept.clone() }, None)),
         })
     };
     Input::new(&name, open)
@@ -122,15 +59,20 @@ impl Kept {
     }
 }
 
-struct Keeping<R>(R, Arc<Mutex<Kept>>);
+/// Keeps a copy of what it reads.
+struct Keeping<R> {
+    reader: R,
+    kept: Arc<Mutex<Kept>>,
+}
 
 impl<R: Read> Read for Keeping<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, mut kept) =
-            (self.0.read(buffer)?, self.1.lock().unwrap_or_else(PoisonError::into_inner));
-        match kept.overflowed || kept.bytes.len() + count > REPLAY {
-            true => *kept = Kept { bytes: Vec::new(), overflowed: true },
-            false => kept.bytes.extend(&buffer[..count]),
+        let count = self.reader.read(buffer)?;
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.overflowed || kept.bytes.len() + count > REPLAY {
+            *kept = Kept { bytes: Vec::new(), overflowed: true };
+        } else {
+            kept.bytes.extend(&buffer[..count]);
         }
         Ok(count)
     }

@@ -55,7 +55,8 @@ fn from_pipe(question: &str) -> io::Result<Typed> {
 
 fn from_keys(question: &str, wanted: Wanted, deadline: Option<Instant>) -> io::Result<Typed> {
     terminal::enable_raw_mode()?;
-    let (_restore, mut text) = (RawMode, String::new());
+    let _restore = RawMode;
+    let mut text = String::new();
     write!(io::stderr(), "{} ", printable(question))?;
     loop {
         let left = deadline

@@ -1,93 +1,43 @@
 //! The command line: one file for each command, and none of them holds a rule or a formula.
 
 mod commands;
+mod dashes;
 mod environment;
+mod forecasts;
 mod inputs;
 mod keys;
 mod output;
-mod page;
+mod playing;
 mod prompt;
 mod reading_flags;
-mod screen;
 
-use std::{ffi::OsString, path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, process::ExitCode};
 
-use clap::{Args, Parser, error::ErrorKind};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, error::ErrorKind, parser::ValueSource};
 
-use self::{commands::Command, environment::Environment, output::Output};
-use crate::{Code, Error, text::one_line};
-
-/// Get better at judging probabilities, and measure whether it worked.
-#[derive(Parser)]
-#[command(
-    name = "calibrant",
-    version,
-    max_term_width = 100,
-    after_help = "Example:\n  calibrant demo"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    global: Global,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Options for every command")]
-struct Global {
-    /// The ledger (default: the nearest PREDICTIONS.md, then your personal one)
-    #[arg(long = "file", id = "ledger", global = true, value_name = "PATH")]
-    file: Option<PathBuf>,
-    /// Who you are (default: human: and your login name)
-    #[arg(
-        long = "as",
-        id = "as",
-        global = true,
-        value_name = "WHO",
-        env = "CALIBRANT_AS",
-        hide_env_values = true
-    )]
-    who: Option<String>,
-    /// Print one JSON object
-    #[arg(long, global = true)]
-    json: bool,
-}
+use self::{commands::Cli, dashes::shield_values, environment::Environment, output::Output};
+use crate::{Code, Error, Result, text::one_line};
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().map(shield_value).collect();
-    let cli = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => cli,
+    let arguments = shield_values(std::env::args_os().collect(), Cli::command);
+    let (cli, matches) = match parse(&arguments) {
+        Ok(parsed) => parsed,
         Err(error) => {
-            return refuse_arguments(
-                &error,
-                Output { json: arguments.iter().any(|argument| argument == "--json") },
-            );
+            let wants_json = arguments.iter().any(|argument| argument == "--json");
+            return refuse_arguments(&error, if wants_json { Output::Json } else { Output::Text });
         }
     };
-    let output = Output { json: cli.global.json };
-    Environment::new(cli.global)
-        .and_then(|environment| cli.command.run(&environment))
-        .unwrap_or_else(|error| output.fail(&error))
+    let output = cli.global.output();
+    let is_name_inherited = matches.value_source("as") == Some(ValueSource::EnvVariable);
+    let result = Environment::new(cli.global, is_name_inherited)
+        .and_then(|environment| cli.command.run(&environment));
+    result.unwrap_or_else(|error| output.fail(&error))
 }
 
-/// `-200`, `-5 to 3` and `- a dash` cannot be flags. A leading space, which every reader trims,
-/// keeps the parser from taking them for one.
-fn shield_value(argument: OsString) -> OsString {
-    let is_value = |text: &str| {
-        let rest = text.trim_start_matches('-');
-        let has_words =
-            rest.split('=').next().is_some_and(|name| name.contains(char::is_whitespace));
-        text.starts_with('-')
-            && !rest.is_empty()
-            && (has_words || !rest.starts_with(char::is_alphabetic))
-    };
-    match argument.to_str() {
-        Some(text) if is_value(text) && !std::path::Path::new(text).exists() => {
-            format!(" {text}").into()
-        }
-        _ => argument,
-    }
+fn parse(arguments: &[OsString]) -> Result<(Cli, ArgMatches), clap::Error> {
+    let matches = Cli::command().try_get_matches_from(arguments)?;
+    Ok((Cli::from_arg_matches(&matches)?, matches))
 }
 
 fn refuse_arguments(error: &clap::Error, output: Output) -> ExitCode {
@@ -120,8 +70,6 @@ fn refuse_arguments(error: &clap::Error, output: Output) -> ExitCode {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     fn every_command(command: &clap::Command) -> Vec<clap::Command> {
@@ -144,8 +92,8 @@ mod tests {
                 .to_string();
             for example in help.lines().skip(1) {
                 let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
-                let parsed =
-                    Cli::try_parse_from(words.into_iter().map(|word| shield_value(word.into())));
+                let words = words.into_iter().map(OsString::from).collect();
+                let parsed = parse(&shield_values(words, Cli::command));
                 assert!(parsed.is_ok(), "{example}: {}", parsed.err().unwrap());
             }
         }

@@ -1,83 +1,99 @@
 //! Results to standard output, and everything else to standard error.
 
 use std::{
-    io::{self, Write},
+    fs::File,
+    io::{self, IsTerminal, Read, Write},
+    path::Path,
     process::ExitCode,
 };
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::Renderer;
+use anstream::AutoStream;
 use serde::Serialize;
 
-use super::page::Page;
-use crate::{Code, Diagnostic, Error, Result, Severity, operations::views::Saved, text::printable};
+use crate::{
+    Code, Diagnostic, Error, Result,
+    reports::Report,
+    text::printable,
+    view::{
+        Document, html, markdown,
+        terminal::{self, Terminal},
+    },
+};
 
-/// A response that the terminal can show.
-pub trait Report: Serialize {
-    fn render(&self, page: &mut Page);
+type Stdout = io::BufWriter<io::StdoutLock<'static>>;
 
-    fn warnings(&self) -> &[Diagnostic] {
-        &[]
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Output {
-    pub json: bool,
+/// The form in which results are printed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    Text,
+    Markdown,
+    Json,
 }
 
 impl Output {
     pub fn show(self, report: &impl Report) -> Result<ExitCode> {
-        if self.json {
+        if self == Self::Json {
             print_json(report)?;
         } else {
-            let mut page = Page::new();
-            report.render(&mut page);
-            self.show_page(&page)?;
+            self.show_document(&report.document())?;
         }
-        report.warnings().iter().for_each(warn);
+        for warning in report.warnings() {
+            warn(warning);
+        }
         Ok(ExitCode::SUCCESS)
     }
 
-    /// With `--json` it goes to standard error, which keeps standard output for the one object.
-    pub fn show_page(self, page: &Page) -> Result<ExitCode> {
-        if self.json {
-            let _ = anstream::stderr().write_all(page.text().as_bytes());
+    pub fn show_document(self, document: &Document) -> Result<ExitCode> {
+        if self == Self::Markdown {
+            return print_text(&markdown::document(document));
+        }
+        let mut terminal = terminal();
+        terminal.document(document);
+        self.show_styled(terminal.text())
+    }
+
+    /// Shows a report whose exit status says whether it `passed`.
+    pub fn show_result(self, report: &impl Report, passed: bool) -> Result<ExitCode> {
+        self.show(report)?;
+        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    /// Beside JSON or Markdown it goes to standard error, which keeps standard output for those.
+    pub fn show_styled(self, text: &str) -> Result<ExitCode> {
+        if self != Self::Text {
+            let _ = anstream::stderr().write_all(text.as_bytes());
             return Ok(ExitCode::SUCCESS);
         }
-        print(|out| {
-            anstream::AutoStream::new(
-                out as &mut dyn Write,
-                anstream::AutoStream::choice(&io::stdout()),
-            )
-            .write_all(page.text().as_bytes())
-        })
+        let colour = AutoStream::choice(&io::stdout());
+        print(|out| AutoStream::new(out as &mut dyn Write, colour).write_all(text.as_bytes()))
     }
 
     pub fn fail(self, error: &Error) -> ExitCode {
-        if self.json {
+        if self == Self::Json {
             let _ = print_json(&serde_json::json!({ "error": error }));
         }
         warn(error.diagnostic());
         let suggestions = &error.diagnostic().suggestions;
         if !suggestions.is_empty() {
-            let _ = writeln!(io::stderr(), "Add the flags that say what the file means:");
+            say("Add the flags that say what the file means:");
         }
         for suggestion in suggestions {
-            let flags = printable(&suggestion.typed()).into_owned();
-            let _ = writeln!(io::stderr(), "  {flags}\n      {}.", printable(&suggestion.meaning));
+            say(&format!("  {}", suggestion.typed()));
+            say(&format!("      {}.", suggestion.meaning));
         }
-        ExitCode::from(if matches!(error.code(), Code::Usage | Code::MissingArgument) {
-            2
-        } else {
-            1
-        })
+        let is_usage = matches!(error.code(), Code::Usage | Code::MissingArgument);
+        ExitCode::from(if is_usage { 2 } else { 1 })
     }
 }
 
+/// An empty page as wide as the terminal. A pipe has no width.
+pub fn terminal() -> Terminal {
+    Terminal::new(io::stdout().is_terminal().then(|| textwrap::termwidth().clamp(40, 110)))
+}
+
 /// Writes to standard output. A reader that has gone away is no error.
-pub fn print(
-    write: impl FnOnce(&mut io::BufWriter<io::StdoutLock<'static>>) -> io::Result<()>,
-) -> Result<ExitCode> {
+pub fn print(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> Result<ExitCode> {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
@@ -87,57 +103,8 @@ pub fn print(
     }
 }
 
-/// Writes a chart or report, if a path was given for it. A slip of the hand must not cost someone
-/// their data, so only a file of the same sort is replaced.
-pub fn save(
-    path: Option<&std::path::Path>,
-    contents: impl FnOnce() -> Result<String>,
-) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let mut start = Vec::new();
-    if path.is_file()
-        && let Ok(old) = std::fs::File::open(path)
-    {
-        let _ = io::Read::read_to_end(&mut io::Read::take(old, 64), &mut start);
-    }
-    if start.trim_ascii_start().first().is_some_and(|&first| first != b'<') {
-        let message = format!("{} exists, and is not a chart or report", path.display());
-        return Err(Error::new(
-            Code::BadValue,
-            message,
-            "Give another name, ending in .html or .svg.",
-        ));
-    }
-    std::fs::write(path, contents()?).map_err(|cause| Error::io("write", path, &cause))?;
-    let _ = writeln!(io::stderr(), "Wrote {}", path.display());
-    Ok(())
-}
-
-pub fn warn(diagnostic: &Diagnostic) {
-    let _ = writeln!(anstream::stderr(), "{}", describe(diagnostic));
-}
-
-/// A diagnostic with its excerpt and its remedy.
-pub fn describe(diagnostic: &Diagnostic) -> String {
-    let level = match diagnostic.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        Severity::Note => Level::NOTE,
-    };
-    let file = diagnostic.file.as_deref();
-    let message = match (file, &diagnostic.excerpt) {
-        (Some(file), None) => format!("{file}: {}", diagnostic.message),
-        _ => diagnostic.message.clone(),
-    };
-    let snippet = diagnostic.excerpt.as_ref().zip(diagnostic.line).map(|(excerpt, line)| {
-        Snippet::source(&excerpt.text)
-            .line_start(line)
-            .path(file)
-            .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()))
-    });
-    let group = Group::with_title(level.primary_title(message).id(diagnostic.code.as_str()))
-        .elements(snippet);
-    Renderer::styled().render(&[group.element(Level::HELP.message(printable(&diagnostic.hint)))])
+pub fn print_text(text: &str) -> Result<ExitCode> {
+    print(|out| out.write_all(text.as_bytes()))
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
@@ -147,14 +114,41 @@ pub fn print_json(value: &impl Serialize) -> Result<ExitCode> {
     })
 }
 
-impl Report for Saved {
-    fn render(&self, page: &mut Page) {
-        page.strong(&self.summary);
-        self.details.iter().for_each(|detail| page.say(detail));
-        page.aside(format!("File: {}", self.file));
-    }
+/// One line to standard error.
+pub fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
 
-    fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+pub fn warn(diagnostic: &Diagnostic) {
+    let _ = writeln!(anstream::stderr(), "{}", terminal::problem(diagnostic, &Renderer::styled()));
+}
+
+pub fn save_html(path: &Path, report: &impl Report) -> Result<()> {
+    save(path, &html::file(&report.document(), report.warnings()))
+}
+
+/// Writes a chart or report. A slip of the hand must not cost someone their data, so only a file of
+/// the same sort is replaced.
+pub fn save(path: &Path, markup: &str) -> Result<()> {
+    if holds_something_else(path) {
+        let message = format!("{} exists, and is not a chart or report", path.display());
+        return Err(Error::new(
+            Code::BadValue,
+            message,
+            "Give another name, ending in .html or .svg.",
+        ));
     }
+    std::fs::write(path, markup).map_err(|cause| Error::io("write", path, &cause))?;
+    say(&format!("Wrote {}", path.display()));
+    Ok(())
+}
+
+fn holds_something_else(path: &Path) -> bool {
+    let mut start = Vec::new();
+    if path.is_file()
+        && let Ok(old) = File::open(path)
+    {
+        let _ = old.take(64).read_to_end(&mut start);
+    }
+    start.trim_ascii_start().first().is_some_and(|&first| first != b'<')
 }

@@ -51,8 +51,7 @@ pub fn fill<S: std::str::FromStr, T>(
 /// Offers numbered choices, and gives the one that was chosen. An empty answer gives nothing.
 pub fn choose<'a>(question: &str, choices: &'a [Suggestion]) -> Result<Option<&'a Suggestion>> {
     for (number, choice) in (1..).zip(choices) {
-        let line = format!("  {number}. {} ({})", choice.meaning, choice.typed());
-        let _ = writeln!(io::stderr(), "{}", printable(&line));
+        output::say(&format!("  {number}. {} ({})", choice.meaning, choice.typed()));
     }
     let chosen = |answer: &str| {
         let place = answer.parse::<usize>().ok().and_then(|number| number.checked_sub(1));

@@ -33,6 +33,7 @@ controls! {
     Early "early"
     Effect "effect"
     Excluded "excluded"
+    Expect "expect"
     FalseAlarm "false-alarm"
     Forecaster "forecaster"
     Format "format"
@@ -62,6 +63,7 @@ controls! {
     Runs "runs"
     Scale "scale"
     Sd "sd"
+    Seed "seed"
     Sheet "sheet"
     SkipInvalid "skip-invalid"
     Source "source"
@@ -255,6 +257,7 @@ fn shell_word(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::diagnostic::Control;
 
     #[test]
     fn each_front_end_words_the_same_remedy() {

@@ -255,7 +255,8 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
         return Ok(());
     }
     let time = Moment::parse(&get("time"))?.or_day_start(&TimeZone::UTC);
-    let (who, why) = (person("", &get("forecaster")), one_line(&get("why")));
+    let who = person("", &get("forecaster"));
+    let why = one_line(&get("why"));
     let estimate = || match question.kind {
         Kind::YesNo => fraction(&get("probability")).map(Estimate::Probability),
         Kind::Choice(_) | Kind::Number { .. } => question.kind.estimate(&get("estimate")),

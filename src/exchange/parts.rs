@@ -53,7 +53,8 @@ pub fn notes(text: &str) -> impl Iterator<Item = String> {
 
 /// Groups items by key, in the order in which each key first appears.
 pub fn grouped<K: std::hash::Hash + Eq, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<Vec<T>> {
-    let (mut groups, mut places) = (Vec::new(), foldhash::HashMap::default());
+    let mut groups = Vec::new();
+    let mut places = foldhash::HashMap::default();
     for (key, item) in items {
         let place = *places.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);

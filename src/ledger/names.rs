@@ -3,7 +3,7 @@
 use super::markup::{self, MARKS};
 use crate::{
     Code, Error, Result,
-    text::{one_line, quoted, strip_prefix_ignoring_case},
+    text::{listed, one_line, quoted, strip_prefix_ignoring_case},
 };
 
 const LONGEST_NAME: usize = 100;
@@ -145,6 +145,31 @@ pub fn made_safe(term: &str, forbidden: &str) -> String {
 
 fn is_id_character(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '-' | '_' | '.')
+}
+
+/// The one of `names` that was meant: `sam` finds `human:sam`.
+pub fn forecaster_named<'n>(typed: &str, names: &[&'n str]) -> Result<&'n str> {
+    let typed = typed.trim();
+    if let Some(exact) = names.iter().find(|name| **name == typed) {
+        return Ok(exact);
+    }
+    let lower = typed.to_lowercase();
+    let is_near = |name: &&str| {
+        let bare = name.rsplit(':').next().unwrap_or(name);
+        name.to_lowercase() == lower || bare.to_lowercase() == lower
+    };
+    let near: Vec<_> = names.iter().copied().filter(is_near).collect();
+    let (message, choices) = match near.as_slice() {
+        [only] => return Ok(only),
+        [] => (format!("there is no forecast by {}", quoted(typed)), names),
+        several => (format!("{} could be {} forecasters", quoted(typed), several.len()), several),
+    };
+    let hint = if choices.is_empty() {
+        "There are no forecasts yet.".to_owned()
+    } else {
+        format!("Use one of: {}.", listed(choices))
+    };
+    Err(Error::new(Code::UnknownForecaster, message, hint))
 }
 
 #[cfg(test)]

@@ -199,10 +199,12 @@ impl Question {
             self.entries.sort_by_key(Entry::time);
         }
         let retracts = self.entries.iter().any(|entry| matches!(entry, Entry::Retraction { .. }));
-        let (mut standing, mut idle) = (foldhash::HashMap::<_, Vec<usize>>::default(), Vec::new());
+        let mut standing = foldhash::HashMap::<_, Vec<usize>>::default();
+        let mut idle = Vec::new();
         for place in (0..self.entries.len()).filter(|_| retracts) {
             let entry = &mut self.entries[place];
-            let (time, earlier) = (entry.time(), standing.entry(entry.who().clone()).or_default());
+            let time = entry.time();
+            let earlier = standing.entry(entry.who().clone()).or_default();
             if let Entry::Forecast(forecast) = entry {
                 forecast.standing = Standing::of(&forecast.who);
                 earlier.push(place);

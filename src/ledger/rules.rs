@@ -216,7 +216,8 @@ impl Rules {
     }
 
     pub(crate) fn admit_probability(&self, probability: Probability) -> Result<Probability> {
-        let (floor, ceiling) = (self.floor, self.ceiling);
+        let floor = self.floor;
+        let ceiling = self.ceiling;
         if probability.is_certain() {
             let message = format!("a forecast is never {probability}, as nothing is certain");
             return Err(Error::new(

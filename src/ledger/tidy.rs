@@ -65,7 +65,8 @@ struct Sorted<'r, 'a> {
 impl<'r, 'a> Sorted<'r, 'a> {
     fn of(reading: &'r Reading<'a>) -> Self {
         let Reading { outline, question_nodes, .. } = reading;
-        let (mut home, rewritten) = (vec![None; outline.nodes.len()], rewritten_nodes(reading));
+        let mut home = vec![None; outline.nodes.len()];
+        let rewritten = rewritten_nodes(reading);
         question_nodes.iter().enumerate().for_each(|(place, &node)| home[node] = Some(Some(place)));
         for (list, owner) in
             outline.lists.iter().zip(&reading.owners).filter(|(list, _)| rewritten[list.node])
@@ -192,7 +193,8 @@ impl<'r, 'a> Sorted<'r, 'a> {
 
     fn question(&self, place: usize) -> Vec<String> {
         let Reading { ledger, outline, directory, counted, question_nodes, .. } = self.reading;
-        let (question, node) = (&ledger.questions[place], &outline.nodes[question_nodes[place]]);
+        let question = &ledger.questions[place];
+        let node = &outline.nodes[question_nodes[place]];
         let writer = Writer { question, zone: &ledger.rules.timezone, directory };
         // A field's own text is kept where there is one, for the sake of its remark.
         let value = |key| match node.field(key).filter(|field| !fields::is_blank(field)) {
@@ -253,7 +255,8 @@ impl<'r, 'a> Sorted<'r, 'a> {
 
     /// A dated line with its sub-bullets.
     fn item(&self, line: String, place: ItemPlace) -> String {
-        let (item, lines) = (self.reading.item(place), &self.reading.lines);
+        let item = self.reading.item(place);
+        let lines = &self.reading.lines;
         let indent = Text::of(lines[item.line].text).indent;
         let nested = lines[item.last_wrapped + 1..=item.last_line]
             .iter()
@@ -286,7 +289,8 @@ impl<'r, 'a> Sorted<'r, 'a> {
         else {
             return String::new();
         };
-        let (mut prose, mut previous) = (String::new(), None);
+        let mut prose = String::new();
+        let mut previous = None;
         for &line in numbers[first..=last].iter().filter(|&&line| lines[line].block != Block::Blank)
         {
             let rewritten = rewrite(line);

@@ -60,11 +60,14 @@ struct Secret {
     expires: Option<Timestamp>,
 }
 
+/// How long a browser stays signed in.
+pub const COOKIE_DAYS: u64 = 90;
+
 impl Purpose {
     pub fn lifetime(self) -> Option<SignedDuration> {
         match self {
             Self::Link => Some(SignedDuration::from_hours(7 * 24)),
-            Self::Cookie => Some(SignedDuration::from_hours(90 * 24)),
+            Self::Cookie => Some(SignedDuration::from_hours(COOKIE_DAYS as i64 * 24)),
             Self::Token | Self::Calendar => None,
         }
     }
@@ -180,10 +183,8 @@ impl Member {
 
     /// A new secret, which replaces the last of its kind. A member may have many signed-in browsers.
     pub fn issue(&mut self, purpose: Purpose, now: Timestamp) -> Result<String> {
-        let (secret, expires) = (
-            hex(&random::<32>()?),
-            purpose.lifetime().and_then(|lifetime| now.checked_add(lifetime).ok()),
-        );
+        let secret = hex(&random::<32>()?);
+        let expires = purpose.lifetime().and_then(|lifetime| now.checked_add(lifetime).ok());
         self.secrets.retain(|old| {
             (old.purpose != purpose || purpose == Purpose::Cookie)
                 && old.expires.is_none_or(|expires| now < expires)

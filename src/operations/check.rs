@@ -23,13 +23,15 @@ pub struct Check {
 }
 
 pub fn check_ledger(context: &Context) -> Result<Check> {
-    let mut check = Check::of(&Ledger::parse(&context.store.file.text()?));
-    check.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.file = Some(context.file_name()));
+    let mut check = Check::new(&Ledger::parse(&context.store.file.text()?));
+    for diagnostic in &mut check.diagnostics {
+        diagnostic.file = Some(context.file_name());
+    }
     Ok(check)
 }
 
 impl Check {
-    pub fn of(ledger: &Ledger) -> Self {
+    pub fn new(ledger: &Ledger) -> Self {
         let with_status =
             |status| ledger.questions().iter().filter(|question| question.status == status).count();
         let with_severity = |severity| {

@@ -1,146 +1,225 @@
 //! An invented team's ledger, made around today's date so that it always looks lived in.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
     Result,
-    ledger::{Editor, Estimate, Fields, Kind, NewForecast, write},
+    ledger::{Editor, Estimate, Fields, Kind, NewForecast, Outcome, write},
     probability::Probability,
 };
 
 pub const VISITOR: &str = "human:you";
+const SCOUT: &str = "agent:scout";
 const QUESTIONS: &str = include_str!("../../assets/demo-team.txt");
-/// Each forecaster's optimism and insight, in log-odds, and their first reason.
-const TEAM: [(&str, f64, f64, &str); 3] = [
-    (VISITOR, 0.7, 0.2, "the plan looks sound and the team is keen"),
-    ("human:lead", 0.2, 0.3, "a little above the usual, from last week's check-in"),
-    ("agent:scout", -0.1, 0.3, "started from the base rate and read the tracker"),
+const WORDS: [&str; 5] = ["unlikely", "might", "likely", "likely", "almost sure"];
+const TEAM: [Teammate; 3] = [
+    Teammate {
+        name: VISITOR,
+        optimism: 0.7,
+        insight: 0.2,
+        why: "the plan looks sound and the team is keen",
+    },
+    Teammate {
+        name: "human:lead",
+        optimism: 0.2,
+        insight: 0.3,
+        why: "a little above the usual, from last week's check-in",
+    },
+    Teammate {
+        name: SCOUT,
+        optimism: -0.1,
+        insight: 0.3,
+        why: "started from the base rate and read the tracker",
+    },
 ];
 
+/// Optimism and insight are shifts in log-odds: towards yes, and towards the truth.
+struct Teammate {
+    name: &'static str,
+    optimism: f64,
+    insight: f64,
+    why: &'static str,
+}
+
+/// A yes/no question from the file. Days are counted from today.
+struct Script {
+    fields: Fields,
+    base_rate: Probability,
+    due: i64,
+    happened: Option<bool>,
+    /// The text of the visitor's trigger.
+    warning_sign: &'static str,
+}
+
+struct Author {
+    text: String,
+    now: Timestamp,
+    random: Xoshiro256PlusPlus,
+}
+
 pub fn ledger(now: Timestamp) -> Result<String> {
-    let mut text = format!(
-        "An invented team. Nothing here happened.\n\n{}",
-        write::rules_section(&jiff::tz::TimeZone::UTC)
-    );
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
-    let mut on_day = |day: i64, change: &mut dyn FnMut(&mut Editor<'_>) -> Result<()>| {
-        let mut editor = Editor::new(&text, now + SignedDuration::from_hours(day * 24))?;
-        change(&mut editor)?;
-        text = editor.finish()?.text;
-        Ok::<_, crate::Error>(())
-    };
-    let date = |day: i64| {
-        jiff::tz::TimeZone::UTC.to_datetime(now + SignedDuration::from_hours(day * 24)).date()
-    };
-    for row in QUESTIONS.lines().skip(2).map(|line| line.split('|').collect::<Vec<_>>()) {
-        let [due, tag, base_rate, outcome, title, resolves, class, sign] = row[..] else {
-            continue;
+    let rules = write::rules_section(&TimeZone::UTC);
+    let text = format!("An invented team. Nothing here happened.\n\n{rules}");
+    let mut author = Author { text, now, random: Xoshiro256PlusPlus::seed_from_u64(4) };
+    for line in QUESTIONS.lines().skip(2) {
+        if let Some(script) = author.script(line)? {
+            author.play(&script)?;
+        }
+    }
+    author.ask_everyone(
+        "What will the board decide about reporting?",
+        &Kind::Choice(["Build", "Buy", "Wait"].map(String::from).into()),
+        ["50 | 35 | 15", "30 | 50 | 20", "35 | 35 | 30"],
+    )?;
+    author.ask_everyone(
+        "How long will the security audit take?",
+        &Kind::Number { unit: "days".into(), level: Kind::DEFAULT_LEVEL },
+        ["10 to 18 (best 14)", "12 to 30", "9 to 35 (best 19)"],
+    )?;
+    Ok(author.text)
+}
+
+impl Author {
+    fn script(&self, line: &'static str) -> Result<Option<Script>> {
+        let cells: Vec<_> = line.split('|').collect();
+        let [due, tag, base_rate, outcome, title, resolves, class, warning_sign] = cells[..] else {
+            return Ok(None);
         };
-        let (due, base_rate): (i64, Probability) =
-            (due.parse().unwrap_or_default(), base_rate.parse()?);
-        let (asked, lean) =
-            ((due - 50).min(-10), if outcome == "no" { -1.0 } else { f64::from(outcome == "yes") });
-        let mut says = |shift: f64| {
-            let belief = Probability::from_log_odds(
-                base_rate.log_odds() + shift + random.random_range(-1.0..1.0),
-            );
-            Probability::saturating(((belief.get() * 20.0).round() / 20.0).clamp(0.05, 0.95))
-        };
-        let (resolves, tags, reference_class) = (
-            Some(format!("Yes if {resolves}.")),
-            Some(vec![tag.to_owned()]),
-            Some(class.to_owned()),
-        );
+        let due = due.parse().unwrap_or_default();
+        let base_rate = base_rate.parse()?;
         let fields = Fields {
             title: Some(title.to_owned()),
-            resolve_by: Some(date(due)),
+            resolves: Some(format!("Yes if {resolves}.")),
+            resolve_by: Some(self.date(due)),
+            tags: Some(vec![tag.to_owned()]),
             base_rate: Some(Some(base_rate)),
-            resolves,
-            tags,
-            reference_class,
+            reference_class: Some(class.to_owned()),
             ..Fields::default()
         };
-        let mut id = String::new();
-        on_day(asked, &mut |editor| editor.ask(fields.clone()).map(|new| id = new))?;
-        for (day, (who, optimism, insight, why)) in
-            (asked..).zip(TEAM).filter(|(_, member)| member.0 != VISITOR || due < 40)
-        {
-            let (first, fallback) = (says(optimism + insight * lean), says(-0.4));
-            let word = ["unlikely", "might", "likely", "likely", "almost sure"]
-                [(first.get() * 4.6) as usize]
-                .to_owned();
-            on_day(day, &mut |editor| {
+        let happened = match outcome {
+            "yes" => Some(true),
+            "no" => Some(false),
+            _ => None,
+        };
+        Ok(Some(Script { fields, base_rate, due, happened, warning_sign }))
+    }
+
+    /// Asks the question, has the team forecast and update, and resolves it if it has an outcome.
+    fn play(&mut self, script: &Script) -> Result<()> {
+        let asked = (script.due - 50).min(-10);
+        let id = self.on_day(asked, |editor| editor.ask(script.fields.clone()))?;
+        for (day, teammate) in (asked..).zip(&TEAM) {
+            // The furthest questions are left for the visitor to answer.
+            if teammate.name != VISITOR || script.due < 40 {
+                self.first_forecast(&id, script, teammate, day)?;
+            }
+        }
+
+        let later = Estimate::Probability(self.belief(script, 0.6 * script.truth() + 0.1));
+        // A trigger points the right way two times in three.
+        let is_telling = script.due % 3 != 0;
+        let fires = script.happened == Some(!is_telling);
+        self.on_day((asked + 25).min(-3), |editor| {
+            if fires && !editor.question(&id)?.triggers.is_empty() {
+                editor.fire(&id, VISITOR, None)?;
+            }
+            editor.forecast(&id, SCOUT, NewForecast::new(later, "updated on this month's figures"))
+        })?;
+
+        if let Some(happened) = script.happened {
+            let outcome = Outcome::Happened(happened);
+            self.on_day(script.due, |editor| {
+                editor.resolve(&id, outcome, "the monthly report", None)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn first_forecast(
+        &mut self,
+        id: &str,
+        script: &Script,
+        teammate: &Teammate,
+        day: i64,
+    ) -> Result<()> {
+        let first = self.belief(script, teammate.optimism + teammate.insight * script.truth());
+        let fallback = self.belief(script, -0.4);
+        let is_visitor = teammate.name == VISITOR;
+        let mut forecast = NewForecast::new(Estimate::Probability(first), teammate.why);
+        if is_visitor {
+            forecast.word = Some(WORDS[(first.get() * 4.6) as usize].to_owned());
+        }
+        self.on_day(day, |editor| {
+            editor.forecast(id, teammate.name, forecast)?;
+            if is_visitor && fallback < first {
+                editor.trigger(
+                    id,
+                    VISITOR,
+                    Estimate::Probability(fallback),
+                    script.warning_sign,
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    /// An open question, with a forecast from each of the team.
+    fn ask_everyone(&mut self, title: &str, kind: &Kind, forecasts: [&str; 3]) -> Result<()> {
+        let fields = Fields {
+            title: Some(title.to_owned()),
+            resolves: Some("As the minutes record it.".to_owned()),
+            resolve_by: Some(self.date(24)),
+            kind: Some(kind.clone()),
+            ..Fields::default()
+        };
+        self.on_day(-6, |editor| {
+            let id = editor.ask(fields)?;
+            for (teammate, says) in TEAM.iter().zip(forecasts) {
                 editor.forecast(
                     &id,
-                    who,
-                    NewForecast {
-                        word: (who == VISITOR).then(|| word.clone()),
-                        ..NewForecast::new(Estimate::Probability(first), why)
-                    },
+                    teammate.name,
+                    NewForecast::new(kind.estimate(says)?, teammate.why),
                 )?;
-                (who == VISITOR && fallback < first)
-                    .then(|| editor.trigger(&id, who, Estimate::Probability(fallback), sign))
-                    .transpose()
-                    .map(drop)
-            })?;
-        }
-        let later = says(0.6 * lean + 0.1);
-        on_day((asked + 25).min(-3), &mut |editor| {
-            let fires = lean != 0.0
-                && (lean < 0.0) == (due % 3 != 0)
-                && !editor.question(&id)?.triggers.is_empty();
-            fires.then(|| editor.fire(&id, VISITOR, None)).transpose()?;
-            editor
-                .forecast(
-                    &id,
-                    TEAM[2].0,
-                    NewForecast::new(
-                        Estimate::Probability(later),
-                        "updated on this month's figures",
-                    ),
-                )
-                .map(drop)
-        })?;
-        if let Ok(outcome) = Kind::YesNo.outcome(outcome) {
-            on_day(due, &mut |editor| editor.resolve(&id, outcome, "the monthly report", None))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The base rate moved by `shift` and by noise, to the nearest 5%.
+    fn belief(&mut self, script: &Script, shift: f64) -> Probability {
+        let noise = self.random.random_range(-1.0..1.0);
+        let belief = Probability::from_log_odds(script.base_rate.log_odds() + shift + noise);
+        Probability::saturating(((belief.get() * 20.0).round() / 20.0).clamp(0.05, 0.95))
+    }
+
+    fn on_day<T>(
+        &mut self,
+        day: i64,
+        change: impl FnOnce(&mut Editor<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut editor = Editor::new(&self.text, self.time(day))?;
+        let value = change(&mut editor)?;
+        self.text = editor.finish()?.text;
+        Ok(value)
+    }
+
+    fn time(&self, day: i64) -> Timestamp {
+        self.now + SignedDuration::from_hours(day * 24)
+    }
+
+    fn date(&self, day: i64) -> Date {
+        TimeZone::UTC.to_datetime(self.time(day)).date()
+    }
+}
+
+impl Script {
+    /// 1 for yes, −1 for no, and 0 while it is open.
+    fn truth(&self) -> f64 {
+        match self.happened {
+            Some(true) => 1.0,
+            Some(false) => -1.0,
+            None => 0.0,
         }
     }
-    let (options, days) = (
-        Kind::Choice(["Build", "Buy", "Wait"].map(String::from).into()),
-        Kind::Number { unit: "days".into(), level: Kind::DEFAULT_LEVEL },
-    );
-    for (title, kind, forecasts) in [
-        (
-            "What will the board decide about reporting?",
-            options,
-            ["50 | 35 | 15", "30 | 50 | 20", "35 | 35 | 30"],
-        ),
-        (
-            "How long will the security audit take?",
-            days,
-            ["10 to 18 (best 14)", "12 to 30", "9 to 35 (best 19)"],
-        ),
-    ] {
-        on_day(-6, &mut |editor| {
-            let (title, resolves, resolve_by) = (
-                Some(title.to_owned()),
-                Some("As the minutes record it.".to_owned()),
-                Some(date(24)),
-            );
-            let id = editor.ask(Fields {
-                title,
-                resolves,
-                resolve_by,
-                kind: Some(kind.clone()),
-                ..Fields::default()
-            })?;
-            TEAM.iter().zip(forecasts).try_for_each(|(member, says)| {
-                editor
-                    .forecast(&id, member.0, NewForecast::new(kind.estimate(says)?, member.3))
-                    .map(drop)
-            })
-        })?;
-    }
-    Ok(text)
 }

@@ -1,16 +1,16 @@
 //! Adding to a question's history: forecasts, updates, triggers and retractions.
 
 use clap::Args;
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, InField, Typed,
-    calculators::likelihood_ratios,
-    questions::Withdraw,
-    required,
+    Context, InField, Saved, Typed, Withdraw,
+    calculators::{brief_odds, likelihood_ratios},
+    missing, required,
+    responses::ForecastView,
     retry::Recent,
-    views::{ForecastView, Saved},
 };
 use crate::{
     Code, Error, Result,
@@ -100,99 +100,96 @@ pub fn add_forecast(context: &Context, request: AddForecast) -> Result<Saved> {
 
 pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Saved> {
     let ratios = likelihood_ratios(&request.likelihood_ratios)?;
-    required(
-        ratios.first(),
-        "likelihood_ratios",
-        Control::Lr,
-        "Say how many times likelier the evidence is if the answer is yes.",
-    )?;
+    if ratios.is_empty() {
+        let hint = "Say how many times likelier the evidence is if the answer is yes.";
+        return Err(missing("likelihood_ratios", Control::Lr, hint));
+    }
     let evidence = markup::required(&request.why, "why")?;
+    let factors: String =
+        ratios.iter().map(|ratio| format!(" × {}", number::brief(ratio.get()))).collect();
     context.change(&request.id, |editor, id| {
         let prior = own_latest(editor.open_question(id)?, &context.who)?;
-        let posterior = ratios.iter().fold(prior, |belief, &ratio| belief.updated(ratio));
-        let odds = |p: Probability| number::brief(p.get() / p.complement().get());
-        let factors: String =
-            ratios.iter().map(|ratio| format!(" × {}", number::brief(ratio.get()))).collect();
-        let working = |line: &Forecast| {
-            line.why
-                .strip_prefix(&format!("{evidence} (from "))?
-                .split_once(" × ")
-                .map(|(_, rest)| format!(" × {rest}"))
-        };
-        let is_same = |line: &&Forecast| {
-            working(line).is_some_and(|working| working.starts_with(&format!("{factors} = ")))
-        };
-        if let Some(line) =
-            Recent::of(context, editor, editor.question(id)?).forecast().filter(is_same)
+        if let Some(line) = Recent::new(context, editor, editor.question(id)?).forecast()
+            && is_update_by(line, &evidence, &factors)
         {
-            return written(editor, id, line).map(Saved::again);
+            return Ok(written(editor, id, line)?.again());
         }
+
+        let posterior = ratios.iter().fold(prior, |belief, &ratio| belief.updated(ratio));
         let why = format!(
             "{evidence} (from {prior}: odds {}{factors} = {})",
-            odds(prior),
-            odds(posterior)
+            brief_odds(prior),
+            brief_odds(posterior)
         );
-        let new = NewForecast {
-            data_at: data_time(editor, request.data_at.as_deref())?,
-            ..NewForecast::new(Estimate::Probability(posterior), why)
-        };
+        let mut new = NewForecast::new(Estimate::Probability(posterior), why);
+        new.data_at = data_time(editor, request.data_at.as_deref())?;
         let line = editor.forecast(id, &context.who, new)?;
-        let mut saved = written(editor, id, &line)?;
-        saved.details.insert(0, format!("Reason: {}", line.why));
-        Ok(saved)
+        written_with_reason(editor, id, &line)
     })
+}
+
+/// Whether the line's reason shows the working of this same update, from whatever prior.
+fn is_update_by(line: &Forecast, evidence: &str, factors: &str) -> bool {
+    let Some(working) = line.why.strip_prefix(&format!("{evidence} (from ")) else { return false };
+    let Some(first_factor) = working.find(" × ") else { return false };
+    working[first_factor..].starts_with(&format!("{factors} = "))
 }
 
 pub fn add_trigger(context: &Context, request: AddTrigger) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
-        let estimate =
-            request.probability.estimate(&editor.question(id)?.kind).in_field("probability")?;
         let question = editor.question(id)?;
+        let estimate = request.probability.estimate(&question.kind).in_field("probability")?;
         let is_same = |old: &&Trigger| {
-            old.text == one_line(&request.text) && says(editor, question, &estimate, &old.estimate)
+            old.text == one_line(&request.text)
+                && rounds_to(editor, question, &estimate, &old.estimate)
         };
-        let repeat = Recent::of(context, editor, question).trigger.filter(is_same).cloned();
-        let repeated = repeat.is_some();
-        let trigger =
-            repeat.map_or_else(|| editor.trigger(id, &context.who, estimate, &request.text), Ok)?;
+        let earlier = Recent::new(context, editor, question).trigger.filter(is_same).cloned();
+        let repeated = earlier.is_some();
+        let trigger = match earlier {
+            Some(trigger) => trigger,
+            None => editor.trigger(id, &context.who, estimate, &request.text)?,
+        };
+
         let question = editor.question(id)?;
         let number = question.triggers.iter().filter(|other| other.who == trigger.who).count();
         let to = trigger.estimate.written(question.kind.options());
-        Ok(Saved {
-            repeated,
-            ..Saved::about(
-                id,
-                format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text),
-            )
-        })
+        let summary = format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text);
+        Ok(Saved { repeated, ..Saved::about(id, summary) })
     })
 }
 
 pub fn fire_trigger(context: &Context, request: FireTrigger) -> Result<Saved> {
+    let number = request.number.map(|number| number as usize);
     context.change(&request.id, |editor, id| {
         let question = editor.question(id)?;
-        let mut firings = question
-            .triggers
-            .iter()
-            .filter(|own| *own.who == context.who)
-            .map(|own| question.firing(own));
-        let is_same = |line: &&Forecast| match request.number {
-            Some(number) => firings.nth((number as usize).wrapping_sub(1)) == Some(Some(line)),
-            None => line.triggered && firings.all(|firing| firing.is_some()),
-        };
-        if let Some(line) = Recent::of(context, editor, question).forecast().filter(is_same) {
-            return written(editor, id, line).map(Saved::again);
+        if let Some(line) = Recent::new(context, editor, question).forecast()
+            && is_firing_of(line, number, context, question)
+        {
+            return Ok(written(editor, id, line)?.again());
         }
-        let line = editor.fire(id, &context.who, request.number.map(|number| number as usize))?;
-        let mut saved = written(editor, id, &line)?;
-        saved.details.insert(0, format!("Reason: {}", line.why));
-        Ok(saved)
+        let line = editor.fire(id, &context.who, number)?;
+        written_with_reason(editor, id, &line)
     })
+}
+
+/// Whether `line` fired the caller's trigger of that number, or with no number their last to wait.
+fn is_firing_of(
+    line: &Forecast,
+    number: Option<usize>,
+    context: &Context,
+    question: &Question,
+) -> bool {
+    let mut triggers = context.own_triggers(question);
+    let Some(number) = number else {
+        return line.triggered && triggers.all(|trigger| question.firing(trigger).is_some());
+    };
+    let trigger = number.checked_sub(1).and_then(|place| triggers.nth(place));
+    trigger.is_some_and(|trigger| question.firing(trigger) == Some(line))
 }
 
 pub fn retract_forecast(context: &Context, request: Withdraw) -> Result<Saved> {
     context.change(&request.id, |editor, id| {
-        if Recent::of(context, editor, editor.question(id)?).is_retraction() {
+        if Recent::new(context, editor, editor.question(id)?).is_retraction() {
             return Ok(Saved::about(
                 id,
                 format!("Your last line on {id} is already a retraction."),
@@ -200,7 +197,8 @@ pub fn retract_forecast(context: &Context, request: Withdraw) -> Result<Saved> {
             .again());
         }
         let line = editor.retract(id, &context.who, request.why.as_deref().unwrap_or_default())?;
-        let view = ForecastView::of(&line, editor.question(id)?, &editor.ledger().rules().timezone);
+        let view =
+            ForecastView::new(&line, editor.question(id)?, &editor.ledger().rules().timezone);
         let summary =
             format!("Retracted your {} of {} on {id}.", view.statement.says, view.statement.when);
         Ok(Saved { forecast: Some(view), ..Saved::about(id, summary) })
@@ -230,82 +228,81 @@ pub(super) fn forecast(
     id: &str,
     request: AddForecast,
 ) -> Result<Saved> {
-    let kind = &editor.open_question(id)?.kind;
-    let typed = request.probability.as_ref().map(Typed::to_string);
-    let is_word = |text: &&String| {
-        *kind == Kind::YesNo
-            && text.contains(char::is_alphabetic)
-            && !text.contains(char::is_numeric)
-    };
-    if let Some(word) =
-        typed.as_ref().filter(is_word).or(request.word.as_ref().filter(|_| typed.is_none()))
-    {
-        return Err(word_without_number(word, editor.ledger(), &context.who));
+    let question = editor.open_question(id)?;
+    if let Some(word) = word_in_place_of_number(&request, &question.kind) {
+        return Err(word_without_number(&word, editor.ledger(), &context.who));
     }
     let typed =
         required(request.probability, "probability", "a probability", "Give one such as 61%.")?;
-    let estimate = typed.estimate(kind).in_field("probability")?;
-    let why = required(
-        request.why,
-        "why",
-        Control::Why,
-        "Give your reason in a few words, so that you can learn from it later.",
-    )?;
-    let base_rate =
-        request.base_rate.map(|rate| rate.probability()).transpose().in_field("base_rate")?;
-    let data_at = data_time(editor, request.data_at.as_deref())?;
-    let question = editor.question(id)?;
-    let is_same = |old: &&Forecast| {
-        let same_words =
-            old.why == one_line(&why) && old.word == request.word.as_deref().map(one_line);
-        same_words
-            && (old.base_rate, old.data_at) == (base_rate, data_at)
-            && says(editor, question, &estimate, &old.estimate)
-    };
-    if let Some(line) = Recent::of(context, editor, question).forecast().filter(is_same) {
-        return written(editor, id, line).map(Saved::again);
+    let estimate = typed.estimate(&question.kind).in_field("probability")?;
+    let hint = "Give your reason in a few words, so that you can learn from it later.";
+    let why = required(request.why, "why", Control::Why, hint)?;
+
+    let mut new = NewForecast::new(estimate, why);
+    new.word = request.word;
+    new.base_rate =
+        request.base_rate.as_ref().map(Typed::probability).transpose().in_field("base_rate")?;
+    new.data_at = data_time(editor, request.data_at.as_deref())?;
+
+    if let Some(old) = Recent::new(context, editor, question).forecast()
+        && old.why == one_line(&new.why)
+        && old.word == new.word.as_deref().map(one_line)
+        && old.base_rate == new.base_rate
+        && old.data_at == new.data_at
+        && rounds_to(editor, question, &new.estimate, &old.estimate)
+    {
+        return Ok(written(editor, id, old)?.again());
     }
-    let line = editor.forecast(
-        id,
-        &context.who,
-        NewForecast { word: request.word, data_at, base_rate, ..NewForecast::new(estimate, why) },
-    )?;
+    let line = editor.forecast(id, &context.who, new)?;
     written(editor, id, &line)
 }
 
-/// Whether `new`, once the rules have rounded it, is what `old` says.
-fn says(editor: &Editor<'_>, question: &Question, new: &Estimate, old: &Estimate) -> bool {
-    editor
-        .ledger()
-        .rules()
-        .admit(new.clone(), question.kind.options())
-        .is_ok_and(|(rounded, _)| rounded == *old)
+fn word_in_place_of_number(request: &AddForecast, kind: &Kind) -> Option<String> {
+    let Some(typed) = &request.probability else { return request.word.clone() };
+    let text = typed.to_string();
+    let is_word = text.contains(char::is_alphabetic) && !text.contains(char::is_numeric);
+    (is_word && *kind == Kind::YesNo).then_some(text)
 }
 
+/// Whether `new`, once the rules have rounded it, is what `old` says.
+fn rounds_to(editor: &Editor<'_>, question: &Question, new: &Estimate, old: &Estimate) -> bool {
+    let admitted = editor.ledger().rules().admit(new.clone(), question.kind.options());
+    admitted.is_ok_and(|(rounded, _)| rounded == *old)
+}
+
+/// The response for a line that is now in the ledger.
 fn written(editor: &Editor<'_>, id: &str, line: &Forecast) -> Result<Saved> {
     let question = editor.question(id)?;
-    let view = ForecastView::of(line, question, &editor.ledger().rules().timezone);
+    let view = ForecastView::new(line, question, &editor.ledger().rules().timezone);
+    let mut saved = Saved::about(id, format!("{} says {} on {id}.", line.who, view.statement.says));
+    saved.forecast = Some(view);
+
     let own_rate =
         question.forecasts().filter(|own| own.who == line.who).find_map(|own| own.base_rate);
-    let against =
-        line.estimate.probability().zip(line.base_rate.or(own_rate).or(question.base_rate));
-    let detail = against.map(|(forecast, base)| {
-        match number::to_figures((forecast.get() - base.get()) * 100.0, 3) {
-            0.0 => format!("That is the base rate, {}.", base.brief()),
-            points => format!(
-                "That is {} points {} the base rate of {}.",
-                points.abs(),
-                if points > 0.0 { "above" } else { "below" },
-                base.brief()
-            ),
-        }
-    });
-    Ok(Saved {
-        distance_from_base_rate: against.map(|(forecast, base)| forecast.get() - base.get()),
-        details: detail.into_iter().collect(),
-        forecast: Some(view.clone()),
-        ..Saved::about(id, format!("{} says {} on {id}.", line.who, view.statement.says))
-    })
+    if let Some(forecast) = line.estimate.probability()
+        && let Some(base) = line.base_rate.or(own_rate).or(question.base_rate)
+    {
+        let distance = forecast.get() - base.get();
+        saved.distance_from_base_rate = Some(distance);
+        saved.details.push(distance_in_words(distance, base));
+    }
+    Ok(saved)
+}
+
+/// As [`written`], for a line whose reason the caller did not type.
+fn written_with_reason(editor: &Editor<'_>, id: &str, line: &Forecast) -> Result<Saved> {
+    let mut saved = written(editor, id, line)?;
+    saved.details.insert(0, format!("Reason: {}", line.why));
+    Ok(saved)
+}
+
+fn distance_in_words(distance: f64, base: Probability) -> String {
+    let points = number::to_figures(distance * 100.0, 3);
+    if points == 0.0 {
+        return format!("That is the base rate, {}.", base.brief());
+    }
+    let side = if points > 0.0 { "above" } else { "below" };
+    format!("That is {} points {side} the base rate of {}.", points.abs(), base.brief())
 }
 
 fn word_without_number(word: &str, ledger: &Ledger, who: &str) -> Error {
@@ -338,9 +335,9 @@ fn own_latest(question: &Question, who: &str) -> Result<Probability> {
     })
 }
 
-fn data_time(editor: &Editor<'_>, text: Option<&str>) -> Result<Option<jiff::Timestamp>> {
+fn data_time(editor: &Editor<'_>, text: Option<&str>) -> Result<Option<Timestamp>> {
+    let Some(text) = text else { return Ok(None) };
     let zone = &editor.ledger().rules().timezone;
-    text.map(|text| Ok(time::typed_moment(text, editor.now(), zone)?.or_day_start(zone)))
-        .transpose()
-        .in_field("data_at")
+    let moment = time::typed_moment(text, editor.now(), zone).in_field("data_at")?;
+    Ok(Some(moment.or_day_start(zone)))
 }

@@ -5,7 +5,7 @@ use std::{fs, io::Write, path::Path, process::Command};
 use serde::Serialize;
 
 use crate::{
-    Code, Error, Result,
+    Code, Error, Result, disk,
     ledger::{self, LedgerFile},
 };
 
@@ -17,8 +17,9 @@ pub struct MergeReport {
 
 /// Leaves the result in `ours`, as git expects.
 pub fn merge(base: &Path, ours: &Path, theirs: &Path) -> Result<MergeReport> {
-    let (base, theirs, file) =
-        (LedgerFile::new(base).text()?, LedgerFile::new(theirs).text()?, LedgerFile::new(ours));
+    let base = LedgerFile::new(base).text()?;
+    let theirs = LedgerFile::new(theirs).text()?;
+    let file = LedgerFile::new(ours);
     let locked = file.lock()?;
     let merged = ledger::merge(&base, &locked.text, &theirs)?;
     locked.save(&merged.text)?;
@@ -27,38 +28,38 @@ pub fn merge(base: &Path, ours: &Path, theirs: &Path) -> Result<MergeReport> {
 
 /// Names the driver in `.gitattributes` beside the ledger, and defines it in this clone's settings.
 pub fn install_driver(file: &LedgerFile, program: &Path) -> Result<()> {
-    let attributes = file.path().with_file_name(".gitattributes");
-    let folder = attributes
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let driver = format!(
-        "'{}' merge %O %A %B",
-        program.display().to_string().replace('\'', "'\\''").replace('%', "%%")
-    );
-    let git = Command::new("git")
+    define_driver(disk::folder_of(file.path()), program)?;
+    name_driver(file.path())
+}
+
+fn define_driver(folder: &Path, program: &Path) -> Result<()> {
+    // Git gives the command to a shell, after it has expanded each %.
+    let program = program.display().to_string().replace('\'', "'\\''").replace('%', "%%");
+    let driver = format!("'{program}' merge %O %A %B");
+    let output = Command::new("git")
         .current_dir(folder)
         .args(["config", "--local", "merge.calibrant.driver", &driver])
-        .output();
-    if !git.map_err(|cause| Error::io("run", "git".as_ref(), &cause))?.status.success() {
-        return Err(Error::new(
-            Code::Io,
-            "the ledger is not in a git repository that can be changed",
-            "Run `git init` first.",
-        ));
+        .output()
+        .map_err(|cause| Error::io("run", "git".as_ref(), &cause))?;
+    if !output.status.success() {
+        let message = "the ledger is not in a git repository that can be changed";
+        return Err(Error::new(Code::Io, message, "Run `git init` first."));
     }
-    let name =
-        file.path().file_name().unwrap_or_default().to_string_lossy().replace(' ', "[[:space:]]");
-    let (line, old) =
-        (format!("{name} merge=calibrant"), fs::read(&attributes).unwrap_or_default());
+    Ok(())
+}
+
+fn name_driver(ledger: &Path) -> Result<()> {
+    let pattern =
+        ledger.file_name().unwrap_or_default().to_string_lossy().replace(' ', "[[:space:]]");
+    let line = format!("{pattern} merge=calibrant");
+    let attributes = ledger.with_file_name(".gitattributes");
+    let old = fs::read(&attributes).unwrap_or_default();
     if String::from_utf8_lossy(&old).lines().any(|old| old.trim() == line) {
         return Ok(());
     }
     let gap = if old.is_empty() || old.ends_with(b"\n") { "" } else { "\n" };
-    let appended = fs::File::options()
-        .create(true)
-        .append(true)
-        .open(&attributes)
-        .and_then(|mut file| writeln!(file, "{gap}{line}"));
-    appended.map_err(|cause| Error::io("write", &attributes, &cause))
+    let failed = |cause| Error::io("write", &attributes, &cause);
+    let mut file =
+        fs::File::options().create(true).append(true).open(&attributes).map_err(failed)?;
+    writeln!(file, "{gap}{line}").map_err(failed)
 }

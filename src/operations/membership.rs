@@ -3,10 +3,9 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::context::forecaster_named;
 use crate::{
     Code, Error, Result,
-    ledger::names,
+    ledger::names::{self, forecaster_named},
     members::{Member, Members, Purpose, Roll},
 };
 
@@ -59,7 +58,9 @@ pub fn list(members: &Members) -> Result<MemberList> {
 /// Their forecasts stay in the ledger.
 pub fn remove(members: &Members, name: &str) -> Result<MemberList> {
     members.change(|roll| {
-        full_name(roll, name).map(|name| roll.members.retain(|member| member.name != name))
+        let name = full_name(roll, name)?;
+        roll.members.retain(|member| member.name != name);
+        Ok(())
     })?;
     list(members)
 }
@@ -89,18 +90,31 @@ pub fn spent_link() -> Error {
     Error::new(Code::SignInNeeded, "this link has been used, or has expired", hint)
 }
 
+/// The name that an agent works under, if `name` may be given to one. A name that was not typed
+/// for it but `is_inherited` from the environment is a person's own, unless it says otherwise.
+pub fn agent_name(name: &str, is_inherited: bool) -> Result<Option<String>> {
+    if is_inherited && !name.starts_with("agent:") {
+        return Ok(None);
+    }
+    prefixed("agent", name).map(Some)
+}
+
 pub fn prefixed(kind: &str, name: &str) -> Result<String> {
-    names::checked_forecaster(&if name.contains(':') {
-        name.to_owned()
-    } else {
-        format!("{kind}:{}", name.trim())
-    })
+    if name.contains(':') {
+        return names::checked_forecaster(name);
+    }
+    names::checked_forecaster(&format!("{kind}:{}", name.trim()))
 }
 
 fn invite(member: &mut Member, site: &str, now: Timestamp) -> Result<Invitation> {
-    let secret = member.issue(if member.agent { Purpose::Token } else { Purpose::Link }, now)?;
-    let link = (!member.agent).then(|| format!("{}/sign-in/{secret}", site.trim_end_matches('/')));
-    Ok(Invitation { name: member.name.clone(), link, token: member.agent.then_some(secret) })
+    let mut invitation = Invitation { name: member.name.clone(), link: None, token: None };
+    if member.agent {
+        invitation.token = Some(member.issue(Purpose::Token, now)?);
+    } else {
+        let secret = member.issue(Purpose::Link, now)?;
+        invitation.link = Some(format!("{}/sign-in/{secret}", site.trim_end_matches('/')));
+    }
+    Ok(invitation)
 }
 
 fn full_name(roll: &mut Roll, typed: &str) -> Result<String> {

@@ -1,7 +1,8 @@
 //! What a user can do: a typed request in, a typed response out.
 //!
 //! A request is both a command's arguments and a JSON body, so its doc comments are the help text.
-//! A response is the JSON that is printed, and every other view renders from it.
+//! A response is the JSON that is printed, and its report is built from it. The only sentences
+//! here are those that the JSON itself holds, such as a `summary` or a `verdict`.
 
 pub mod calculators;
 pub mod calendar;
@@ -9,12 +10,19 @@ pub mod catalogue;
 pub mod check;
 mod context;
 pub mod demo_team;
-pub mod exchange;
+pub mod detail;
+pub mod export;
 pub mod forecasting;
 pub mod git;
+pub mod import;
 pub mod listing;
 pub mod membership;
+mod one_question;
+mod period;
+mod question_fields;
 pub mod questions;
+pub mod resolving;
+pub mod responses;
 mod retry;
 pub mod review;
 pub mod score;
@@ -26,11 +34,16 @@ pub mod today;
 pub mod training;
 pub mod trial;
 mod typed;
-pub mod views;
+mod warnings;
+mod writing;
 
-pub use context::{Channel, Context, Sight, left_out};
+pub use context::{Channel, Context, Sight};
+pub use one_question::{OneQuestion, Withdraw};
+pub use question_fields::QuestionFields;
 pub use store::Store;
 pub use typed::Typed;
+pub use warnings::left_out;
+pub use writing::Saved;
 
 use crate::{Error, Result, diagnostic::Remedy};
 
@@ -38,14 +51,18 @@ use crate::{Error, Result, diagnostic::Remedy};
 pub const INFORMATION_ONLY: &str =
     "Forecasts are information, not promises, bets or advice to trade.";
 
-/// An argument that a front end may ask for, and so cannot demand while parsing.
+/// The value of an argument that a front end may ask for, and so cannot demand while parsing.
 fn required<T>(
     value: Option<T>,
     field: &str,
     what: impl Into<Remedy>,
     remedy: impl Into<Remedy>,
 ) -> Result<T> {
-    value.ok_or_else(|| Error::missing(what.into().and("is needed"), remedy).in_field(field))
+    value.ok_or_else(|| missing(field, what, remedy))
+}
+
+fn missing(field: &str, what: impl Into<Remedy>, remedy: impl Into<Remedy>) -> Error {
+    Error::missing(what.into().and("is needed"), remedy).in_field(field)
 }
 
 /// Names the field at fault in the error of a result.

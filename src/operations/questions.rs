@@ -1,54 +1,20 @@
-//! Asking, changing and closing questions.
+//! Asking and changing questions.
 
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Channel, Context, InField, Typed,
+    Channel, Context, InField, QuestionFields, Saved, Typed,
     forecasting::{self, AddForecast},
-    listing::OneQuestion,
-    required,
-    views::Saved,
+    missing, required,
 };
 use crate::{
-    Code, Error, Result,
+    Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::{Editor, Fields, Kind, Question, Status},
-    scoring,
+    ledger::{Editor, Fields, Kind, Ledger, Question, Status},
     text::one_line,
-    time,
 };
-
-#[derive(Args, Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-pub struct QuestionFields {
-    /// How anyone could settle it: "Yes if …"
-    #[arg(long, value_name = "TEXT")]
-    pub resolves: Option<String>,
-    /// The day by which it is settled: 2027-03-31, tomorrow, friday, +2w or 2027-Q1
-    #[arg(long = "by", alias = "resolve-by", value_name = "DATE")]
-    #[serde(alias = "by")]
-    pub resolve_by: Option<String>,
-    /// Its topics; an empty one clears them
-    #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
-    pub tags: Option<Vec<String>>,
-    /// How often such things happen; an empty one clears it
-    #[arg(long, value_name = "P")]
-    pub base_rate: Option<Typed>,
-    /// The cases that the base rate counts
-    #[arg(long = "class", value_name = "TEXT")]
-    #[serde(alias = "class")]
-    pub reference_class: Option<String>,
-    /// The possible answers, which make it a choice question
-    #[arg(long = "option", value_name = "OPTION", value_delimiter = '|')]
-    pub options: Option<Vec<String>>,
-    /// What the answer is measured in, which makes it a number question
-    #[arg(long)]
-    pub unit: Option<String>,
-    /// How often a range should hold the answer (default 80%)
-    #[arg(long, value_name = "P")]
-    pub level: Option<Typed>,
-}
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -94,136 +60,97 @@ pub struct EditQuestion {
     pub fields: QuestionFields,
 }
 
-#[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ResolveQuestion {
-    /// The question's id
-    #[schemars(required)]
-    pub id: Option<String>,
-    /// yes or no, an option, or a number
-    #[schemars(required)]
-    pub outcome: Option<Typed>,
-    /// Where the answer can be seen
-    #[arg(long, value_name = "TEXT")]
-    #[schemars(required)]
-    pub source: Option<String>,
-    /// Resolve before the question is due
-    #[arg(long)]
-    #[serde(default)]
-    pub early: bool,
-    /// When the answer became known (default: now); later forecasts are not scored
-    #[arg(long, value_name = "TIME")]
-    pub at: Option<String>,
-}
-
-#[derive(Args, Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Withdraw {
-    /// The question's id
-    pub id: String,
-    /// The reason, which is kept in the file
-    #[arg(long, alias = "source", value_name = "TEXT")]
-    pub why: Option<String>,
-}
-
 pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
     let AddQuestion { title, id, fields, probability, why, word, trigger } = request;
     required(title.as_ref(), "title", "a title", "Ask the question, in quotes.")?;
-    let missing = match (&fields.resolves, &fields.resolve_by) {
-        (None, None) => Some((
-            "resolves",
-            Remedy::new(
-                "{} and {} are",
-                [Change::Use(Control::Resolves), Change::Use(Control::By)],
-            ),
-        )),
-        (None, _) => Some(("resolves", Remedy::new("{} is", [Change::Use(Control::Resolves)]))),
-        (_, None) => Some(("resolve_by", Remedy::new("{} is", [Change::Use(Control::By)]))),
-        _ => None,
-    };
-    if let Some((field, flags)) = missing {
-        let hint =
-            "A vague question cannot be scored. Say how anyone could settle it, and by when.";
-        return Err(Error::missing(flags.and("needed"), hint).in_field(field));
-    }
+    refuse_vague(&fields)?;
     context.write(|editor| {
         let fields = Fields { id, title, ..fields.read(editor, &Kind::YesNo)? };
-        let twin = editor
-            .ledger()
-            .questions()
-            .iter()
-            .find(|old| context.channel == Channel::Remote && is_identical(old, &fields))
-            .map(|old| old.id.clone());
-        let repeated = twin.is_some();
-        let id = twin.map_or_else(|| editor.ask(fields), Ok)?;
-        let question = editor.question(&id)?;
-        let due = question.resolve_by.map(|day| format!(", due {day}")).unwrap_or_default();
-        let (summary, lacks_base_rate) = (
-            format!("Asked {id}{due}."),
-            question.kind == Kind::YesNo && question.base_rate.is_none(),
-        );
+        let earlier = earlier_attempt(context, editor.ledger(), &fields);
+        let repeated = earlier.is_some();
+        let id = match earlier {
+            Some(id) => id,
+            None => editor.ask(fields)?,
+        };
+
         let mut saved = Saved { repeated, ..Saved::about(&id, String::new()) };
         if probability.is_some() || word.is_some() || why.is_some() {
             let why = why.or_else(|| Some("first forecast".to_owned()));
-            saved = forecasting::forecast(
-                context,
-                editor,
-                &id,
-                AddForecast { probability, why, word, ..AddForecast::default() },
-            )?;
-            saved.details.insert(0, std::mem::take(&mut saved.summary));
+            let first = AddForecast { probability, why, word, ..AddForecast::default() };
+            saved = forecasting::forecast(context, editor, &id, first)?;
+            saved.details.insert(0, saved.summary.clone());
         }
-        if let Some((to, text)) = trigger.filter(|_| !repeated) {
-            let estimate = to.estimate(&editor.question(&id)?.kind).in_field("trigger")?;
-            editor
-                .ledger()
-                .rules()
-                .admit(estimate.clone(), &[])
-                .map_err(|error| error.moved_to_field("trigger"))?;
-            editor.trigger(&id, &context.who, estimate, &text)?;
+        if let Some((to, text)) = trigger
+            && !repeated
+        {
+            add_first_trigger(context, editor, &id, &to, &text)?;
         }
-        saved.details.extend(
-            lacks_base_rate
-                .then(|| "It has no base rate. How often do such things happen?".to_owned()),
-        );
-        Ok(Saved { summary, ..saved })
+
+        let question = editor.question(&id)?;
+        if question.kind == Kind::YesNo && question.base_rate.is_none() {
+            saved.details.push("It has no base rate. How often do such things happen?".to_owned());
+        }
+        saved.summary = match question.resolve_by {
+            Some(day) => format!("Asked {id}, due {day}."),
+            None => format!("Asked {id}."),
+        };
+        Ok(saved)
     })
 }
 
-pub fn edit_question(context: &Context, request: EditQuestion) -> Result<Saved> {
-    // A retry of a renaming finds the question under its new id.
-    let is_retry = |new_id: &&String| {
-        context.channel == Channel::Remote
-            && context.read().is_ok_and(|ledger| {
-                let was_renamed = |question: &Question| {
-                    request.title.as_deref().is_none_or(|title| one_line(title) == question.title)
-                };
-                ledger.question(&request.id).is_err()
-                    && request.fields == QuestionFields::default()
-                    && ledger.question(new_id).is_ok_and(was_renamed)
-            })
+/// Refuses a question that does not say how it is settled, and by when.
+fn refuse_vague(fields: &QuestionFields) -> Result<()> {
+    let resolves = Change::Use(Control::Resolves);
+    let by = Change::Use(Control::By);
+    let (field, what) = match (&fields.resolves, &fields.resolve_by) {
+        (Some(_), Some(_)) => return Ok(()),
+        (None, None) => ("resolves", Remedy::new("{} and {} are needed", [resolves, by])),
+        (None, Some(_)) => ("resolves", Remedy::new("{} is needed", [resolves])),
+        (Some(_), None) => ("resolve_by", Remedy::new("{} is needed", [by])),
     };
-    let id = request.new_id.as_ref().filter(is_retry).unwrap_or(&request.id).clone();
+    let hint = "A vague question cannot be scored. Say how anyone could settle it, and by when.";
+    Err(Error::missing(what, hint).in_field(field))
+}
+
+/// The id of the question that an earlier try of this same request asked.
+fn earlier_attempt(context: &Context, ledger: &Ledger, fields: &Fields) -> Option<String> {
+    if context.channel != Channel::Remote {
+        return None;
+    }
+    let twin = ledger.questions().iter().find(|old| is_identical(old, fields))?;
+    Some(twin.id.clone())
+}
+
+fn add_first_trigger(
+    context: &Context,
+    editor: &mut Editor<'_>,
+    id: &str,
+    to: &Typed,
+    text: &str,
+) -> Result<()> {
+    let estimate = to.estimate(&editor.question(id)?.kind).in_field("trigger")?;
+    // The editor would blame the field `probability`, which here holds the first forecast.
+    let admitted = editor.ledger().rules().admit(estimate.clone(), &[]);
+    admitted.map_err(|error| error.moved_to_field("trigger"))?;
+    editor.trigger(id, &context.who, estimate, text)?;
+    Ok(())
+}
+
+pub fn edit_question(context: &Context, request: EditQuestion) -> Result<Saved> {
+    let id = match &request.new_id {
+        Some(new_id) if is_renamed_already(context, &request, new_id) => new_id.clone(),
+        _ => request.id.clone(),
+    };
     context.change(&id, |editor, id| {
         let before = editor.question(id)?.clone();
-        let fields = Fields {
-            id: request.new_id,
-            title: request.title,
-            ..request.fields.read(editor, &before.kind)?
-        };
-        required(
-            (fields != Fields::default()).then_some(()),
-            "title",
-            "something to change",
-            Remedy::new(
-                "Give {}, {}, {} or another of `add`'s flags.",
-                [
-                    Change::Use(Control::Title),
-                    Change::Use(Control::Resolves),
-                    Change::Use(Control::By),
-                ],
-            ),
-        )?;
+        let fields = request.fields.read(editor, &before.kind)?;
+        let fields = Fields { id: request.new_id, title: request.title, ..fields };
+        if fields == Fields::default() {
+            let controls = [Control::Title, Control::Resolves, Control::By].map(Change::Use);
+            let remedy = Remedy::new("Give {}, {}, {} or another of `add`'s flags.", controls);
+            return Err(missing("title", "something to change", remedy));
+        }
+
         let id = editor.amend(id, &context.who, fields)?;
         let after = editor.question(&id)?;
         let summary = if *after == before {
@@ -231,143 +158,34 @@ pub fn edit_question(context: &Context, request: EditQuestion) -> Result<Saved> 
         } else {
             format!("Changed {id}.")
         };
-        let details =
-            after.notes[before.notes.len()..].iter().map(|note| format!("Noted: {note}")).collect();
+        let new_notes = &after.notes[before.notes.len()..];
+        let details = new_notes.iter().map(|note| format!("Noted: {note}")).collect();
         Ok(Saved { details, ..Saved::about(&id, summary) })
     })
 }
 
-pub fn resolve_question(context: &Context, request: ResolveQuestion) -> Result<Saved> {
-    let id =
-        required(request.id, "id", "the question's id", "`calibrant due` lists what is waiting.")?;
-    let outcome = required(
-        request.outcome,
-        "outcome",
-        "the outcome",
-        "Give yes or no, an option, or a number.",
-    )?;
-    let source =
-        required(request.source, "source", Control::Source, "Say where the answer can be seen.")?;
-    context.change(&id, |editor, id| {
-        let zone = &editor.ledger().rules().timezone;
-        let at = request
-            .at
-            .map(|at| time::typed_moment(&at, editor.now(), zone))
-            .transpose()
-            .in_field("at")?
-            .map(|at| at.or_day_end(zone));
-        let old = editor.question(id)?;
-        let is_same = old.outcome.is_some()
-            && old.outcome == old.kind.outcome(&outcome.to_string()).ok()
-            && old.source == Some(one_line(&source));
-        if is_same && context.channel == Channel::Remote {
-            return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
-        }
-        let outcome =
-            editor.open_question(id)?.kind.outcome(&outcome.to_string()).in_field("outcome")?;
-        let resolve = if request.early { Editor::resolve_early } else { Editor::resolve };
-        resolve(editor, id, outcome, &source, at)?;
-        let question = editor.question(id)?;
-        let own = question
-            .timely()
-            .rfind(|line| *line.who == context.who)
-            .and_then(|line| line.estimate.probability());
-        let score = own.zip(question.happened()).map(|(own, happened)| {
-            let base = question.base_rate.map(|base| {
-                format!("; the base rate, {base}, scores {:.3}", scoring::brier(base, happened))
-            });
-            format!(
-                "Your {own} has a Brier score of {:.3}{}. Lower is better.",
-                scoring::brier(own, happened),
-                base.unwrap_or_default()
-            )
-        });
-        let summary = format!("Resolved {id}: {}.", outcome.written(question.kind.options()));
-        Ok(Saved { details: score.into_iter().collect(), ..Saved::about(id, summary) })
-    })
-}
-
-pub fn void_question(context: &Context, request: Withdraw) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
-        let saved = Saved::about(id, format!("{id} is void, and will not be scored."));
-        if is_retry(context, editor.question(id)?, Status::Void) {
-            return Ok(saved.again());
-        }
-        editor.void(id, &context.who, request.why.as_deref().unwrap_or_default()).map(|()| saved)
-    })
-}
-
-pub fn reopen_question(context: &Context, request: OneQuestion) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
-        let saved = Saved::about(id, format!("{id} is open again."));
-        if is_retry(context, editor.question(id)?, Status::Open) {
-            return Ok(saved.again());
-        }
-        editor.reopen(id, &context.who).map(|()| saved)
-    })
-}
-
-fn is_retry(context: &Context, question: &Question, wanted: Status) -> bool {
-    context.channel == Channel::Remote && question.status == wanted
+/// Whether this is a retry of a renaming, whose question is now under its new id.
+fn is_renamed_already(context: &Context, request: &EditQuestion, new_id: &str) -> bool {
+    if context.channel != Channel::Remote || request.fields != QuestionFields::default() {
+        return false;
+    }
+    let Ok(ledger) = context.read() else { return false };
+    let Ok(renamed) = ledger.question(new_id) else { return false };
+    let has_title = request.title.as_deref().is_none_or(|title| one_line(title) == renamed.title);
+    has_title && ledger.question(&request.id).is_err()
 }
 
 /// Whether an open question already asks what `new` would.
 fn is_identical(old: &Question, new: &Fields) -> bool {
-    let [title, resolves] = [&new.title, &new.resolves].map(|field| field.as_deref().map(one_line));
+    let old_class = old.reference_class.as_deref().unwrap_or_default();
+    let has_tag = |tag: &String| tag.trim().is_empty() || old.has_tag(&one_line(tag));
     old.status == Status::Open
-        && (Some(&old.title), &old.resolves, old.resolve_by)
-            == (title.as_ref(), &resolves, new.resolve_by)
-        && old.kind == new.kind.clone().unwrap_or_default()
+        && old.resolve_by == new.resolve_by
+        && new.title.as_deref().is_some_and(|title| one_line(title) == old.title)
+        && new.resolves.as_deref().map(one_line) == old.resolves
+        && new.kind.clone().unwrap_or_default() == old.kind
         && new.base_rate.is_none_or(|rate| rate == old.base_rate)
-        && new
-            .reference_class
-            .as_ref()
-            .is_none_or(|class| one_line(class) == old.reference_class.clone().unwrap_or_default())
-        && new.tags.iter().flatten().all(|tag| tag.trim().is_empty() || old.has_tag(&one_line(tag)))
-        && new.id.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&old.id))
-}
-
-impl QuestionFields {
-    fn read(self, editor: &Editor<'_>, current: &Kind) -> Result<Fields> {
-        let probability = |value: Option<Typed>, field| {
-            value.map(|value| value.probability()).transpose().in_field(field)
-        };
-        let old_unit = current.unit().unwrap_or_default().to_owned();
-        let old_level = current.level().unwrap_or(Kind::DEFAULT_LEVEL);
-        let kind = match (self.options, self.unit, probability(self.level, "level")?) {
-            (None, None, None) => None,
-            (Some(options), None, None) => Some(Kind::Choice(options)),
-            (None, unit, level) => Some(Kind::Number {
-                unit: unit.unwrap_or(old_unit),
-                level: level.unwrap_or(old_level),
-            }),
-            (Some(_), ..) => {
-                let error = Error::new(
-                    Code::BadField,
-                    "a question has options or a unit, not both",
-                    "Leave one out.",
-                );
-                return Err(error.in_field("options"));
-            }
-        };
-        let deadline = self
-            .resolve_by
-            .map(|day| time::typed_days(&day, editor.today()))
-            .transpose()
-            .in_field("resolve_by")?;
-        Ok(Fields {
-            resolves: self.resolves,
-            resolve_by: deadline.map(|days| *days.end()),
-            tags: self
-                .tags
-                .map(|tags| tags.into_iter().filter(|tag| !tag.trim().is_empty()).collect()),
-            base_rate: match self.base_rate {
-                Some(Typed::Text(text)) if text.trim().is_empty() => Some(None),
-                rate => probability(rate, "base_rate")?.map(Some),
-            },
-            reference_class: self.reference_class,
-            kind,
-            ..Fields::default()
-        })
-    }
+        && new.reference_class.as_deref().is_none_or(|class| one_line(class) == old_class)
+        && new.tags.iter().flatten().all(has_tag)
+        && new.id.as_deref().is_none_or(|id| id.eq_ignore_ascii_case(&old.id))
 }

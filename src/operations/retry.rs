@@ -8,33 +8,31 @@ use crate::ledger::{Editor, Entry, Forecast, Question, Trigger};
 /// Lines are dated to the minute, which makes one look up to a minute older than it is.
 const WINDOW: SignedDuration = SignedDuration::from_mins(11);
 
-/// What the caller has just written on one question. At a terminal a repeat is meant, so there is nothing.
+/// What the caller has just written on one question. It is empty at a terminal, where a repeat is meant.
 pub struct Recent<'a> {
     entry: Option<&'a Entry>,
     pub trigger: Option<&'a Trigger>,
 }
 
 impl<'a> Recent<'a> {
-    pub fn of(context: &Context, editor: &Editor<'_>, question: &'a Question) -> Self {
-        let is_recent = |time: Timestamp| {
-            context.channel == Channel::Remote && editor.now().duration_since(time).abs() < WINDOW
-        };
+    pub fn new(context: &Context, editor: &Editor<'_>, question: &'a Question) -> Self {
+        if context.channel != Channel::Remote {
+            return Self { entry: None, trigger: None };
+        }
+        let is_recent = |time: Timestamp| editor.now().duration_since(time).abs() < WINDOW;
+        let last_entry = question.entries.iter().rfind(|entry| **entry.who() == context.who);
+        let last_trigger = context.own_triggers(question).next_back();
         Self {
-            entry: question
-                .entries
-                .iter()
-                .rfind(|entry| **entry.who() == context.who)
-                .filter(|entry| is_recent(entry.time())),
-            trigger: question
-                .triggers
-                .iter()
-                .rfind(|trigger| *trigger.who == context.who)
-                .filter(|trigger| is_recent(trigger.time)),
+            entry: last_entry.filter(|entry| is_recent(entry.time())),
+            trigger: last_trigger.filter(|trigger| is_recent(trigger.time)),
         }
     }
 
     pub fn forecast(&self) -> Option<&'a Forecast> {
-        if let Some(Entry::Forecast(forecast)) = self.entry { Some(forecast) } else { None }
+        match self.entry? {
+            Entry::Forecast(forecast) => Some(forecast),
+            Entry::Retraction { .. } => None,
+        }
     }
 
     pub fn is_retraction(&self) -> bool {

@@ -1,11 +1,12 @@
 //! Work on the file as a whole: starting a ledger, adopting a file, and tidying.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
+use clap::Args;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 
-use super::views::Saved;
+use super::{Saved, git};
 use crate::{
     Code, Error, Result,
     ledger::{self, FORMAT, Ledger, LedgerFile, write},
@@ -19,6 +20,45 @@ pub struct Tidied {
     pub written: bool,
     /// A unified diff.
     pub diff: String,
+}
+
+#[derive(Args)]
+pub struct InitLedger {
+    /// Adopt a file that holds something else, keeping its text
+    #[arg(long)]
+    append: bool,
+    /// Also have git merge the ledger by question; run it once in each clone
+    #[arg(long)]
+    git: bool,
+}
+
+/// `program` is what git should run to merge the ledger.
+pub fn init(
+    file: &LedgerFile,
+    request: &InitLedger,
+    zone: &TimeZone,
+    program: &Path,
+) -> Result<Saved> {
+    let mut saved = if request.append {
+        adopt_file(file, zone)?
+    } else if request.git && is_ledger(file) {
+        saved(file, "The ledger is unchanged.".to_owned())
+    } else {
+        start_ledger(file, zone)?
+    };
+    if request.git {
+        git::install_driver(file, program)?;
+        let advice =
+            "Git will merge it by question. Commit .gitattributes, and run this in each clone.";
+        saved.details.push(advice.to_owned());
+    }
+    saved.details.push("Ask a question with `calibrant add`.".to_owned());
+    Ok(saved)
+}
+
+fn is_ledger(file: &LedgerFile) -> bool {
+    let Ok(ledger) = file.read() else { return false };
+    ledger.rules().format.is_some() || !ledger.questions().is_empty()
 }
 
 pub fn start_ledger(file: &LedgerFile, zone: &TimeZone) -> Result<Saved> {
@@ -45,7 +85,7 @@ pub fn start_ledger(file: &LedgerFile, zone: &TimeZone) -> Result<Saved> {
 }
 
 /// Makes a ledger of a file that holds something else, by adding the rules at its end.
-pub fn adopt_file(file: &LedgerFile, zone: &TimeZone) -> Result<Saved> {
+fn adopt_file(file: &LedgerFile, zone: &TimeZone) -> Result<Saved> {
     if !file.path().exists() {
         return start_ledger(file, zone);
     }
@@ -95,6 +135,6 @@ fn tidied(file: &LedgerFile, old: &str) -> Result<(Tidied, String)> {
     Ok((Tidied { file: name, changed: old != new, written: false, diff }, new))
 }
 
-pub fn saved(file: &LedgerFile, summary: String) -> Saved {
+fn saved(file: &LedgerFile, summary: String) -> Saved {
     Saved { file: file.path().display().to_string(), summary, ..Saved::default() }
 }

@@ -37,8 +37,11 @@ impl Store {
 
     /// The ledger as the file now has it. It is parsed again only when the file has changed.
     pub fn read(&self) -> Result<Arc<Ledger>> {
-        let (mut cached, stamp) = (locked(&self.cached), self.settled_stamp());
-        if let Some((_, ledger)) = cached.as_ref().filter(|(old, _)| Some(*old) == stamp) {
+        let mut cached = locked(&self.cached);
+        let stamp = self.settled_stamp();
+        if let Some((old_stamp, ledger)) = &*cached
+            && Some(*old_stamp) == stamp
+        {
             return Ok(ledger.clone());
         }
         let ledger = Arc::new(self.file.read()?);
@@ -62,15 +65,19 @@ impl Store {
         locked(&self.revealed).contains(&(who.to_owned(), id.to_owned()))
     }
 
-    /// Nothing while the file is so fresh that another save could get the same time.
+    /// What tells this version of the file from the next. Returns `None` just after a save, when a
+    /// second save could still be given the same time and go unnoticed.
     fn settled_stamp(&self) -> Option<Stamp> {
         let metadata = self.file.path().metadata().ok()?;
         let modified = metadata.modified().ok()?;
         let counts_seconds =
             modified.duration_since(SystemTime::UNIX_EPOCH).ok()?.subsec_nanos() == 0;
         let tick = Duration::from_millis(if counts_seconds { 2000 } else { 20 });
-        (modified.elapsed().unwrap_or_else(|ahead| ahead.duration()) > tick)
-            .then(|| (metadata.len(), modified, metadata.created().ok()))
+        let age = modified.elapsed().unwrap_or_else(|ahead| ahead.duration());
+        if age <= tick {
+            return None;
+        }
+        Some((metadata.len(), modified, metadata.created().ok()))
     }
 }
 

@@ -3,9 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Channel, Context, Sight, Store, Typed,
+    Channel, Context, Sight, Store, Typed, Withdraw,
     forecasting::{AddForecast, AddTrigger, add_forecast, add_trigger, retract_forecast},
-    questions::Withdraw,
 };
 use crate::{ledger::LedgerFile, time::Clock};
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, tz::TimeZone};
 
 use super::{
     Context,
     forecasting::words_used,
-    views::{QuestionRow, TriggerView},
+    responses::{QuestionRow, TriggerView},
 };
 use crate::{
     Result,
@@ -43,84 +43,89 @@ pub struct Memory {
 }
 
 pub fn today(context: &Context) -> Result<Today> {
-    let (ledger, now) = (context.read()?, context.store.clock.now());
-    let (today, zone, row) = (context.today(&ledger), &ledger.rules().timezone, |question| {
-        QuestionRow::of(context, &ledger, question)
-    });
+    let ledger = context.read()?;
+    let date = context.today(&ledger);
+    let row = |question| QuestionRow::new(context, &ledger, question);
     let open = ledger.by_urgency().take_while(|question| question.status == Status::Open);
     let (due, later): (Vec<_>, Vec<_>) =
-        open.partition(|question| question.resolve_by.is_some_and(|day| day <= today));
-    let age = |question: &Question| {
-        question.latest_by(&context.who).map(|own| now.duration_since(own.time))
-    };
-    let waiting = later.iter().flat_map(|&question| {
-        let own = TriggerView::all(question, zone)
-            .into_iter()
-            .filter(|trigger| trigger.statement.who == context.who && !trigger.fired);
-        own.map(move |trigger| (row(question), trigger))
-    });
+        open.partition(|question| question.resolve_by.is_some_and(|day| day <= date));
+
+    let mut triggers = Vec::new();
+    let mut stale = Vec::new();
+    let mut unanswered = Vec::new();
+    let now = context.store.clock.now();
+    for &question in &later {
+        if triggers.len() < MOST {
+            let waiting = waiting_triggers(question, &context.who, &ledger.rules().timezone);
+            triggers.extend(waiting.into_iter().map(|trigger| (question, trigger)));
+        }
+        match question.latest_by(&context.who).map(|own| now.duration_since(own.time)) {
+            Some(age) if age >= STALE => stale.push((question, age.as_hours() / 24)),
+            Some(_) => {}
+            None => unanswered.push(question),
+        }
+    }
+
+    // A different finding each day, so that it is read.
     let findings = Review::of(&ledger, &context.who, &Scope::default()).findings;
+    let practice = findings.get(date.day_of_year() as usize % findings.len().max(1)).cloned();
     Ok(Today {
         questions: ledger.questions().len(),
         more_due: due.len().saturating_sub(MOST),
         due: due.into_iter().take(MOST).map(row).collect(),
         next: later.first().copied().map(row),
-        triggers: waiting.take(MOST).collect(),
-        stale: later
-            .iter()
-            .filter_map(|&q| {
-                age(q).filter(|&age| age >= STALE).map(|age| (row(q), age.as_hours() / 24))
-            })
+        triggers: triggers
+            .into_iter()
             .take(MOST)
+            .map(|(question, trigger)| (row(question), trigger))
             .collect(),
-        unanswered: later
-            .iter()
-            .copied()
-            .filter(|question| age(question).is_none())
-            .take(MOST)
-            .map(row)
-            .collect(),
-        // A different one each day, so that it is read.
-        practice: findings.get(today.day_of_year() as usize % findings.len().max(1)).cloned(),
+        stale: stale.into_iter().take(MOST).map(|(question, days)| (row(question), days)).collect(),
+        unanswered: unanswered.into_iter().take(MOST).map(row).collect(),
+        practice,
     })
+}
+
+fn waiting_triggers(question: &Question, who: &str, zone: &TimeZone) -> Vec<TriggerView> {
+    let mut triggers = TriggerView::all(question, zone);
+    triggers.retain(|trigger| trigger.statement.who == who && !trigger.fired);
+    triggers
 }
 
 /// How often the caller's own questions with each tag came true.
 pub fn tag_rates(context: &Context) -> Result<Vec<Memory>> {
-    let mut counts = BTreeMap::<String, (usize, usize)>::new();
-    for question in context
-        .read()?
-        .questions()
-        .iter()
-        .filter(|question| question.latest_by(&context.who).is_some())
-    {
-        for (tag, happened) in
-            question.tags.iter().filter_map(|tag| Some((tag, question.happened()?)))
+    let mut outcomes = BTreeMap::<String, Vec<bool>>::new();
+    for question in context.read()?.questions() {
+        if let Some(happened) = question.happened()
+            && question.latest_by(&context.who).is_some()
         {
-            let (yes, all) = counts.entry(tag.to_lowercase()).or_default();
-            (*yes, *all) = (*yes + usize::from(happened), *all + 1);
+            for tag in &question.tags {
+                outcomes.entry(tag.to_lowercase()).or_default().push(happened);
+            }
         }
     }
-    let memory = |(name, (yes, all)): (String, (usize, usize))| Memory {
-        says: format!(
-            "{yes} of your {} on {name} came true: {}.",
-            counted(all, "question"),
-            whole_percent(yes as f64 / all as f64)
-        ),
-        name,
-    };
-    Ok(counts.into_iter().map(memory).collect())
+    let mut memories = Vec::new();
+    for (name, outcomes) in outcomes {
+        let yes = outcomes.iter().filter(|&&happened| happened).count();
+        let all = counted(outcomes.len(), "question");
+        let rate = whole_percent(yes as f64 / outcomes.len() as f64);
+        memories.push(Memory {
+            says: format!("{yes} of your {all} on {name} came true: {rate}."),
+            name,
+        });
+    }
+    Ok(memories)
 }
 
 /// What the caller has meant by each vague word.
 pub fn word_meanings(context: &Context) -> Result<Vec<Memory>> {
-    let memory = |word: crate::ledger::review::Word| Memory {
-        says: format!(
-            "You have used “{}” for {}.",
-            word.word,
-            listed(word.probabilities.iter().rev().take(6).map(ToString::to_string))
-        ),
-        name: word.word,
-    };
-    Ok(words_used(&*context.read()?, &context.who).into_iter().take(50).map(memory).collect())
+    let ledger = context.read()?;
+    let mut memories = Vec::new();
+    for word in words_used(&ledger, &context.who).into_iter().take(50) {
+        let latest = listed(word.probabilities.iter().rev().take(6).map(ToString::to_string));
+        memories.push(Memory {
+            says: format!("You have used “{}” for {latest}.", word.word),
+            name: word.word,
+        });
+    }
+    Ok(memories)
 }

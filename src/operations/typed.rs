@@ -21,6 +21,25 @@ pub enum Typed {
 }
 
 impl Typed {
+    /// A range that was typed into three fields.
+    pub fn from_bounds(low: &str, high: &str, best: Option<&str>) -> Self {
+        Self::Text(match best {
+            Some(best) => format!("{low} to {high} (best {best})"),
+            None => format!("{low} to {high}"),
+        })
+    }
+
+    /// A choice that was typed with a field for each option. There each number is out of a
+    /// hundred, so a bare 1 is in no doubt.
+    pub fn from_percentages(fields: &[&str]) -> Self {
+        let mut chances = Vec::new();
+        for field in fields {
+            let is_bare = !field.contains(['%', '/', ':', ' ']);
+            chances.push(if is_bare { format!("{field}%") } else { (*field).to_owned() });
+        }
+        Self::Text(chances.join(" | "))
+    }
+
     /// A number is always from 0 to 1, so 1 is not ambiguous and 61 is not a percentage.
     pub fn probability(&self) -> Result<Probability> {
         match self {

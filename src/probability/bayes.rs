@@ -129,7 +129,8 @@ impl Test {
     pub fn count_out(self, prior: Probability, result: TestResult, runs: u32) -> Crowd {
         let (real, other) = self.chances(result);
         let runs = f64::from(runs);
-        let (is_real, is_other) = (prior.get(), prior.complement().get());
+        let is_real = prior.get();
+        let is_other = prior.complement().get();
         let shares = [is_real, is_real * real.powf(runs), is_other * other.powf(runs)];
         let counts = |size: f64| shares.map(|share| number::to_figures(share * size, 12));
         let sizes = (4..=9).map(|power| 10f64.powi(power));

@@ -148,7 +148,9 @@ impl Odds {
 
     fn fraction_within(self, tolerance: f64) -> (f64, f64) {
         let target = self.against / self.favour;
-        let (mut before, mut fraction, mut rest) = ((0.0, 1.0), (1.0, 0.0), target);
+        let mut before = (0.0, 1.0);
+        let mut fraction = (1.0, 0.0);
+        let mut rest = target;
         // The convergents of a continued fraction are the best for their size.
         while (fraction.0 / fraction.1 / target - 1.0f64).abs() > tolerance && rest.is_finite() {
             let whole = rest.floor();

@@ -132,10 +132,8 @@ impl Panel {
             order.sort_by(|&a, &b| time(a).total_cmp(&time(b)));
             order
         };
-        let (mut settling, mut records) = (
-            ordered(&known).into_iter().peekable(),
-            vec![TrackRecord::default(); self.forecasters],
-        );
+        let mut settling = ordered(&known).into_iter().peekable();
+        let mut records = vec![TrackRecord::default(); self.forecasters];
         let mut weights = vec![Vec::new(); count];
         for question in ordered(&asked) {
             while let Some(earlier) = settling.next_if(|&earlier| known(earlier) <= asked(question))
@@ -165,7 +163,8 @@ impl Panel {
     }
 
     fn excesses(&self, question: usize) -> impl Iterator<Item = (usize, f64)> {
-        let ((happened, members), mean) = (&self.questions[question], self.mean_loss(question));
+        let (happened, members) = &self.questions[question];
+        let mean = self.mean_loss(question);
         members.iter().map(move |&(who, forecast)| (who, brier(forecast, *happened) - mean))
     }
 

@@ -60,7 +60,9 @@ pub(super) fn bins(cells: &[Cell], count: usize, binning: Binning) -> Vec<Bin> {
     let start = |edge: f64| cells.partition_point(|cell| cell.value < edge);
     let bin = |(index, pair): (usize, &[f64])| {
         let end = if index + 2 == edges.len() { cells.len() } else { start(pair[1]) };
-        let (mut n, mut forecasts, mut happened) = (0, 0.0, 0);
+        let mut n = 0;
+        let mut forecasts = 0.0;
+        let mut happened = 0;
         for cell in &cells[start(pair[0])..end] {
             n += u64::from(cell.count);
             forecasts += cell.value * f64::from(cell.count);
@@ -80,7 +82,9 @@ pub(super) fn expected_calibration_error(bins: &[Bin]) -> Option<f64> {
 
 fn quantile_edges(cells: &[Cell], count: usize) -> Vec<f64> {
     let n: u64 = cells.iter().map(|cell| u64::from(cell.count)).sum();
-    let (mut edges, mut below, mut bin) = (vec![0.0], 0, 0);
+    let mut edges = vec![0.0];
+    let mut below = 0;
+    let mut bin = 0;
     for cell in cells {
         let reached = below * count as u64 / n;
         if reached > bin {

@@ -53,7 +53,8 @@ pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fi
 
 /// The mean miscalibration by chance, and the p-value of the `observed` one.
 pub fn test(cells: &[Cell], observed: f64, draws: usize, seed: u64) -> (f64, f64) {
-    let (mut total, mut as_large) = (0.0, 0);
+    let mut total = 0.0;
+    let mut as_large = 0;
     redraw(cells, draws, seed, |_, mcb| {
         total += mcb;
         // Ties are common with few distinct forecasts, and rounding must not break them.

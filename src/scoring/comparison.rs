@@ -43,7 +43,8 @@ pub fn compare(a: &[Observation], b: &[Observation]) -> Comparison {
 
 impl Comparison {
     pub(crate) fn of_tracks(a: &Track, b: &Track) -> Self {
-        let (a, b) = (losses(a), losses(b));
+        let a = losses(a);
+        let b = losses(b);
         let paired = a.iter().filter_map(|&(question, loss)| {
             Some((loss, b[b.binary_search_by_key(&question, |row| row.0).ok()?].1))
         });

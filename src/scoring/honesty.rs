@@ -3,9 +3,9 @@
 //! `cargo test --release --lib honesty -- --include-ignored --nocapture` prints the full table.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rayon::prelude::*;
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::*;
+use super::{Observation, Scorer};
 use crate::probability::{Interval, Probability};
 
 /// Equally likely kinds of question, each with its forecast and its true chance.
@@ -21,7 +21,8 @@ fn simulate(world: World, questions: u32, copies: usize, runs: u64) -> ([f64; 5]
     let mean = |value: &dyn Fn(f64, f64) -> f64| {
         world.iter().map(|&(p, q)| value(p, q)).sum::<f64>() / world.len() as f64
     };
-    let (rate, brier) = (mean(&|_, q| q), mean(&|p, q| q * (1.0 - p).powi(2) + (1.0 - q) * p * p));
+    let rate = mean(&|_, q| q);
+    let brier = mean(&|p, q| q * (1.0 - p).powi(2) + (1.0 - q) * p * p);
     let log = mean(&|p, q| -q * p.ln() - (1.0 - q) * (1.0 - p).ln());
     let auc = mean(&|p, q| {
         q * mean(&|other, r| (1.0 - r) * (f64::from(p > other) + f64::from(p == other) / 2.0))

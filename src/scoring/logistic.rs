@@ -18,7 +18,8 @@ impl Line {
         cells.retain(|cell| cell.value > 0.0 && cell.value < 1.0);
         let first = |has: fn(&Cell) -> bool| cells.iter().position(has);
         let last = |has: fn(&Cell) -> bool| cells.iter().rposition(has);
-        let (event, non_event) = (|c: &Cell| c.happened > 0, |c: &Cell| c.missed() > 0);
+        let event = |c: &Cell| c.happened > 0;
+        let non_event = |c: &Cell| c.missed() > 0;
         if last(non_event)? <= first(event)? || last(event)? <= first(non_event)? {
             return None;
         }
@@ -80,7 +81,8 @@ fn newton(cells: &[Cell], mut at: [f64; 2]) -> Option<Line> {
 fn derivatives(cells: &[Cell], [intercept, slope]: [f64; 2]) -> [f64; 5] {
     let add = |sum: [f64; 5], terms: [f64; 5]| std::array::from_fn(|i| sum[i] + terms[i]);
     let terms = |cell: &Cell| {
-        let (x, count) = (cell.value, f64::from(cell.count));
+        let x = cell.value;
+        let count = f64::from(cell.count);
         let fitted = expit(intercept + slope * x);
         let residual = f64::from(cell.happened) - count * fitted;
         let weight = count * fitted * (1.0 - fitted);

@@ -42,7 +42,8 @@ pub struct BandPoint {
 
 impl Reliability {
     pub(super) fn of(cells: &[Cell], draws: Option<usize>, seed: u64) -> Self {
-        let (mut curve, mut start) = (Vec::new(), 0);
+        let mut curve = Vec::new();
+        let mut start = 0;
         for block in Fit::of(cells).blocks() {
             let corner = |cell: usize| CurvePoint {
                 forecast: cells[cell].value,

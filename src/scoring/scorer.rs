@@ -205,7 +205,9 @@ impl<'a> Sample<'a> {
         let rows = losses
             .map(|(row, brier, log)| (row.cluster, [1.0, brier, log, f64::from(row.happened())]));
         let moments: Moments<4> = self.clusters.moments(rows);
-        let (brier, log, happened) = (only(1), only(2), only(3));
+        let brier = only(1);
+        let log = only(2);
+        let happened = only(3);
         let rate = moments.mean(happened);
         // (y − rate)², written out, is the loss of always forecasting the rate.
         let reference = rate.map_or([0.0; 4], |rate| [rate * rate, 0.0, 0.0, 1.0 - 2.0 * rate]);

@@ -51,9 +51,12 @@ pub fn tally(parts: &[&[Observation]]) -> Vec<Cell> {
 
 /// The chance that an event got a higher forecast than a non-event, with ties counting half.
 pub fn auc(cells: &[Cell]) -> Option<f64> {
-    let (mut wins, mut events, mut non_events) = (0.0, 0.0, 0.0);
+    let mut wins = 0.0;
+    let mut events = 0.0;
+    let mut non_events = 0.0;
     for cell in cells {
-        let (happened, missed) = (f64::from(cell.happened), f64::from(cell.missed()));
+        let happened = f64::from(cell.happened);
+        let missed = f64::from(cell.missed());
         wins += happened * (non_events + missed / 2.0);
         events += happened;
         non_events += missed;

@@ -32,7 +32,9 @@ pub struct Moments<const K: usize> {
 
 impl Clustering {
     pub fn of(ids: impl Iterator<Item = u32> + Clone) -> Self {
-        let (mut alone, mut rows, mut slots) = (0, 0, 0);
+        let mut alone = 0;
+        let mut rows = 0;
+        let mut slots = 0;
         ids.clone().for_each(|id| match id {
             Observation::ALONE => alone += 1,
             _ => (rows, slots) = (rows + 1, slots.max(id as usize + 1)),
@@ -116,7 +118,8 @@ impl<const K: usize> Moments<K> {
     /// A t interval of a mean loss, after adding one cluster of no loss and one of `worst`. A short
     /// or lucky record may hold no large loss, and a plain interval would then be far too narrow.
     pub fn loss_interval(&self, loss: [f64; K], worst: f64) -> Option<Interval> {
-        let (mean, size) = (self.mean(loss)?, self.mean_size());
+        let mean = self.mean(loss)?;
+        let size = self.mean_size();
         let rows = self.sums[0] + 2.0 * size;
         let centre = (self.sum(loss) + size * worst) / rows;
         let mut residual = loss;
@@ -136,8 +139,10 @@ impl<const K: usize> Moments<K> {
     /// A t interval on the logarithm of the ratio in [`skill`](Self::skill), after adding one
     /// cluster that each side gets wholly wrong and the other wholly right.
     pub fn skill_interval(&self, loss: [f64; K], reference: [f64; K]) -> Option<Interval> {
-        let (skill, size) = (self.skill(loss, reference)?, self.mean_size());
-        let (over, under) = (self.sum(loss) + size, self.sum(reference) + size);
+        let skill = self.skill(loss, reference)?;
+        let size = self.mean_size();
+        let over = self.sum(loss) + size;
+        let under = self.sum(reference) + size;
         let influence = std::array::from_fn(|i| loss[i] / over - reference[i] / under);
         let squares =
             self.sum_of_squares(influence) + (size / over).powi(2) + (size / under).powi(2);
@@ -174,7 +179,8 @@ pub fn only<const K: usize>(index: usize) -> [f64; K] {
 pub fn t_quantile(freedom: f64) -> f64 {
     if freedom > 2000.0 {
         // Fisher's expansion is exact to ten places here, where inverting the CDF loses digits.
-        let (cube, fifth) = (Z.powi(3), Z.powi(5));
+        let cube = Z.powi(3);
+        let fifth = Z.powi(5);
         return Z
             + (cube + Z) / (4.0 * freedom)
             + (5.0 * fifth + 16.0 * cube + 3.0 * Z) / (96.0 * freedom.powi(2));

@@ -19,46 +19,57 @@ const MULTIPLES: [(i32, &[&str]); 4] = [
 /// The unit may be typed too. It is taken off first, so `5m` is five where the unit is metres.
 pub fn read(text: &str, unit: &str) -> Result<f64> {
     let text = text.trim();
-    let bare = text
-        .strip_suffix(unit)
-        .or(text.strip_prefix(unit).filter(|_| unit.ends_with('$')))
-        .unwrap_or(text);
-    let bare = bare.trim().trim_start_matches('$').replace('–', "-").to_lowercase();
-    let digits = bare.trim_end_matches(char::is_alphabetic);
-    let places = |word: &str| {
-        MULTIPLES.iter().find(|(_, words)| words.contains(&word)).map(|&(places, _)| places)
+    let refuse = |problem: &str, hint: &str| {
+        Err(Error::new(Code::BadValue, format!("{} {problem}", quoted(text)), hint))
     };
+    let usual_hint = "Write it like 1,000 or 2 million or 3.5 or -40.";
+
+    let bare = without_unit(text, unit);
+    let digits = bare.trim_end_matches(char::is_alphabetic);
+    let typed_power = power_of_ten(&bare[digits.len()..]);
     // In a unit such as "million people", "18 million" is 18.
-    let in_unit =
-        unit.split(' ').next().filter(|word| word.len() > 3).and_then(places).unwrap_or(0);
-    let multiple = places(&bare[digits.len()..]);
-    let value = match multiple {
-        Some(places) => {
-            number::amount(digits).map(|value| number::shifted(value, places - in_unit))
+    let first_word = unit.split(' ').next().filter(|word| word.len() > 3);
+    let unit_power = first_word.and_then(power_of_ten).unwrap_or(0);
+    let value = match typed_power {
+        Some(power) => {
+            number::amount(digits).map(|value| number::shifted(value, power - unit_power))
         }
         None => number::amount(&bare),
     };
-    let refuse = |problem| {
-        let hint = "Write it like 1,000 or 2 million or 3.5 or -40.";
-        Error::new(Code::BadValue, format!("{} {problem}", quoted(text)), hint)
-    };
-    match value.ok_or_else(|| refuse("is not a number"))? {
-        _ if has_thousands_point(&bare) => {
-            let hint = format!(
-                "Write {} or {}.",
-                bare.replace('.', ""),
-                bare.trim_end_matches('0').trim_end_matches('.')
-            );
-            Err(refuse("could be read two ways").with_hint(hint))
-        }
-        value if in_unit > 0 && multiple.is_none() && value.abs() >= 1e5 => {
-            Err(refuse("is too large")
-                .with_hint(format!("The unit is {unit}, so leave off its zeros.")))
-        }
-        value if value.abs() > LARGEST => Err(refuse("is too large")),
-        value if value != 0.0 && value.abs() < LARGEST.recip() => Err(refuse("is too small")),
-        value => Ok(value + 0.0),
+
+    let Some(value) = value else { return refuse("is not a number", usual_hint) };
+    if has_thousands_point(&bare) {
+        let thousands = bare.replace('.', "");
+        let units = bare.trim_end_matches('0').trim_end_matches('.');
+        return refuse("could be read two ways", &format!("Write {thousands} or {units}."));
     }
+    if unit_power > 0 && typed_power.is_none() && value.abs() >= 1e5 {
+        return refuse("is too large", &format!("The unit is {unit}, so leave off its zeros."));
+    }
+    if value.abs() > LARGEST {
+        return refuse("is too large", usual_hint);
+    }
+    if value != 0.0 && value.abs() < LARGEST.recip() {
+        return refuse("is too small", usual_hint);
+    }
+    // Adding zero turns −0.0 into 0.0.
+    Ok(value + 0.0)
+}
+
+/// The text in lower case, without the unit or a dollar sign.
+fn without_unit(text: &str, unit: &str) -> String {
+    let bare = match text.strip_suffix(unit) {
+        Some(bare) => bare,
+        None if unit.ends_with('$') => text.strip_prefix(unit).unwrap_or(text),
+        None => text,
+    };
+    bare.trim().trim_start_matches('$').replace('–', "-").to_lowercase()
+}
+
+/// 6 for `million`.
+fn power_of_ten(word: &str) -> Option<i32> {
+    let (power, _) = MULTIPLES.iter().find(|(_, words)| words.contains(&word))?;
+    Some(*power)
 }
 
 /// A share from 0 to 1. A bare number is a percentage, and `1 in 11` and `90/981` are read too.
@@ -74,7 +85,8 @@ pub fn read_percent(text: &str) -> Result<f64> {
 }
 
 pub fn digits(value: f64, unit: &str) -> String {
-    let (sign, text) = (if value < 0.0 { "−" } else { "" }, value.abs().to_string());
+    let sign = if value < 0.0 { "−" } else { "" };
+    let text = value.abs().to_string();
     let (whole, decimals) = text.split_at(text.find('.').unwrap_or(text.len()));
     match whole.parse() {
         Ok(whole) if unit != YEAR => format!("{sign}{}{decimals}", grouped(whole)),
@@ -116,13 +128,14 @@ pub fn percent_to(share: f64, figures: usize) -> String {
 
 /// In much of Europe `9.500` is nine and a half thousand, and few would write nine and a half that way.
 fn has_thousands_point(text: &str) -> bool {
-    text.trim_start_matches(['-', '−']).split_once('.').is_some_and(|(whole, rest)| {
-        (1..=3).contains(&whole.len())
-            && !whole.starts_with('0')
-            && rest.len() == 3
-            && rest.ends_with('0')
-            && rest.bytes().all(|byte| byte.is_ascii_digit())
-    })
+    let Some((whole, rest)) = text.trim_start_matches(['-', '−']).split_once('.') else {
+        return false;
+    };
+    (1..=3).contains(&whole.len())
+        && !whole.starts_with('0')
+        && rest.len() == 3
+        && rest.ends_with('0')
+        && rest.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

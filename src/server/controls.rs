@@ -1,7 +1,8 @@
-//! What the pages call the controls that a remedy names.
+//! A problem in a page's words, with what the pages call the controls that its remedy names.
 
+use super::controls;
 use crate::{
-    Diagnostic,
+    Diagnostic, Error,
     diagnostic::{Change, Control},
     text::capitalised,
 };
@@ -43,4 +44,19 @@ fn word(change: &Change) -> String {
         Change::Set(control, value) if value == "COLUMN" || value == "NAME" => named(control),
         Change::Set(control, value) => format!("{} as {value}", named(control)),
     }
+}
+
+/// A message as a sentence.
+pub fn sentence(message: &str) -> String {
+    capitalised(message) + "."
+}
+
+/// What is wrong and what to do, as two sentences.
+pub fn explained(error: &Error) -> String {
+    explanation(error.diagnostic())
+}
+
+pub fn explanation(diagnostic: &Diagnostic) -> String {
+    let worded = controls::worded(diagnostic);
+    format!("{} {}", sentence(&worded.message), worded.hint)
 }

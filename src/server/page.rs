@@ -1,34 +1,14 @@
 //! What every page shares: its frame, and the files that it loads.
 
 use askama::Template;
-use axum::{
-    Router,
-    extract::Path,
-    http::header,
-    response::{Html, IntoResponse, Response},
-    routing::get,
-};
+use axum::response::{Html, IntoResponse, Response};
 
-use super::{controls, problem, screen};
-use crate::{
-    Diagnostic, Error, operations::INFORMATION_ONLY, reports::STYLESHEET, text::capitalised,
+use super::{
+    controls::{self, explanation, sentence},
+    notices::Notice,
+    problem,
 };
-
-const ASSETS: &[(&str, &str, &[&str])] = &[
-    (
-        "style.css",
-        "text/css; charset=utf-8",
-        &[
-            STYLESHEET,
-            include_str!("../../assets/app.css"),
-            include_str!("../../assets/screen.css"),
-        ],
-    ),
-    ("screen.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/screen.js")]),
-    ("drill.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/drill.js")]),
-    ("app.js", "text/javascript; charset=utf-8", &[include_str!("../../assets/app.js")]),
-    ("icon.svg", "image/svg+xml", &[include_str!("../../assets/icon.svg")]),
-];
+use crate::{Diagnostic, Error, operations::INFORMATION_ONLY};
 
 const TABS: [(&str, &str); 6] = [
     ("/", "Today"),
@@ -50,14 +30,6 @@ pub struct Page {
     pub is_member: bool,
     pub notice: Option<Notice>,
     pub warning: Option<Diagnostic>,
-}
-
-/// What a write did.
-pub struct Notice {
-    pub summary: String,
-    pub details: Vec<String>,
-    /// The address of a question that can be reopened.
-    pub undo: Option<String>,
 }
 
 #[derive(Template)]
@@ -83,18 +55,6 @@ impl IntoResponse for Page {
     }
 }
 
-pub fn assets<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let serve = async |Path(name): Path<String>| {
-        let (_, kind, parts) =
-            ASSETS.iter().find(|asset| asset.0 == name).ok_or_else(problem::not_found)?;
-        Ok::<_, Error>((
-            [(header::CONTENT_TYPE, *kind), (header::CACHE_CONTROL, "max-age=600")],
-            parts.concat(),
-        ))
-    };
-    Router::new().route("/static/{name}", get(serve)).route("/echo", get(screen::echo))
-}
-
 pub fn failure(error: &Error) -> Response {
     let status = problem::status(error);
     let title = match status.as_u16() {
@@ -104,19 +64,4 @@ pub fn failure(error: &Error) -> Response {
     };
     (status, Page::new(title, Failure { title, problem: controls::worded(error.diagnostic()) }))
         .into_response()
-}
-
-/// A message as a sentence.
-pub fn sentence(message: &str) -> String {
-    capitalised(message) + "."
-}
-
-/// What is wrong and what to do, as two sentences.
-pub fn explained(error: &Error) -> String {
-    explanation(error.diagnostic())
-}
-
-pub fn explanation(diagnostic: &Diagnostic) -> String {
-    let worded = controls::worded(diagnostic);
-    format!("{} {}", sentence(&worded.message), worded.hint)
 }

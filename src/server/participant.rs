@@ -15,24 +15,20 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 
 use super::{
-    Address, Server,
-    guard::{self, Gate},
-    page, problem,
-    screen::{ScreenView, parse},
+    Address, Server, assets, controls::explained, cookies, guard::Gate, problem, screen::ScreenView,
 };
 use crate::{
     Code, Error, Result,
-    screen::{Block, Reply, Screen},
+    screen::{Reply, Screen},
     storage::Queue,
     trial::{
-        site::{Showing, Site},
+        allocation::Arm,
+        site::{OpenSite, Showing, Site},
         stage::Stage,
-        study::{Kind, Platform},
+        study::{Platform, StudyKind},
     },
+    view::Block,
 };
-
-const COOKIE: &str = "participant";
-const COOKIE_SECONDS: u32 = 90 * 24 * 3600;
 
 struct Host {
     site: Arc<Site>,
@@ -53,7 +49,7 @@ struct Frame<'a> {
 
 pub fn bind(
     address: Address,
-    (site, database): (Site, Connection),
+    OpenSite { site, database }: OpenSite,
     now: impl Fn() -> Timestamp + Send + Sync + 'static,
 ) -> Result<Server> {
     let host = Host {
@@ -66,7 +62,7 @@ pub fn bind(
         .route("/", get(arrive))
         .route("/p/{token}", get(show).post(respond))
         .route("/p/{token}/withdraw", get(offer_withdrawal).post(withdraw))
-        .merge(page::assets())
+        .merge(assets::routes())
         .fallback(async || {
             Error::new(Code::NotFound, "there is nothing at this address", "Check your link.")
         })
@@ -79,35 +75,40 @@ async fn arrive(
     RawQuery(query): RawQuery,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let (query, now) = (parse(query.unwrap_or_default().as_bytes()), (host.now)());
-    if host.site.kind == Kind::Preview {
-        let Some(arm) = query.given("arm").map(str::parse).transpose()? else {
-            return Ok(host.page(&previews(&host.site), "", None));
-        };
-        let stage = query.keyword_or("from", Stage::Consent)?;
-        return Ok(to_page(
-            &host.run(move |site, database| site.arrive_at(database, arm, stage, now)).await?,
-        ));
+    let query = Reply::decoded(query.unwrap_or_default().as_bytes());
+    if host.site.kind == StudyKind::Preview {
+        return start_preview(&host, &query).await;
     }
-    let [id, study, session] = ["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"].map(|wanted| {
-        query
-            .0
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
-            .and_then(|(name, _)| query.given(name))
-            .map(String::from)
-    });
-    let (platform, kept) =
-        (Platform { id, study, session }, guard::cookie(COOKIE, &headers).map(String::from));
-    let needs_cookie = platform.id.is_none();
+    let platform = Platform {
+        id: parameter(&query, "PROLIFIC_PID"),
+        study: parameter(&query, "STUDY_ID"),
+        session: parameter(&query, "SESSION_ID"),
+    };
+    let is_from_platform = platform.id.is_some();
+    let kept = cookies::PARTICIPANT.read(&headers);
     let token =
         host.run(move |site, database| site.arrive(database, &platform, kept.as_deref())).await?;
-    let cookie = format!(
-        "{}={token}; Max-Age={COOKIE_SECONDS}; {}",
-        guard::cookie_name(COOKIE, &headers),
-        host.address.cookie_attributes()
-    );
-    Ok((needs_cookie.then_some([(header::SET_COOKIE, cookie)]), to_page(&token)).into_response())
+    let redirect = to_page(&token);
+    if is_from_platform {
+        return Ok(redirect);
+    }
+    Ok((cookies::PARTICIPANT.set(token, &headers, &host.address), redirect).into_response())
+}
+
+async fn start_preview(host: &Host, query: &Reply) -> Result<Response> {
+    let Some(arm) = query.keyword("arm")? else {
+        return Ok(host.page(&previews(&host.site), "", None));
+    };
+    let stage = query.keyword("from")?.unwrap_or(Stage::Consent);
+    let now = (host.now)();
+    let token = host.run(move |site, database| site.arrive_at(database, arm, stage, now)).await?;
+    Ok(to_page(&token))
+}
+
+/// A researcher may have typed a parameter's name in any case.
+fn parameter(query: &Reply, wanted: &str) -> Option<String> {
+    let (name, _) = query.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
+    query.given(name).map(String::from)
 }
 
 async fn show(
@@ -124,8 +125,10 @@ async fn respond(
     headers: HeaderMap,
     body: Bytes,
 ) -> Result<Response> {
-    let (reply, now) = (parse(&body), (host.now)());
-    let (own, sent) = (token.clone(), reply.clone());
+    let reply = Reply::decoded(&body);
+    let now = (host.now)();
+    let own = token.clone();
+    let sent = reply.clone();
     match host.run(move |site, database| site.respond(database, &own, &sent, now)).await {
         Ok(()) => Ok(to_page(&token)),
         Err(error) => {
@@ -138,11 +141,8 @@ async fn offer_withdrawal(
     State(host): State<Arc<Host>>,
     Path(token): Path<String>,
 ) -> Result<Response> {
-    Ok(host.page(
-        &host.run(move |site, database| site.offer_withdrawal(database, &token)).await?,
-        "",
-        None,
-    ))
+    let offer = host.run(move |site, database| site.offer_withdrawal(database, &token)).await?;
+    Ok(host.page(&offer, "", None))
 }
 
 async fn withdraw(
@@ -150,21 +150,16 @@ async fn withdraw(
     Path(token): Path<String>,
     body: Bytes,
 ) -> Result<Response> {
-    if parse(&body).pick("withdraw", 2)? == 1 {
-        return host
-            .run(move |site, database| {
-                site.offer_withdrawal(database, &token).map(|_| to_page(&token))
-            })
-            .await;
+    let stays = Reply::decoded(&body).pick("withdraw", 2)? == 1;
+    if stays {
+        let own = token.clone();
+        // Only a token that is known may go into an address.
+        host.run(move |site, database| site.offer_withdrawal(database, &own)).await?;
+        return Ok(to_page(&token));
     }
     let site = host.site.clone();
-    Ok(to_page(
-        &host
-            .queue
-            .run_alone(move |database| site.withdraw(database, &token))
-            .await
-            .map_err(discreet)?,
-    ))
+    let next = host.queue.run_alone(move |database| site.withdraw(database, &token)).await;
+    Ok(to_page(&next.map_err(discreet)?))
 }
 
 impl Host {
@@ -180,7 +175,9 @@ impl Host {
         let host =
             headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
         let origin = self.address.public_origin.clone().unwrap_or_else(|| format!("http://{host}"));
-        let (address, token, now) = (format!("{origin}/p/{token}"), token.to_owned(), (self.now)());
+        let address = format!("{origin}/p/{token}");
+        let token = token.to_owned();
+        let now = (self.now)();
         let site = self.site.clone();
         let show = move |database: &mut Connection| {
             site.show(&*database.transaction()?, &token, &address, now)
@@ -189,26 +186,20 @@ impl Host {
     }
 
     fn page(&self, showing: &Showing, token: &str, refused: Option<(&Reply, &Error)>) -> Response {
-        let (materials, status) = (
-            self.site.latest_materials(),
-            refused.map_or(StatusCode::OK, |(_, error)| problem::status(error)),
-        );
-        let view = ScreenView {
-            screen: &showing.screen,
-            turn: showing.turn.clone(),
-            refused,
-            is_drill: false,
+        let materials = self.site.latest_materials();
+        let frame = Frame {
+            view: ScreenView {
+                screen: &showing.screen,
+                turn: showing.turn.clone(),
+                refused,
+                is_drill: false,
+            },
+            language: &materials.protocol.language,
+            is_preview: self.site.kind == StudyKind::Preview,
+            token: showing.can_withdraw.then_some(token),
         };
-        let (language, is_preview) =
-            (&materials.protocol.language, self.site.kind == Kind::Preview);
-        (
-            status,
-            Html(
-                Frame { view, language, is_preview, token: showing.can_withdraw.then_some(token) }
-                    .to_string(),
-            ),
-        )
-            .into_response()
+        let status = refused.map_or(StatusCode::OK, |(_, error)| problem::status(error));
+        (status, Html(frame.to_string())).into_response()
     }
 }
 
@@ -236,7 +227,7 @@ fn to_page(token: &str) -> Response {
 }
 
 fn failure(error: &Error) -> Response {
-    let screen = Screen::new("That did not work", vec![Block::Text(page::explained(error))]);
+    let screen = Screen::new("That did not work", vec![Block::text(explained(error))]);
     let view = ScreenView { screen: &screen, turn: String::new(), refused: None, is_drill: false };
     (
         problem::status(error),
@@ -246,29 +237,27 @@ fn failure(error: &Error) -> Response {
 }
 
 fn previews(site: &Site) -> Showing {
-    let materials = site.latest_materials();
-    let [a, b] = materials.protocol.arms().map(|(arm, name)| {
-        let link = |(stage, text): (Stage, &str)| Block::Link {
-            address: format!("/?arm={arm}&from={stage}"),
-            text: format!("Arm {} from {text}", arm.as_str().to_uppercase()),
-        };
-        let links = [
-            (Stage::Consent, "the start"),
-            (Stage::Module, "the module"),
-            (Stage::PostTest, "the post-test"),
-        ]
-        .map(link);
-        std::iter::once(Block::Heading(name.to_owned())).chain(links).collect()
-    });
+    let protocol = &site.latest_materials().protocol;
     let blocks = vec![
-        Block::Text(
-            "Walk through either arm as a participant would. You can skip the waits.".into(),
-        ),
-        Block::Beside(a, b),
+        Block::text("Walk through either arm as a participant would. You can skip the waits."),
+        Block::Beside(ways_in(Arm::A, &protocol.modules.a), ways_in(Arm::B, &protocol.modules.b)),
     ];
     Showing {
-        screen: Screen::new(&materials.protocol.title, blocks),
+        screen: Screen::new(&protocol.title, blocks),
         turn: String::new(),
         can_withdraw: false,
     }
+}
+
+fn ways_in(arm: Arm, name: &str) -> Vec<Block> {
+    let link = |stage: Stage, place: &str| Block::Link {
+        address: format!("/?arm={arm}&from={stage}"),
+        text: format!("Arm {} from {place}", arm.as_str().to_uppercase()),
+    };
+    vec![
+        Block::Heading(name.to_owned()),
+        link(Stage::Consent, "the start"),
+        link(Stage::Module, "the module"),
+        link(Stage::PostTest, "the post-test"),
+    ]
 }

@@ -31,7 +31,8 @@ pub struct Problem {
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
-        let (status, diagnostic) = (status(&self), self.diagnostic().clone());
+        let status = status(&self);
+        let diagnostic = self.diagnostic().clone();
         let place =
             diagnostic.unsaid_line().map(|line| format!("line {line}: ")).unwrap_or_default();
         let problem = Problem {

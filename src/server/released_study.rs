@@ -9,7 +9,7 @@ use crate::{
     trial::{
         Exits,
         allocation::Arm,
-        flow::{Conditions, Page, Participant},
+        flow::{Conditions, Participant, StudyPage},
         materials::{Materials, Settings},
         stage::{Ending, Stage},
     },
@@ -69,7 +69,7 @@ fn its_participants_see_the_same_pages() {
                 let screen = participant.screen(conditions, &in_module, &exits);
                 writeln!(pages, "{arm:?} {}: {}", participant.turn(), words(&screen)).unwrap();
             }
-            if matches!(participant.page(conditions), Page::Finished | Page::Ended(_)) {
+            if matches!(participant.page(conditions), StudyPage::Finished | StudyPage::Ended(_)) {
                 break;
             }
             let answers = participant.respond(&reply(ANSWERS), conditions, false).unwrap();
@@ -115,7 +115,7 @@ fn their_answers_are_read_the_same_way() {
     };
     let mut readings = String::new();
     for is_chance in [false, true] {
-        let is_wanted = |step: &u32| matches!(at(*step).page(conditions), Page::Question(asked, ..) if asked.is_chance == is_chance);
+        let is_wanted = |step: &u32| matches!(at(*step).page(conditions), StudyPage::Question(asked, ..) if asked.is_chance == is_chance);
         let step = (1..10).find(is_wanted).unwrap();
         for [low, guess, high] in typed {
             let reply = Reply::default().with("low", low).with("guess", guess).with("high", high);

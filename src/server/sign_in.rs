@@ -6,17 +6,12 @@ use askama::Template;
 use axum::{
     Extension, Router,
     extract::{Path, State},
-    http::{HeaderMap, header},
-    response::{IntoResponse, Redirect, Response},
+    http::HeaderMap,
+    response::{IntoResponse, Redirect},
     routing::{get, post},
 };
 
-use super::{
-    Address, App,
-    guard::{self, MEMBER_COOKIE, SignedIn},
-    listener::blocking,
-    page::Page,
-};
+use super::{app::App, cookies, guard::SignedIn, page::Page, runtime::blocking};
 use crate::{Result, members::Purpose, operations::membership};
 
 #[derive(Template)]
@@ -32,51 +27,35 @@ pub fn routes() -> Router<Arc<App>> {
 }
 
 async fn welcome(State(app): State<Arc<App>>, Path(link): Path<String>) -> Result<Page> {
-    let holder = move || {
-        Ok(app
-            .members()?
-            .read()?
-            .holder(Purpose::Link, &link, app.settings.clock.now())
-            .map(|member| member.name.clone()))
-    };
-    Ok(Page::new(
-        "Sign in",
-        Welcome { name: blocking(holder).await?.ok_or_else(membership::spent_link)? },
-    ))
+    let name = blocking(move || {
+        let mut roll = app.members()?.read()?;
+        let holder = roll.holder(Purpose::Link, &link, app.settings.clock.now());
+        Ok(holder.ok_or_else(membership::spent_link)?.name.clone())
+    });
+    Ok(Page::new("Sign in", Welcome { name: name.await? }))
 }
 
 async fn sign_in(
     State(app): State<Arc<App>>,
     Path(link): Path<String>,
     headers: HeaderMap,
-) -> Result<Response> {
+) -> Result<impl IntoResponse> {
     let address = app.settings.address.clone();
-    let secret =
-        blocking(move || membership::sign_in(app.members()?, &link, app.settings.clock.now()))
-            .await?;
-    let seconds = Purpose::Cookie.lifetime().unwrap_or_default().as_secs();
-    Ok(home_with_cookie(&address, &headers, &format!("{secret}; Max-Age={seconds}")))
+    let now = app.settings.clock.now();
+    let secret = blocking(move || membership::sign_in(app.members()?, &link, now)).await?;
+    Ok((cookies::MEMBER.set(secret, &headers, &address), Redirect::to("/")))
 }
 
 async fn sign_out(
     State(app): State<Arc<App>>,
     Extension(member): Extension<SignedIn>,
     headers: HeaderMap,
-) -> Result<Response> {
-    let address = app.settings.address.clone();
-    if let Some((name, cookie)) =
-        member.0.zip(guard::cookie(MEMBER_COOKIE, &headers).map(String::from))
+) -> Result<impl IntoResponse> {
+    let cleared = cookies::MEMBER.clear(&headers, &app.settings.address);
+    if let Some(name) = member.0
+        && let Some(secret) = cookies::MEMBER.read(&headers)
     {
-        blocking(move || membership::sign_out(app.members()?, &name, &cookie)).await?;
+        blocking(move || membership::sign_out(app.members()?, &name, &secret)).await?;
     }
-    Ok(home_with_cookie(&address, &headers, "; Max-Age=0"))
-}
-
-fn home_with_cookie(address: &Address, headers: &HeaderMap, value: &str) -> Response {
-    let cookie = format!(
-        "{}={value}; {}",
-        guard::cookie_name(MEMBER_COOKIE, headers),
-        address.cookie_attributes()
-    );
-    ([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response()
+    Ok((cleared, Redirect::to("/")))
 }

@@ -73,7 +73,8 @@ impl Drop for Queue {
 
 fn serve(mut database: Connection, waiting: &mpsc::Receiver<Job>) {
     while let Ok(first) = waiting.recv() {
-        let (mut batch, mut alone) = (Vec::new(), Vec::new());
+        let mut batch = Vec::new();
+        let mut alone = Vec::new();
         for job in std::iter::once(first).chain(waiting.try_iter()).take(LARGEST_BATCH) {
             match job {
                 Job::Batched(work) => batch.push(work),

@@ -54,10 +54,8 @@ impl Chance {
     #[inline(always)]
     pub fn plain(text: &[u8], (start, end): (usize, usize)) -> Option<f64> {
         const ZEROS: u64 = 0x3030_3030_3030_3030;
-        let (length, bytes) = (
-            end.wrapping_sub(start),
-            text.get(start..start + 8).and_then(<[u8]>::first_chunk::<8>),
-        );
+        let length = end.wrapping_sub(start);
+        let bytes = text.get(start..start + 8).and_then(<[u8]>::first_chunk::<8>);
         if let (3..=8, Some(&bytes @ [b'0', b'.' | b',', ..])) = (length, bytes) {
             // Up to six decimals are read at once, as eight digits whose first two are zero.
             let digits =

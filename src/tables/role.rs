@@ -67,7 +67,8 @@ impl Role {
         };
         // "Probability (%)" and a JSON path such as "forecast.probability" count too.
         let name = name.get(..name.len().min(200))?.split(['(', '[']).next()?;
-        let (whole, last) = (squashed(name), squashed(name.rsplit('.').next()?));
+        let whole = squashed(name);
+        let last = squashed(name.rsplit('.').next()?);
         names.iter().position(|tier| tier.split(' ').any(|usual| usual == whole || usual == last))
     }
 }

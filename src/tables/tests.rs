@@ -176,13 +176,11 @@ fn dates_order_the_rows_and_matter_only_when_used() {
 #[test]
 fn running_totals_agree_with_the_full_scorer() {
     let row = |i: u32| format!("f{},{},{}\n", i % 3, f64::from(i * 7 % 101) / 100.0, i / 3 % 2);
-    let (input, options) = (
-        Input::bytes(
-            "t",
-            format!("who,p,y\n{}", (0..6000).map(row).collect::<String>()).into_bytes(),
-        ),
-        ReadingOptions::default(),
+    let input = Input::bytes(
+        "t",
+        format!("who,p,y\n{}", (0..6000).map(row).collect::<String>()).into_bytes(),
     );
+    let options = ReadingOptions::default();
     let file = || OpenTable { table: open_table(&input, &options).unwrap(), input: &input };
     let (quick, _) = Sheet::totals(file(), &options, None, 10).unwrap();
     let tracks = Sheet::tracks(vec![file()], &options, ALL).unwrap().forecasters;
@@ -199,7 +197,8 @@ fn running_totals_agree_with_the_full_scorer() {
 
 /// The rows or the error, with the table cut into chunks of this size.
 fn scanned(text: &str, chunk_size: usize, threads: usize) -> Result<Vec<(String, u32, u64)>> {
-    let (input, options) = (Input::bytes("t.csv", text.as_bytes()), ReadingOptions::default());
+    let input = Input::bytes("t.csv", text.as_bytes());
+    let options = ReadingOptions::default();
     let table = open_table(&input, &options)?;
     let reading = propose(&table, &options, Purpose::Score)?;
     let mut plan = Plan { chunk_size, threads, ..Plan::new(table.layout, reading, &options)? };

@@ -95,7 +95,8 @@ pub fn written(instant: Timestamp, zone: &TimeZone) -> String {
         return format!("{} {time}", clock.date());
     }
     let seconds = zone.to_offset(instant).seconds();
-    let (sign, minutes) = (if seconds < 0 { '-' } else { '+' }, seconds.abs() / 60);
+    let sign = if seconds < 0 { '-' } else { '+' };
+    let minutes = seconds.abs() / 60;
     format!("{} {time}{sign}{:02}:{:02}", clock.date(), minutes / 60, minutes % 60)
 }
 

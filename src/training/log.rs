@@ -42,7 +42,7 @@ impl Log {
         if !self.path.exists() {
             return Ok(Played::default());
         }
-        self.with(|database| replay(database, player))
+        self.with_database(|database| replay(database, player))
     }
 
     /// Refuses a move made on any turn but the present one, so that none counts twice.
@@ -54,10 +54,11 @@ impl Log {
         now: Timestamp,
         seed: u64,
     ) -> Result<Played<D>> {
-        self.with(|database| {
+        let mut random = Random::seed_from_u64(seed ^ u64::from(turn) << 32);
+        self.with_database(|database| {
             storage::write(database, |database| {
-                let Played { mut drill, turn: mut next } = replay::<D>(database, player)?;
-                if turn != next {
+                let mut played = replay::<D>(database, player)?;
+                if turn != played.turn {
                     let message = "that question is no longer the one being asked";
                     return Err(Error::new(
                         Code::Changed,
@@ -65,25 +66,20 @@ impl Log {
                         "Carry on from the present one.",
                     ));
                 }
-                let mut random = Random::seed_from_u64(seed ^ u64::from(turn) << 32);
-                step.make(&mut drill, (now, &mut random), |event| {
-                    let row = params![
-                        player,
-                        D::NAME.as_str(),
-                        next,
-                        now.to_string(),
-                        storage::to_json(event)?
-                    ];
+                step.make(&mut played.drill, now, &mut random, |event| {
+                    let event = storage::to_json(event)?;
+                    let row =
+                        params![player, D::NAME.as_str(), played.turn, now.to_string(), event];
                     database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", row)?;
-                    next += 1;
+                    played.turn += 1;
                     Ok(())
                 })?;
-                Ok(Played { drill, turn: next })
+                Ok(played)
             })
         })
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+    fn with_database<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let database = match slot.take() {
             Some(database) => database,
@@ -99,8 +95,8 @@ impl Log {
 fn replay<D: Drill>(database: &Connection, player: &str) -> Result<Played<D>> {
     let sql = "SELECT turn, at, event FROM events WHERE player = ? AND drill = ? ORDER BY turn";
     let mut statement = database.prepare_cached(sql)?;
-    let (mut rows, mut played) =
-        (statement.query([player, D::NAME.as_str()])?, Played::<D>::default());
+    let mut rows = statement.query([player, D::NAME.as_str()])?;
+    let mut played = Played::<D>::default();
     while let Some(row) = rows.next()? {
         let (turn, at, event): (u32, String, String) = row.try_into()?;
         played.drill.apply(storage::from_json(&event)?, at.parse().map_err(storage::damaged)?);

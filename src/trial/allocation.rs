@@ -30,7 +30,9 @@ impl Seed {
     /// A number is chosen only for a pilot or rehearsal that is to be repeated.
     pub fn chosen_or_fresh(number: Option<u64>) -> Result<Self> {
         let Some(number) = number else { return Self::fresh() };
-        Ok(Self(std::array::from_fn(|at| number.to_le_bytes().get(at).copied().unwrap_or(0))))
+        let mut bytes = [0; 32];
+        bytes[..8].copy_from_slice(&number.to_le_bytes());
+        Ok(Self(bytes))
     }
 
     pub fn hex(self) -> String {
@@ -52,9 +54,11 @@ impl Seed {
         };
         let block = move || {
             let size = usize::from(block_sizes[below(block_sizes.len())]);
-            let mut arms: Vec<_> =
-                (0..size).map(|at| if at < size / 2 { Arm::A } else { Arm::B }).collect();
-            (1..size).rev().for_each(|last| arms.swap(last, below(last + 1)));
+            let mut arms = vec![Arm::A; size / 2];
+            arms.resize(size, Arm::B);
+            for last in (1..size).rev() {
+                arms.swap(last, below(last + 1));
+            }
             arms
         };
         std::iter::repeat_with(block).flatten()

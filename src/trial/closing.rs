@@ -18,8 +18,8 @@ use crate::{
         dataset::Dataset,
         materials::Materials,
         standing::{Phase, Status},
-        study::{Amendment, Event, History, Kind, Study},
-        verdict::{Gates, Verdict},
+        study::{Amendment, Event, History, Study, StudyKind},
+        verdict::Verdict,
     },
 };
 
@@ -70,87 +70,71 @@ pub struct TrialReport {
 }
 
 pub fn lock(folder: &Folder) -> Result<Locked> {
-    let (now, hint) = (
-        folder.clock.now(),
-        format!(
-            "Wait, or record why you are stopping with `{} …`.",
-            Control::Reason.after(&Control::Close.after("calibrant trial amend"))
-        ),
-    );
-    let done = folder.change(|study, materials| {
-        let Status { phase, still_open, randomised, target, .. } =
-            Status::of(study, materials, now)?;
-        match phase {
-            _ if still_open > 0 => Err(wrong_stage(
-                format!(
-                    "{} may still answer, in the main part or a follow-up",
-                    counted(still_open, "participant")
-                ),
-                hint,
-            )),
-            Phase::Recruiting => Err(wrong_stage(
-                format!("only {randomised} of {target} have been randomised"),
-                hint,
-            )),
-            Phase::ReadyToLock => {
-                let data = study.dataset()?;
-                let hash = hash_of(study, &data)?;
-                study.lock(hash.clone(), now)?;
-                Ok(Locked {
-                    hash,
-                    randomised: data.allocation.len(),
-                    answers: data.answers.len(),
-                    erased_ids: study.forget_the_withdrawn()?,
-                    warnings: Vec::new(),
-                })
-            }
-            _ => Err(wrong_stage(
-                "this study is already locked",
-                "Go on to `calibrant trial analyse`.",
-            )),
-        }
+    let now = folder.clock.now();
+    let mut locked = folder.change(|study, materials| {
+        refuse_unless_ready(&Status::new(study, materials, now)?)?;
+        let data = study.dataset()?;
+        let hash = hash_of(study, &data)?;
+        study.lock(hash.clone(), now)?;
+        Ok(Locked {
+            hash,
+            randomised: data.allocation.len(),
+            answers: data.answers.len(),
+            erased_ids: study.forget_the_withdrawn()?,
+            warnings: Vec::new(),
+        })
     })?;
     // The erased ids must be shown whatever happens now.
-    let unscrubbed = folder.database().and_then(|database| storage::scrub(&database)).err();
-    Ok(Locked {
-        warnings: unscrubbed
-            .into_iter()
-            .map(|error| {
-                Diagnostic::warning(
-                    Code::Io,
-                    &error.diagnostic().message,
-                    "`calibrant trial forget` will clear them.",
-                )
-            })
-            .collect(),
-        ..done
-    })
+    if let Err(error) = folder.database().and_then(|database| storage::scrub(&database)) {
+        let hint = "`calibrant trial forget` will clear them.";
+        locked.warnings.push(Diagnostic::warning(Code::Io, &error.diagnostic().message, hint));
+    }
+    Ok(locked)
+}
+
+fn refuse_unless_ready(status: &Status) -> Result<()> {
+    let command = Control::Reason.after(&Control::Close.after("calibrant trial amend"));
+    let wait = format!("Wait, or record why you are stopping with `{command} …`.");
+    if status.still_open > 0 {
+        let people = counted(status.still_open, "participant");
+        return Err(wrong_stage(
+            format!("{people} may still answer, in the main part or a follow-up"),
+            wait,
+        ));
+    }
+    match status.phase {
+        Phase::ReadyToLock => Ok(()),
+        Phase::Recruiting => {
+            let message =
+                format!("only {} of {} have been randomised", status.randomised, status.target);
+            Err(wrong_stage(message, wait))
+        }
+        _ => {
+            Err(wrong_stage("this study is already locked", "Go on to `calibrant trial analyse`."))
+        }
+    }
 }
 
 pub fn analyse(folder: &Folder) -> Result<BlindAnalysis> {
     folder.change(|study, materials| {
-        let Analysis { primary, flow, .. } = Analysis::of(materials, &locked_data(study)?);
-        let primary = primary
-            .map(|primary| if study.seed.arm_x() == Arm::A { primary } else { primary.reversed() });
-        let (rule, gates) = (
-            materials.protocol.rule(),
-            Gates {
-                excluded: flow.excluded as u64,
-                randomised: flow.randomised as u64,
-                was_learnt: true,
-            },
-        );
-        let [verdict_if_x_is_a, verdict_if_y_is_a] = [primary, primary.map(Estimate::reversed)]
-            .map(|one| rule.verdict(one.and_then(Estimate::interval), gates));
+        let Analysis { mut primary, flow, .. } =
+            Analysis::run(materials.plan(), &locked_data(study)?);
+        if study.seed.arm_x() == Arm::B {
+            primary = primary.map(Estimate::reversed);
+        }
         if !study.history()?.is_analysed() {
             study.record(Event::Analysed, folder.clock.now())?;
         }
+        let rule = materials.protocol.rule();
+        let verdict = |estimate: Option<Estimate>| {
+            rule.verdict(estimate.and_then(Estimate::interval), flow.gates(true))
+        };
         Ok(BlindAnalysis {
             primary,
             randomised: flow.randomised,
             excluded: flow.excluded,
-            verdict_if_x_is_a,
-            verdict_if_y_is_a,
+            verdict_if_x_is_a: verdict(primary),
+            verdict_if_y_is_a: verdict(primary.map(Estimate::reversed)),
             smallest_effect: rule.smallest_effect,
         })
     })
@@ -158,7 +142,8 @@ pub fn analyse(folder: &Folder) -> Result<BlindAnalysis> {
 
 pub fn unblind(folder: &Folder) -> Result<Unblinded> {
     folder.change(|study, materials| {
-        let (data, history) = (locked_data(study)?, study.history()?);
+        let data = locked_data(study)?;
+        let history = study.history()?;
         if history.is_unblinded() {
             return Err(wrong_stage(
                 "this study has already been unblinded",
@@ -172,7 +157,7 @@ pub fn unblind(folder: &Folder) -> Result<Unblinded> {
             ));
         }
         study.record(Event::Unblinded, folder.clock.now())?;
-        let Analysis { verdict, primary, .. } = Analysis::of(materials, &data);
+        let Analysis { verdict, primary, .. } = Analysis::run(materials.plan(), &data);
         Ok(Unblinded {
             x: study.seed.arm_x(),
             seed: study.seed.hex(),
@@ -185,17 +170,18 @@ pub fn unblind(folder: &Folder) -> Result<Unblinded> {
 
 pub fn report(folder: &Folder) -> Result<TrialReport> {
     folder.read(|study, materials| {
-        let (data, history) = (locked_data(study)?, study.history()?);
+        let data = locked_data(study)?;
+        let history = study.history()?;
         if !history.is_unblinded() {
             return Err(wrong_stage(
                 "the report names the arms, and this study is still blind",
                 "Run `calibrant trial analyse`, and then `calibrant trial unblind`.",
             ));
         }
-        let analysis = Analysis::of(materials, &data);
+        let analysis = Analysis::run(materials.plan(), &data);
         Ok(TrialReport {
             title: materials.protocol.title.clone(),
-            simulated: study.kind == Kind::Rehearsal,
+            simulated: study.kind == StudyKind::Rehearsal,
             words: analysis.verdict.in_words(materials.protocol.analysis.smallest_effect),
             analysis,
             amendments: study.amendments()?,
@@ -208,10 +194,11 @@ pub fn report(folder: &Folder) -> Result<TrialReport> {
 
 /// The data, unless they are not yet locked or are no longer what was locked.
 pub fn locked_data(study: &Study<'_>) -> Result<Dataset> {
-    let (history, data) = (study.history()?, study.dataset()?);
-    let locked = history.data_hash().ok_or_else(|| {
-        wrong_stage("the data are not locked", "Run `calibrant trial lock` first.")
-    })?;
+    let history = study.history()?;
+    let Some(locked) = history.data_hash() else {
+        return Err(wrong_stage("the data are not locked", "Run `calibrant trial lock` first."));
+    };
+    let data = study.dataset()?;
     if locked != hash_of(study, &data)? {
         return Err(Error::new(
             Code::Changed,
@@ -223,9 +210,6 @@ pub fn locked_data(study: &Study<'_>) -> Result<Dataset> {
 }
 
 fn hash_of(study: &Study<'_>, data: &Dataset) -> Result<String> {
-    Ok(data_hash(
-        &sealed_hash(study.seed, &data.sealed_files()?.listing()),
-        &study.history()?,
-        &data.open_files()?.listing(),
-    ))
+    let sealed = sealed_hash(study.seed, &data.sealed_files()?.listing());
+    Ok(data_hash(&sealed, &study.history()?, &data.open_files()?.listing()))
 }

@@ -1,10 +1,12 @@
 //! A study's data as the rows of its public export.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     allocation::Arm,
-    materials::Files,
+    materials::{Files, Listing},
     stage::{Ending, Stage},
 };
 use crate::{
@@ -93,21 +95,22 @@ impl Dataset {
     }
 
     pub fn parse(open: &Files, sealed: &Files) -> Result<Self> {
-        let demographics: Vec<Demographic> = rows(open, OPEN_FILES[1])?;
+        let mut demographics: Vec<Demographic> = rows(open, OPEN_FILES[1])?;
+        for row in &mut demographics {
+            row.answer = unguarded(&row.answer).to_owned();
+        }
         Ok(Self {
             participants: rows(open, OPEN_FILES[0])?,
-            demographics: demographics
-                .into_iter()
-                .map(|row| Demographic { answer: unguarded(&row.answer).to_owned(), ..row })
-                .collect(),
+            demographics,
             answers: rows(open, OPEN_FILES[2])?,
             allocation: rows(sealed, SEALED_FILES[0])?,
             module: rows(sealed, SEALED_FILES[1])?,
         })
     }
 
-    /// The number of rows in each file, the open ones first.
-    pub fn row_counts(&self) -> impl Iterator<Item = (&'static str, usize)> {
+    /// The number of rows in each of the files that are `listed`.
+    pub fn row_counts(&self, listed: &Listing) -> BTreeMap<String, usize> {
+        let names = OPEN_FILES.into_iter().chain(SEALED_FILES).map(String::from);
         let counts = [
             self.participants.len(),
             self.demographics.len(),
@@ -115,7 +118,7 @@ impl Dataset {
             self.allocation.len(),
             self.module.len(),
         ];
-        OPEN_FILES.into_iter().chain(SEALED_FILES).zip(counts)
+        names.zip(counts).filter(|(name, _)| listed.contains_key(name)).collect()
     }
 }
 

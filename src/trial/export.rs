@@ -7,16 +7,19 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Folder, closing::locked_data, folder::claim, seal::sealed_hash};
+use super::{
+    Folder, closing::locked_data, folder::claim, materials::Files, seal::sealed_hash, study::Study,
+};
 use crate::{
     Code, Error, Result,
     secrets::hashed,
+    storage,
     tables::write::csv_text,
     trial::{
         analysis::{Analysis, regression::Estimate},
         dataset::SEALED_FILES,
         materials::{Listing, Materials, files::read_text},
-        study::{History, Kind},
+        study::{History, StudyKind},
         verdict::Verdict,
     },
 };
@@ -94,86 +97,87 @@ impl Manifest {
         }
         serde_json::from_value(value).map_err(unreadable)
     }
+
+    fn seed_hash(&self) -> Option<&str> {
+        Some(self.history.registration()?.seed_hash)
+    }
 }
 
 pub fn export(folder: &Folder, to: Option<PathBuf>) -> Result<Exported> {
     let to = to.unwrap_or_else(|| folder.path.join("export"));
     let (files, manifest) = folder.read(|study, materials| {
-        let history = study.history()?;
-        let data =
-            if history.data_hash().is_some() { locked_data(study)? } else { study.dataset()? };
-        let (mut files, sealed) = (data.open_files()?, data.sealed_files()?);
-        let sealed_hash = history.data_hash().map(|_| sealed_hash(study.seed, &sealed.listing()));
-        let result = history.is_unblinded().then(|| {
-            let Analysis { verdict, primary, .. } = Analysis::of(materials, &data);
-            Published { seed: study.seed.hex(), verdict, primary }
-        });
-        files.0.extend(sealed.0.into_iter().filter(|_| result.is_some()));
-        let rows = data
-            .row_counts()
-            .filter(|(name, _)| files.0.contains_key(*name))
-            .map(|(name, count)| (name.to_owned(), count))
-            .collect();
-        let (title, simulated) = (materials.protocol.title.clone(), study.kind == Kind::Rehearsal);
-        let manifest = Manifest {
-            format: FORMAT,
-            title,
-            simulated,
-            history,
-            rows,
-            sha256: files.listing(),
-            sealed_hash,
-            result,
-        };
-        let counts: String =
-            manifest.rows.iter().map(|(name, count)| format!("| `{name}` | {count} |\n")).collect();
-        files.0.extend([
-            (ITEMS.to_owned(), item_table(materials)?),
-            ("codebook.md".to_owned(), CODEBOOK.replace("\r\n", "\n") + &counts),
-            (
-                MANIFEST.to_owned(),
-                serde_json::to_string_pretty(&manifest).map_err(crate::storage::damaged)? + "\n",
-            ),
-        ]);
-        files.0.extend(
-            materials
-                .files
-                .0
-                .iter()
-                .map(|(name, text)| (format!("{MATERIALS}/{name}"), text.clone())),
-        );
-        let replaced = study
-            .versions()?
-            .into_values()
-            .flat_map(|version| version.0)
-            .filter(|(name, text)| materials.files.get(name) != text);
-        files.0.extend(
-            replaced.map(|(_, text)| (format!("{REPLACED}/{}.txt", hashed(text.as_bytes())), text)),
-        );
+        let (mut files, manifest) = rows_and_manifest(study, materials)?;
+        add_descriptions(&mut files, &manifest, materials)?;
+        add_materials(&mut files, study, materials)?;
         Ok((files, manifest))
     })?;
-    let seed_hash = |manifest: &Manifest| {
-        manifest.history.registration().map(|registration| registration.seed_hash.to_owned())
-    };
-    claim(
-        &to,
-        Manifest::read(&to)
-            .is_ok_and(|old| old.simulated || seed_hash(&old) == seed_hash(&manifest)),
-        "an earlier export of this study",
-    )?;
+    let is_replaceable = Manifest::read(&to)
+        .is_ok_and(|old| old.simulated || old.seed_hash() == manifest.seed_hash());
+    claim(&to, is_replaceable, "an earlier export of this study")?;
     files.write(&to)?;
-    for stale in SEALED_FILES
-        .map(|name| to.join(name))
-        .iter()
-        .filter(|path| manifest.result.is_none() && path.exists())
-    {
-        std::fs::remove_file(stale).map_err(|cause| Error::io("remove", stale, &cause))?;
+
+    let blind = manifest.result.is_none();
+    for name in SEALED_FILES {
+        let stale = to.join(name);
+        if blind && stale.exists() {
+            std::fs::remove_file(&stale).map_err(|cause| Error::io("remove", &stale, &cause))?;
+        }
     }
-    Ok(Exported {
-        folder: to.display().to_string(),
-        rows: manifest.rows,
-        blind: manifest.result.is_none(),
-    })
+    Ok(Exported { folder: to.display().to_string(), rows: manifest.rows, blind })
+}
+
+/// The files of rows that may be published so far, and the manifest that describes them.
+fn rows_and_manifest(study: &Study<'_>, materials: &Materials) -> Result<(Files, Manifest)> {
+    let history = study.history()?;
+    let is_locked = history.data_hash().is_some();
+    let data = if is_locked { locked_data(study)? } else { study.dataset()? };
+    let mut files = data.open_files()?;
+    let sealed = data.sealed_files()?;
+    let sealed_hash = is_locked.then(|| sealed_hash(study.seed, &sealed.listing()));
+    let mut result = None;
+    if history.is_unblinded() {
+        let Analysis { verdict, primary, .. } = Analysis::run(materials.plan(), &data);
+        result = Some(Published { seed: study.seed.hex(), verdict, primary });
+        files.0.extend(sealed.0);
+    }
+    let sha256 = files.listing();
+    let manifest = Manifest {
+        format: FORMAT,
+        title: materials.protocol.title.clone(),
+        simulated: study.kind == StudyKind::Rehearsal,
+        history,
+        rows: data.row_counts(&sha256),
+        sha256,
+        sealed_hash,
+        result,
+    };
+    Ok((files, manifest))
+}
+
+/// Adds the answer key, the codebook and the manifest.
+fn add_descriptions(files: &mut Files, manifest: &Manifest, materials: &Materials) -> Result<()> {
+    let mut codebook = CODEBOOK.replace("\r\n", "\n");
+    for (name, count) in &manifest.rows {
+        codebook += &format!("| `{name}` | {count} |\n");
+    }
+    let json = serde_json::to_string_pretty(manifest).map_err(storage::damaged)?;
+    files.0.insert(ITEMS.to_owned(), item_table(materials)?);
+    files.0.insert("codebook.md".to_owned(), codebook);
+    files.0.insert(MANIFEST.to_owned(), json + "\n");
+    Ok(())
+}
+
+/// Adds the study's files that are in force, and those that an amendment replaced.
+fn add_materials(files: &mut Files, study: &Study<'_>, materials: &Materials) -> Result<()> {
+    for (name, text) in &materials.files.0 {
+        files.0.insert(format!("{MATERIALS}/{name}"), text.clone());
+    }
+    for (name, text) in study.versions()?.into_values().flat_map(|version| version.0) {
+        if materials.files.get(&name) != text {
+            files.0.insert(format!("{REPLACED}/{}.txt", hashed(text.as_bytes())), text);
+        }
+    }
+    Ok(())
 }
 
 /// The answer key, so that the rows can be scored without reading TOML.

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{
     allocation::Arm,
-    materials::{Asked, Materials, Screening, Text},
+    materials::{Asked, Materials, Protocol, Screening, Text},
     stage::{Ending, Stage},
 };
 use crate::{
@@ -51,13 +51,13 @@ pub struct Conditions<'m> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Page<'m> {
+pub enum StudyPage<'m> {
     Consent,
     Screening,
     Reading(Text),
     /// With its number from 1, and how many the test has.
     Question(Asked<'m>, usize, usize),
-    Lesson(lesson::Page<'m>),
+    Lesson(lesson::ModulePage<'m>),
     /// Until the module's minimum time has passed.
     Wait(SignedDuration),
     /// Until the follow-up opens.
@@ -66,6 +66,13 @@ pub enum Page<'m> {
     /// Randomised, and then out of time.
     Lapsed,
     Finished,
+}
+
+/// When someone's follow-up can be taken.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub opens: Timestamp,
+    pub closes: Timestamp,
 }
 
 /// Something to store.
@@ -84,54 +91,63 @@ impl Participant {
     }
 
     /// When the follow-up opens and closes.
-    pub fn window(&self, materials: &Materials) -> Option<[Timestamp; 2]> {
+    pub fn window(&self, materials: &Materials) -> Option<Window> {
         let ended = self.post_test_ended_at?;
-        Some(
-            materials
-                .protocol
-                .tests
-                .follow_up_days
-                .map(|days| later(ended, SignedDuration::from_hours(24 * i64::from(days)))),
-        )
+        let [opens, closes] = materials.protocol.tests.follow_up_days;
+        Some(Window { opens: later(ended, days(opens)), closes: later(ended, days(closes)) })
     }
 
-    pub fn page<'m>(&self, conditions: Conditions<'m>) -> Page<'m> {
-        let Conditions { materials, now, .. } = conditions;
-        let (window, time_to_finish) = (
-            self.window(materials),
-            SignedDuration::from_hours(materials.protocol.tests.hours_to_finish.into()),
-        );
-        let deadline = window
-            .map(|[_, closes]| closes)
-            .or(self.randomised_at.map(|at| later(at, time_to_finish)));
-        let test = |text| {
-            let test = materials.items.test(self.stage, self.rotation.unwrap_or(0));
-            match (self.step as usize).min(test.len()) {
-                0 => Page::Reading(text),
-                number => Page::Question(test[number - 1], number, test.len()),
+    pub fn page<'m>(&self, conditions: Conditions<'m>) -> StudyPage<'m> {
+        let Conditions { materials, now, is_full, is_closed, .. } = conditions;
+        if let Some(ending) = self.ending {
+            return StudyPage::Ended(ending);
+        }
+        if self.stage != Stage::Done {
+            if self.arm.is_none() && (is_full || is_closed) {
+                return StudyPage::Ended(Ending::Full);
             }
+            if is_closed || self.deadline(materials).is_some_and(|deadline| now > deadline) {
+                return StudyPage::Lapsed;
+            }
+        }
+        match self.stage {
+            Stage::Consent => StudyPage::Consent,
+            Stage::Screening => StudyPage::Screening,
+            Stage::PreTest => self.test_page(materials, Text::PreTest),
+            Stage::Module => self.module_page(conditions),
+            Stage::PostTest => self.test_page(materials, Text::PostTest),
+            Stage::FollowUp if self.window(materials).is_some_and(|window| now < window.opens) => {
+                StudyPage::Interlude
+            }
+            Stage::FollowUp => self.test_page(materials, Text::FollowUp),
+            Stage::Done => StudyPage::Finished,
+        }
+    }
+
+    /// When the part that they are in closes. There is no limit until they are randomised.
+    fn deadline(&self, materials: &Materials) -> Option<Timestamp> {
+        if let Some(window) = self.window(materials) {
+            return Some(window.closes);
+        }
+        let hours = materials.protocol.tests.hours_to_finish;
+        Some(later(self.randomised_at?, SignedDuration::from_hours(hours.into())))
+    }
+
+    fn test_page<'m>(&self, materials: &'m Materials, instructions: Text) -> StudyPage<'m> {
+        let test = materials.items.test(self.stage, self.rotation.unwrap_or(0));
+        match (self.step as usize).min(test.len()) {
+            0 => StudyPage::Reading(instructions),
+            number => StudyPage::Question(test[number - 1], number, test.len()),
+        }
+    }
+
+    fn module_page<'m>(&self, conditions: Conditions<'m>) -> StudyPage<'m> {
+        let (Some(arm), Some(place)) = (self.arm, self.step.checked_sub(1)) else {
+            return StudyPage::Reading(Text::Module);
         };
-        match (self.ending, self.stage, self.arm) {
-            (Some(ending), ..) => Page::Ended(ending),
-            (_, Stage::Done, _) => Page::Finished,
-            (.., None) if conditions.is_full || conditions.is_closed => Page::Ended(Ending::Full),
-            _ if conditions.is_closed || deadline.is_some_and(|deadline| now > deadline) => {
-                Page::Lapsed
-            }
-            (_, Stage::Consent, _) => Page::Consent,
-            (_, Stage::Screening, _) => Page::Screening,
-            (_, Stage::PreTest, _) => test(Text::PreTest),
-            (_, Stage::Module, Some(arm)) if self.step > 0 => materials
-                .module(arm)
-                .pages()
-                .nth(self.step as usize - 1)
-                .map_or(Page::Wait(self.time_left_in_module(conditions)), Page::Lesson),
-            (_, Stage::Module, _) => Page::Reading(Text::Module),
-            (_, Stage::PostTest, _) => test(Text::PostTest),
-            (_, Stage::FollowUp, _) if window.is_some_and(|[opens, _]| now < opens) => {
-                Page::Interlude
-            }
-            (_, Stage::FollowUp, _) => test(Text::FollowUp),
+        match conditions.materials.module(arm).pages().nth(place as usize) {
+            Some(page) => StudyPage::Lesson(page),
+            None => StudyPage::Wait(self.time_left_in_module(conditions)),
         }
     }
 
@@ -144,113 +160,127 @@ impl Participant {
         is_listed: bool,
     ) -> Result<Vec<Answer>> {
         let Conditions { materials, now, skips_waits, .. } = conditions;
-        let (stage, step, mut answers) = (self.stage, self.step, Vec::new());
-        let mut keep = |step, question: &str, response| {
-            answers.push(Answer { stage, step, question: question.to_owned(), response })
-        };
+        let mut answers = Vec::new();
         match self.page(conditions) {
-            Page::Consent if reply.pick("consent", 2)? == 0 => self.begin(Stage::Screening),
-            Page::Consent => self.ending = Some(Ending::Declined),
-            Page::Screening => {
-                let questions = &materials.protocol.screening;
-                let given = questions
-                    .iter()
-                    .map(|question| question.read(reply))
-                    .collect::<Result<Vec<_>>>()?;
-                let ruled_out = questions
-                    .iter()
-                    .zip(&given)
-                    .find(|(_, (_, is_eligible))| !is_eligible)
-                    .map(|(question, _)| question.id.as_str());
-                if let Some(reason) = ruled_out.or(is_listed.then_some(LISTED)) {
-                    (self.ending, self.reason) =
-                        (Some(Ending::Ineligible), Some(reason.to_owned()));
-                    return Ok(Vec::new());
-                }
-                for (step, (question, (answer, _))) in (0..).zip(questions.iter().zip(given)) {
-                    if question.id == materials.protocol.allocation.stratify_by {
-                        self.stratum = question
-                            .options
-                            .iter()
-                            .position(|option| *option == answer)
-                            .map(|place| place as u32);
-                    }
-                    keep(step, &question.id, Response::Written(vec![answer]));
-                }
-                self.begin(Stage::PreTest);
+            StudyPage::Consent if reply.pick("consent", 2)? == 0 => self.begin(Stage::Screening),
+            StudyPage::Consent => self.ending = Some(Ending::Declined),
+            StudyPage::Screening => {
+                answers = self.take_screening(reply, &materials.protocol, is_listed)?
             }
-            Page::Reading(text) => {
-                self.module_began_at =
-                    self.module_began_at.or((text == Text::Module).then_some(now));
+            StudyPage::Reading(text) => {
+                if text == Text::Module && self.module_began_at.is_none() {
+                    self.module_began_at = Some(now);
+                }
                 self.step += 1;
             }
-            Page::Question(asked, number, count) => {
-                let guess = Guess::read(reply, asked.unit)?;
-                keep(
-                    step,
-                    asked.id,
-                    Response::Range(if asked.is_chance { guess.as_share()? } else { guess }),
-                );
-                match stage {
-                    _ if number < count => self.step += 1,
-                    Stage::PreTest => self.begin(Stage::Module),
-                    Stage::PostTest => {
-                        self.post_test_ended_at = Some(now);
-                        self.begin(Stage::FollowUp);
-                    }
-                    _ => self.begin(Stage::Done),
+            StudyPage::Question(asked, number, count) => {
+                let mut guess = Guess::read(reply, asked.unit)?;
+                if asked.is_chance {
+                    guess = guess.as_share()?;
+                }
+                answers.push(self.answer(asked.id, Response::Range(guess)));
+                self.step += 1;
+                if number == count {
+                    self.finish_test(now);
                 }
             }
-            Page::Lesson(page) => {
-                keep(step, page.step.title(), page.read(reply)?);
+            StudyPage::Lesson(page) => {
+                answers.push(self.answer(page.step.title(), page.read(reply)?));
                 self.step += 1;
-                if matches!(self.page(conditions), Page::Wait(left) if left.is_zero()) {
+                if matches!(self.page(conditions), StudyPage::Wait(left) if left.is_zero()) {
                     self.begin(Stage::PostTest);
                 }
             }
-            Page::Wait(left) if left.is_zero() || skips_waits => self.begin(Stage::PostTest),
-            Page::Interlude if skips_waits => {
-                let days = materials.protocol.tests.follow_up_days[0];
-                self.post_test_ended_at =
-                    Some(later(now, -SignedDuration::from_hours(24 * i64::from(days))));
+            StudyPage::Wait(left) if left.is_zero() || skips_waits => self.begin(Stage::PostTest),
+            StudyPage::Interlude if skips_waits => {
+                let wait = days(materials.protocol.tests.follow_up_days[0]);
+                self.post_test_ended_at = Some(later(now, -wait));
             }
-            Page::Ended(ending) => self.ending = Some(ending),
-            Page::Wait(_) | Page::Interlude | Page::Lapsed | Page::Finished => {}
+            StudyPage::Ended(ending) => self.ending = Some(ending),
+            StudyPage::Wait(_) | StudyPage::Interlude | StudyPage::Lapsed | StudyPage::Finished => {
+            }
         }
         Ok(answers)
     }
 
-    fn begin(&mut self, stage: Stage) {
-        (self.stage, self.step) = (stage, 0);
+    /// No answer is kept of someone who is ruled out.
+    fn take_screening(
+        &mut self,
+        reply: &Reply,
+        protocol: &Protocol,
+        is_listed: bool,
+    ) -> Result<Vec<Answer>> {
+        let mut answers = Vec::new();
+        let mut ruled_out_by = None;
+        let mut stratum = None;
+        for (step, question) in (0..).zip(&protocol.screening) {
+            let (text, is_eligible) = question.read(reply)?;
+            if !is_eligible && ruled_out_by.is_none() {
+                ruled_out_by = Some(question.id.as_str());
+            }
+            if question.id == protocol.allocation.stratify_by {
+                stratum = question.options.iter().position(|option| *option == text);
+            }
+            answers
+                .push(Answer { step, ..self.answer(&question.id, Response::Written(vec![text])) });
+        }
+        if let Some(reason) = ruled_out_by.or(is_listed.then_some(LISTED)) {
+            self.ending = Some(Ending::Ineligible);
+            self.reason = Some(reason.to_owned());
+            return Ok(Vec::new());
+        }
+        self.stratum = stratum.map(|place| place as u32);
+        self.begin(Stage::PreTest);
+        Ok(answers)
     }
 
-    fn time_left_in_module(
-        &self,
-        Conditions { materials, now, .. }: Conditions<'_>,
-    ) -> SignedDuration {
-        let spent =
-            self.module_began_at.map_or(SignedDuration::ZERO, |began| now.duration_since(began));
-        (SignedDuration::from_secs(materials.protocol.modules.minimum_seconds.into()) - spent)
-            .max(SignedDuration::ZERO)
+    fn finish_test(&mut self, now: Timestamp) {
+        match self.stage {
+            Stage::PreTest => self.begin(Stage::Module),
+            Stage::PostTest => {
+                self.post_test_ended_at = Some(now);
+                self.begin(Stage::FollowUp);
+            }
+            _ => self.begin(Stage::Done),
+        }
+    }
+
+    fn answer(&self, question: &str, response: Response) -> Answer {
+        Answer { stage: self.stage, step: self.step, question: question.to_owned(), response }
+    }
+
+    fn begin(&mut self, stage: Stage) {
+        self.stage = stage;
+        self.step = 0;
+    }
+
+    fn time_left_in_module(&self, conditions: Conditions<'_>) -> SignedDuration {
+        let minimum =
+            SignedDuration::from_secs(conditions.materials.protocol.modules.minimum_seconds.into());
+        let spent = self
+            .module_began_at
+            .map_or(SignedDuration::ZERO, |began| conditions.now.duration_since(began));
+        (minimum - spent).max(SignedDuration::ZERO)
     }
 }
 
 impl Screening {
     /// The answer, and whether it is eligible.
     fn read(&self, reply: &Reply) -> Result<(String, bool)> {
-        Ok(match self.range {
-            Some([lowest, highest]) => {
-                let number = reply.whole(&self.field(), 0..=highest.max(150)).map_err(|_| {
-                    refusal(&self.field(), "this needs a whole number", "Type it in digits.")
-                })?;
-                (number.to_string(), (lowest..=highest).contains(&number))
-            }
-            None => {
-                let option = &self.options[reply.pick(&self.field(), self.options.len())?];
-                (option.clone(), !self.ineligible.contains(option))
-            }
-        })
+        let field = self.field();
+        let Some([lowest, highest]) = self.range else {
+            let option = &self.options[reply.pick(&field, self.options.len())?];
+            return Ok((option.clone(), !self.ineligible.contains(option)));
+        };
+        let Ok(number) = reply.whole(&field, 0..=highest.max(150)) else {
+            return Err(refusal(&field, "this needs a whole number", "Type it in digits."));
+        };
+        Ok((number.to_string(), (lowest..=highest).contains(&number)))
     }
+}
+
+pub fn days(count: u16) -> SignedDuration {
+    SignedDuration::from_hours(24 * i64::from(count))
 }
 
 fn later(time: Timestamp, by: SignedDuration) -> Timestamp {

@@ -12,7 +12,7 @@ use crate::{
     time::Clock,
     trial::{
         materials::{self, Materials, Settings, files, settings},
-        study::{self, Kind, SCHEMA, Study},
+        study::{self, SCHEMA, Study, StudyKind},
     },
 };
 
@@ -61,10 +61,12 @@ impl Folder {
     /// The database of a registered study, whether or not its files have changed.
     pub fn database(&self) -> Result<Connection> {
         if !self.is_registered()? {
-            return Materials::read_files(&self.path).and(Err(study::not_registered()));
+            // A folder that is no study at all is told so.
+            Materials::read_files(&self.path)?;
+            return Err(study::not_registered());
         }
         let database = SCHEMA.open(&self.path.join(DATABASE))?;
-        if Study::of(&database)?.kind == Kind::Registered {
+        if Study::open(&database)?.kind == StudyKind::Registered {
             self.refuse_fixed_clock()?;
         }
         Ok(database)
@@ -80,15 +82,16 @@ impl Folder {
         self.if_unchanged(&*self.database()?.transaction()?, work)
     }
 
+    pub fn refuse_if_changed(&self) -> Result<()> {
+        self.read(|_, _| Ok(()))
+    }
+
     pub fn refuse_fixed_clock(&self) -> Result<()> {
-        match self.clock.0 {
-            Some(_) => Err(Error::new(
-                Code::BadValue,
-                "a registered study runs on the real clock, but CALIBRANT_NOW is set",
-                "Unset it.",
-            )),
-            None => Ok(()),
+        if self.clock.0.is_some() {
+            let message = "a registered study runs on the real clock, but CALIBRANT_NOW is set";
+            return Err(Error::new(Code::BadValue, message, "Unset it."));
         }
+        Ok(())
     }
 
     /// Puts the folder before the name of the file at fault.
@@ -103,21 +106,20 @@ impl Folder {
         database: &Connection,
         work: impl FnOnce(&Study<'_>, &Materials) -> Result<T>,
     ) -> Result<T> {
-        let hint = "Record the change with `calibrant trial amend`, or put the registered files back with `calibrant trial restore`.";
-        let (study, now) = (
-            Study::of(database)?,
-            Materials::read_files(&self.path).map_err(|error| error.with_hint(hint))?,
-        );
+        let hint = "Record the change with `calibrant trial amend`, \
+            or put the registered files back with `calibrant trial restore`.";
+        let study = Study::open(database)?;
+        let present = Materials::read_files(&self.path).map_err(|error| error.with_hint(hint))?;
+        let history = study.history()?;
         let registered =
-            study.history()?.versions().last().map(|(_, files)| files.clone()).unwrap_or_default();
-        match files::differences(&registered, &now.listing()).as_slice() {
-            [] => work(&study, &Materials::parse(now)?),
-            changed => Err(Error::new(
-                Code::Changed,
-                format!("the study has changed since it was registered: {}", listed(changed)),
-                hint,
-            )),
+            history.versions().last().map(|(_, files)| files.clone()).unwrap_or_default();
+        let changed = files::differences(&registered, &present.listing());
+        if !changed.is_empty() {
+            let message =
+                format!("the study has changed since it was registered: {}", listed(changed));
+            return Err(Error::new(Code::Changed, message, hint));
         }
+        work(&study, &Materials::parse(present)?)
     }
 }
 

@@ -11,12 +11,13 @@ use super::{
     closing::{self, TrialReport},
     export::{self, Exported, Manifest},
     folder::claim,
+    materials::Item,
     setup,
     stage::Stage,
 };
 use crate::{
     Error, Result,
-    probability::{Scale, number::to_figures},
+    probability::{Guess, Scale, number::to_figures},
     screen::Reply,
     secrets,
     training::Random,
@@ -24,7 +25,7 @@ use crate::{
         allocation::Seed,
         design::Population,
         materials::{Items, Materials, Protocol, Settings, files, settings},
-        study::Kind,
+        study::StudyKind,
     },
 };
 
@@ -37,17 +38,12 @@ const WITHDRAW: f64 = 0.2;
 /// The spread of best guesses on Bayesian items, in points, without the lesson and with it.
 const BAYESIAN_ERRORS: [f64; 2] = [20.0, 12.0];
 
-#[derive(clap::Args)]
-pub struct Rehearsal {
-    /// How far the lesson truly lowers calibration error
-    #[arg(long, value_name = "D", default_value = "0.06", value_parser = crate::operations::trial::design::within("effect", -0.3..=0.15))]
-    effect: f64,
-    /// The share of those randomised who leave before the end of the post-test
-    #[arg(long, visible_alias = "dropout", value_name = "SHARE", default_value = "5%", value_parser = crate::operations::trial::design::share("drop-out", 0.0..=1.0))]
-    drop_out: f64,
-    /// Seeds the volunteers and the allocation (default: fresh)
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+pub struct RehearsalPlan {
+    /// How far the lesson truly lowers calibration error.
+    pub effect: f64,
+    /// The share of those randomised who leave before the end of the post-test.
+    pub drop_out: f64,
+    pub seed: Option<u64>,
 }
 
 pub struct Cast {
@@ -67,18 +63,18 @@ pub struct Volunteer {
 }
 
 /// Registers the study's files in `copy`. The researcher's own fields may still be empty.
-pub fn prepare(study: &Folder, copy: &Folder, request: &Rehearsal) -> Result<(Materials, Cast)> {
-    let (materials, control, seed) =
-        (study.materials()?, Population::with_mean(0.5)?, secrets::seed_or_fresh(request.seed)?);
+pub fn prepare(study: &Folder, copy: &Folder, plan: &RehearsalPlan) -> Result<(Materials, Cast)> {
+    let materials = study.materials()?;
+    let control = Population::with_mean(0.5)?;
     let cast = Cast {
-        seed,
-        populations: [control, control.improved_by(request.effect)?],
-        drop_out: request.drop_out,
+        seed: secrets::seed_or_fresh(plan.seed)?,
+        populations: [control, control.improved_by(plan.effect)?],
+        drop_out: plan.drop_out,
     };
     setup::refuse_errors(materials.flaws()?).map_err(|error| study.located(error))?;
     materials.files.write(&copy.path)?;
     files::write_text(&copy.path.join(settings::NAME), &Settings::fresh_text()?)?;
-    setup::register_as(Kind::Rehearsal, copy, &materials, Seed::chosen_or_fresh(request.seed)?)?;
+    setup::register_as(StudyKind::Rehearsal, copy, &materials, Seed::chosen_or_fresh(plan.seed)?)?;
     Ok((materials, cast))
 }
 
@@ -122,49 +118,59 @@ impl Cast {
 impl Volunteer {
     /// An answer to the consent page or to the screening.
     pub fn introduction(&self, protocol: &Protocol, random: &mut Random) -> Reply {
-        let mut reply = Reply::default().with("consent", 1 + u8::from(random.random_bool(DECLINE)));
+        let consent = if random.random_bool(DECLINE) { 2 } else { 1 };
+        let mut reply = Reply::default().with("consent", consent);
+        let chance_of_any_answer = (2.0 * INELIGIBLE / protocol.screening.len() as f64).min(1.0);
         for question in &protocol.screening {
-            let may_be_ineligible =
-                random.random_bool((2.0 * INELIGIBLE / protocol.screening.len() as f64).min(1.0));
-            let options = (1..)
-                .zip(&question.options)
-                .filter(|(_, option)| may_be_ineligible || !question.ineligible.contains(option));
-            let number =
-                question.range.map(|[lowest, highest]| random.random_range(lowest..=highest));
-            reply = reply.with_any(
-                &question.field(),
-                number.or_else(|| options.choose(random).map(|(place, _)| place)),
-            );
+            let may_be_ineligible = random.random_bool(chance_of_any_answer);
+            let is_allowed = |option| may_be_ineligible || !question.ineligible.contains(option);
+            let answer = match question.range {
+                Some([lowest, highest]) => Some(random.random_range(lowest..=highest)),
+                None => {
+                    let options =
+                        (1..).zip(&question.options).filter(|(_, option)| is_allowed(option));
+                    options.choose(random).map(|(number, _)| number)
+                }
+            };
+            reply = reply.with_any(&question.field(), answer);
         }
         reply
     }
 
-    /// A noisy best guess, in a range just wide enough to hold the answer with this volunteer's chance.
+    /// An answer to the item or attention check with that id.
     pub fn answer(&self, items: &Items, id: &str, stage: Stage, random: &mut Random) -> Reply {
-        let trained = usize::from(self.is_trained && stage > Stage::Module);
-        let values = match (
-            items.find(id),
-            items.checks.iter().find(|check| check.id == id && self.is_attentive),
-        ) {
-            (Some(item), _) => {
-                let reach =
-                    Normal::standard().inverse_cdf((1.0 + self.chances[trained].min(0.9999)) / 2.0);
-                let noise: f64 = random.sample(StandardNormal);
-                let values = [noise - reach, noise, noise + reach].map(|off| match item.scale {
-                    _ if item.is_bayesian() => {
-                        (item.answer + off * BAYESIAN_ERRORS[trained]).clamp(0.0, 100.0)
-                    }
-                    Scale::Log => item.answer * (off * 0.4).exp(),
-                    Scale::Linear => item.answer + off * (item.answer.abs() / 4.0).clamp(1.0, 20.0),
-                });
-                values.map(|value| to_figures(value, 4))
-            }
-            (_, Some(check)) => [check.low, check.guess, check.high],
-            _ => [0.0; 3],
+        let guess = if let Some(item) = items.find(id) {
+            self.guess(item, stage, random)
+        } else if self.is_attentive
+            && let Some(check) = items.checks.iter().find(|check| check.id == id)
+        {
+            check.wanted()
+        } else {
+            Guess { low: 0.0, guess: 0.0, high: 0.0 }
         };
-        ["low", "guess", "high"]
-            .into_iter()
-            .zip(values)
-            .fold(Reply::default(), |reply, (name, value)| reply.with(name, value))
+        Reply::default().with("low", guess.low).with("guess", guess.guess).with("high", guess.high)
+    }
+
+    /// A noisy best guess, in a range just wide enough to hold the answer with their chance.
+    fn guess(&self, item: &Item, stage: Stage, random: &mut Random) -> Guess {
+        let trained = usize::from(self.is_trained && stage > Stage::Module);
+        let chance = self.chances[trained].min(0.9999);
+        let reach = Normal::standard().inverse_cdf((1.0 + chance) / 2.0);
+        let noise: f64 = random.sample(StandardNormal);
+        let value_at = |deviations: f64| {
+            let value = if item.is_bayesian() {
+                (item.answer + deviations * BAYESIAN_ERRORS[trained]).clamp(0.0, 100.0)
+            } else if item.scale == Scale::Log {
+                item.answer * (deviations * 0.4).exp()
+            } else {
+                item.answer + deviations * (item.answer.abs() / 4.0).clamp(1.0, 20.0)
+            };
+            to_figures(value, 4)
+        };
+        Guess {
+            low: value_at(noise - reach),
+            guess: value_at(noise),
+            high: value_at(noise + reach),
+        }
     }
 }

@@ -16,9 +16,9 @@ use crate::{
     text::{counted, listed, one_line},
     trial::{
         allocation::Seed,
-        flow::Page,
+        flow::StudyPage,
         materials::{self, Files, Materials, Settings, files, settings},
-        study::{Kind, Registration, SCHEMA, Study},
+        study::{Registration, SCHEMA, Study, StudyKind},
         verdict::Verdict,
     },
 };
@@ -47,16 +47,6 @@ pub struct Registered {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(clap::Args)]
-pub struct AmendRequest {
-    /// Why the study is changing; the report prints it
-    #[arg(long, visible_alias = "why", value_name = "TEXT")]
-    reason: String,
-    /// Stop enrolment and every open follow-up, so that the study can be locked early
-    #[arg(long)]
-    close: bool,
-}
-
 #[derive(Serialize)]
 pub struct Amended {
     pub hash: String,
@@ -74,7 +64,7 @@ pub struct Restored {
 }
 
 #[derive(Template)]
-#[template(path = "trial/preregistration.md")]
+#[template(path = "trial/preregistration.md", whitespace = "preserve")]
 struct Preregistration<'a> {
     materials: &'a Materials,
     registration: Registration<'a>,
@@ -98,19 +88,19 @@ pub fn check(folder: &Folder) -> Result<Checked> {
         Ok(materials) => problems(folder, &materials)?,
         Err(error) => vec![folder.located(error).into_diagnostic()],
     };
-    diagnostics.extend(
-        [folder.settings().err(), folder.excluded_ids().err()]
-            .into_iter()
-            .flatten()
-            .map(Error::into_diagnostic),
-    );
-    if folder.is_registered()? {
-        diagnostics.extend(folder.read(|_, _| Ok(())).err().map(Error::into_diagnostic));
+    if let Err(error) = folder.settings() {
+        diagnostics.push(error.into_diagnostic());
     }
-    Ok(Checked {
-        ok: diagnostics.iter().all(|problem| problem.severity < Severity::Error),
-        diagnostics,
-    })
+    if let Err(error) = folder.excluded_ids() {
+        diagnostics.push(error.into_diagnostic());
+    }
+    if folder.is_registered()?
+        && let Err(error) = folder.refuse_if_changed()
+    {
+        diagnostics.push(error.into_diagnostic());
+    }
+    let ok = diagnostics.iter().all(|problem| problem.severity < Severity::Error);
+    Ok(Checked { ok, diagnostics })
 }
 
 pub fn register(folder: &Folder) -> Result<Registered> {
@@ -119,12 +109,12 @@ pub fn register(folder: &Folder) -> Result<Registered> {
     folder.refuse_fixed_clock()?;
     Ok(Registered {
         warnings,
-        ..register_as(Kind::Registered, folder, &materials, Seed::fresh()?)?
+        ..register_as(StudyKind::Registered, folder, &materials, Seed::fresh()?)?
     })
 }
 
 pub fn register_as(
-    kind: Kind,
+    kind: StudyKind,
     folder: &Folder,
     materials: &Materials,
     seed: Seed,
@@ -137,7 +127,8 @@ pub fn register_as(
             ));
         }
         let study = Study::register(database, kind, &materials.files, seed, folder.clock.now())?;
-        let (history, file) = (study.history()?, folder.path.join(PREREGISTRATION));
+        let history = study.history()?;
+        let file = folder.path.join(PREREGISTRATION);
         let registration = history
             .registration()
             .ok_or_else(|| storage::damaged("the registration was not kept"))?;
@@ -152,8 +143,9 @@ pub fn register_as(
     })
 }
 
-pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
-    let reason = one_line(&request.reason);
+/// With `closes`, enrolment and every open follow-up stop.
+pub fn amend(folder: &Folder, reason: &str, closes: bool) -> Result<Amended> {
+    let reason = one_line(reason);
     if reason.is_empty() || reason.chars().count() > LONGEST_REASON {
         return Err(Error::new(
             Code::BadValue,
@@ -161,9 +153,11 @@ pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
             Remedy::new("Give one with {}.", [Change::Use(Control::Reason)]),
         ));
     }
-    let (mut database, new, now) = (folder.database()?, folder.materials()?, folder.clock.now());
+    let mut database = folder.database()?;
+    let new = folder.materials()?;
+    let now = folder.clock.now();
     storage::write(&mut database, |database| {
-        let study = Study::of(database)?;
+        let study = Study::open(database)?;
         if study.history()?.data_hash().is_some() {
             return Err(wrong_stage(
                 "a locked study cannot be amended",
@@ -172,29 +166,34 @@ pub fn amend(folder: &Folder, request: AmendRequest) -> Result<Amended> {
         }
         // A later release's drills may overlap a registered item, which must not bar every amendment.
         let old = Materials::parse(study.files()?)?;
-        let (known, mut flaws) = (old.flaws()?, problems(folder, &new)?);
+        let known = old.flaws()?;
+        let mut flaws = problems(folder, &new)?;
         flaws.retain(|flaw| known.iter().all(|old| old.message != flaw.message));
         refuse_errors(flaws)?;
-        refuse_unsafe_change(&study, [&old, &new], now)?;
+        refuse_reopening(&study, &old, &new, now)?;
+        refuse_unsafe_change(&study, &new)?;
+
         let changed = files::differences(&old.files.listing(), &new.files.listing());
-        let hash = study.amend(&new.files, &reason, request.close, now)?;
+        let hash = study.amend(&new.files, &reason, closes, now)?;
         let lines = study.amendments()?.pop().map(|amendment| amendment.lines).unwrap_or_default();
-        Ok(Amended { hash, changed, lines, closed: request.close || study.is_closed })
+        Ok(Amended { hash, changed, lines, closed: closes || study.is_closed })
     })
 }
 
 pub fn restore(folder: &Folder) -> Result<Restored> {
-    let Files(registered) = Study::of(&folder.database()?)?.files()?;
-    let (mut restored, mut kept) = (Vec::new(), Vec::new());
+    let Files(registered) = Study::open(&folder.database()?)?.files()?;
+    let mut restored = Vec::new();
+    let mut kept = Vec::new();
     for (name, text) in registered {
         let path = folder.path.join(&name);
         if files::read_text(&path, materials::MOST_MEBIBYTES).is_ok_and(|present| present == text) {
             continue;
         }
-        let free = (1u32..)
-            .map(|number| path.with_added_extension(format!("changed-{number}")))
-            .find(|aside| !aside.exists());
-        if let Some(aside) = free.filter(|_| path.exists()) {
+        let mut names =
+            (1u32..).map(|number| path.with_added_extension(format!("changed-{number}")));
+        if path.exists()
+            && let Some(aside) = names.find(|aside| !aside.exists())
+        {
             std::fs::rename(&path, &aside).map_err(|cause| Error::io("move", &path, &cause))?;
             kept.push(aside.display().to_string());
         }
@@ -225,35 +224,41 @@ pub fn refuse_errors(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>> {
     Err(first.with_hint(remedy))
 }
 
-fn refuse_unsafe_change(
+fn refuse_reopening(
     study: &Study<'_>,
-    [old, new]: [&Materials; 2],
+    old: &Materials,
+    new: &Materials,
     now: Timestamp,
 ) -> Result<()> {
-    let (everyone, before, after) =
-        (study.everyone()?, study.conditions(old, now)?, study.conditions(new, now)?);
-    let participants = || everyone.iter().map(|person| &person.participant);
-    if participants().any(|one| {
-        matches!(one.page(before), Page::Lapsed) && !matches!(one.page(after), Page::Lapsed)
-    }) {
-        return Err(wrong_stage(
-            "more time would reopen the tests of someone who may have read the debrief",
-            "Leave the time limits as they were.",
-        ));
+    let before = study.conditions(old, now)?;
+    let after = study.conditions(new, now)?;
+    for person in study.everyone()? {
+        let has_lapsed =
+            |conditions| matches!(person.participant.page(conditions), StudyPage::Lapsed);
+        if has_lapsed(before) && !has_lapsed(after) {
+            let message =
+                "more time would reopen the tests of someone who may have read the debrief";
+            return Err(wrong_stage(message, "Leave the time limits as they were."));
+        }
     }
-    if participants().all(|one| one.stage < Stage::PreTest) {
+    Ok(())
+}
+
+fn refuse_unsafe_change(study: &Study<'_>, new: &Materials) -> Result<()> {
+    if study.everyone()?.iter().all(|person| person.participant.stage < Stage::PreTest) {
         return Ok(());
     }
-    // Every version that people have met counts, or two small amendments could add up to a forbidden one.
-    let (history, mut versions) = (study.history()?, study.versions()?);
-    let in_use =
+    // Every version that people have met counts, or two small amendments could add up to a
+    // forbidden one.
+    let mut versions = study.versions()?;
+    let never_met =
         study.amendments()?.iter().take_while(|amendment| amendment.randomised == 0).count();
-    for files in history.versions().skip(in_use).filter_map(|(hash, _)| versions.remove(hash)) {
-        if let Some(what) = Materials::parse(files)?.unsafe_change(new) {
-            return Err(wrong_stage(
-                format!("{what} cannot change once someone has begun"),
-                "Undo that change, or start a new study.",
-            ));
+    for (hash, _) in study.history()?.versions().skip(never_met) {
+        if let Some(files) = versions.remove(hash)
+            && let Some(what) = Materials::parse(files)?.unsafe_change(new)
+        {
+            let message = format!("{what} cannot change once someone has begun");
+            return Err(wrong_stage(message, "Undo that change, or start a new study."));
         }
     }
     Ok(())

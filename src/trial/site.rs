@@ -22,9 +22,9 @@ use crate::{
     trial::{
         Exits,
         allocation::{Arm, Seed},
-        flow::{Page, Participant},
+        flow::{Participant, StudyPage},
         materials::{self, Materials, Settings},
-        study::{Kind, Person, Platform, SCHEMA, Study},
+        study::{Person, Platform, SCHEMA, Study, StudyKind},
         withdrawal_screen,
     },
 };
@@ -35,14 +35,25 @@ const WITHDRAWN: &str = "withdrawn";
 
 /// A study that is open to visitors. It serves the files in its database, never those in the folder.
 pub struct Site {
-    pub kind: Kind,
+    pub kind: StudyKind,
     settings: Settings,
     /// Where the excluded ids are. A preview has none.
     folder: Option<Folder>,
-    /// By hash, so that an amendment takes effect without a restart.
-    materials: Mutex<(String, Arc<Materials>)>,
+    materials: Mutex<InForce>,
     /// Set from an erasure until the files have been rewritten, so that a second try finishes the first.
     owes_scrub: AtomicBool,
+}
+
+/// A site, and the database that each of its functions must be given.
+pub struct OpenSite {
+    pub site: Site,
+    pub database: Connection,
+}
+
+/// The materials are kept with their hash, so that an amendment takes effect without a restart.
+struct InForce {
+    hash: String,
+    materials: Arc<Materials>,
 }
 
 pub struct Showing {
@@ -51,107 +62,108 @@ pub struct Showing {
     pub can_withdraw: bool,
 }
 
-impl Site {
-    pub fn registered(folder: &Folder) -> Result<(Self, Connection)> {
-        folder.read(|_, _| Ok(()))?;
+impl OpenSite {
+    pub fn registered(folder: &Folder) -> Result<Self> {
+        folder.refuse_if_changed()?;
         folder.excluded_ids()?;
-        Self::open(folder.database()?, folder.settings()?, Some(folder.clone()))
+        Self::new(folder.database()?, folder.settings()?, Some(folder.clone()))
     }
 
     /// Each start takes up the folder's files as they then are, since a pilot is for changing them.
-    pub fn pilot(folder: &Folder, seed: Option<u64>) -> Result<(Self, Connection)> {
-        let ((materials, _), settings) = (setup::fit_materials(folder)?, folder.settings()?);
-        let (mut database, now) =
-            (SCHEMA.open(&folder.path.join(PILOT_DATABASE))?, folder.clock.now());
-        storage::write(&mut database, |database| match Study::find(database)? {
-            None => Study::register(
+    pub fn pilot(folder: &Folder, seed: Option<u64>) -> Result<Self> {
+        let (materials, _) = setup::fit_materials(folder)?;
+        let settings = folder.settings()?;
+        let now = folder.clock.now();
+        let mut database = SCHEMA.open(&folder.path.join(PILOT_DATABASE))?;
+        storage::write(&mut database, |database| {
+            if let Some(study) = Study::find(database)? {
+                return restart_pilot(&study, &materials, now);
+            }
+            Study::register(
                 database,
-                Kind::Pilot,
+                StudyKind::Pilot,
                 &materials.files,
                 Seed::chosen_or_fresh(seed)?,
                 now,
-            )
-            .map(drop),
-            Some(study) if study.files()? != materials.files => {
-                let answered = study.dataset()?.answers;
-                let old = Materials::parse(study.files()?)?;
-                if let Some(id) = old
-                    .items
-                    .replaced_in(&materials.items)
-                    .filter(|id| answered.iter().any(|answer| answer.item == *id))
-                {
-                    return Err(wrong_stage(
-                        format!("the pilot has answers to another question called {id}"),
-                        "Give the new question a new id.",
-                    ));
-                }
-                study.amend(&materials.files, "The pilot was restarted.", false, now).map(drop)
-            }
-            Some(_) => Ok(()),
+            )?;
+            Ok(())
         })?;
-        Self::open(database, settings, Some(folder.clone()))
+        Self::new(database, settings, Some(folder.clone()))
     }
 
-    pub fn preview(folder: &Folder) -> Result<(Self, Connection)> {
+    pub fn preview(folder: &Folder) -> Result<Self> {
         let database = SCHEMA.open_in_memory()?;
-        Study::register(
-            &database,
-            Kind::Preview,
-            &folder.materials()?.files,
-            Seed::fresh()?,
-            folder.clock.now(),
-        )?;
+        let files = folder.materials()?.files;
+        Study::register(&database, StudyKind::Preview, &files, Seed::fresh()?, folder.clock.now())?;
         // The real codes and the real platform have no place in a preview.
-        Self::open(database, Settings::parse(&Settings::fresh_text()?)?, None)
+        Self::new(database, Settings::parse(&Settings::fresh_text()?)?, None)
     }
 
-    fn open(
-        database: Connection,
-        settings: Settings,
-        folder: Option<Folder>,
-    ) -> Result<(Self, Connection)> {
-        let study = Study::of(&database)?;
-        let (kind, materials) = (
-            study.kind,
-            Mutex::new((study.hash.clone(), Arc::new(Materials::parse(study.files()?)?))),
-        );
-        Ok((Self { kind, settings, folder, materials, owes_scrub: false.into() }, database))
+    fn new(database: Connection, settings: Settings, folder: Option<Folder>) -> Result<Self> {
+        let study = Study::open(&database)?;
+        let materials = Mutex::new(InForce::read(&study)?);
+        let site = Site { kind: study.kind, settings, folder, materials, owes_scrub: false.into() };
+        Ok(Self { site, database })
     }
+}
 
+fn restart_pilot(study: &Study<'_>, new: &Materials, now: Timestamp) -> Result<()> {
+    let old_files = study.files()?;
+    if old_files == new.files {
+        return Ok(());
+    }
+    let answers = study.dataset()?.answers;
+    if let Some(id) = Materials::parse(old_files)?.items.replaced_in(&new.items)
+        && answers.iter().any(|answer| answer.item == id)
+    {
+        let message = format!("the pilot has answers to another question called {id}");
+        return Err(wrong_stage(message, "Give the new question a new id."));
+    }
+    study.amend(&new.files, "The pilot was restarted.", false, now)?;
+    Ok(())
+}
+
+impl InForce {
+    fn read(study: &Study<'_>) -> Result<Self> {
+        Ok(Self {
+            hash: study.hash.clone(),
+            materials: Arc::new(Materials::parse(study.files()?)?),
+        })
+    }
+}
+
+impl Site {
     pub fn latest_materials(&self) -> Arc<Materials> {
-        self.materials.lock().unwrap_or_else(PoisonError::into_inner).1.clone()
+        self.materials.lock().unwrap_or_else(PoisonError::into_inner).materials.clone()
     }
 
-    /// The token of whoever this is: by their platform id, or the token that their browser kept, or a new one.
+    /// The token of whoever this is: by their platform id, or the token that their browser kept,
+    /// or a new one.
     pub fn arrive(
         &self,
         database: &Connection,
         platform: &Platform,
         kept_token: Option<&str>,
     ) -> Result<String> {
-        let study = Study::of(database)?;
-        let refuse = |code, message: String| {
-            Err(Error::new(
-                code,
-                message,
-                "Open the study from your platform's own link, or write to the researcher.",
-            ))
-        };
-        if let Some(odd) = [&platform.id, &platform.study, &platform.session]
-            .into_iter()
-            .flatten()
-            .find(|id| !materials::is_id(id))
-        {
-            return refuse(
-                Code::BadName,
-                format!("the link holds {}, which is not a platform's id", quoted(odd)),
-            );
+        const HINT: &str =
+            "Open the study from your platform's own link, or write to the researcher.";
+        let study = Study::open(database)?;
+        for id in [&platform.id, &platform.study, &platform.session].into_iter().flatten() {
+            if !materials::is_id(id) {
+                let message =
+                    format!("the link holds {}, which is not a platform's id", quoted(id));
+                return Err(Error::new(Code::BadName, message, HINT));
+            }
+        }
+        if platform.id.is_none() && !self.settings.open_link {
+            return Err(Error::new(
+                Code::Forbidden,
+                "the link does not hold your platform id",
+                HINT,
+            ));
         }
         let known = match (&platform.id, kept_token) {
             (Some(id), _) => study.with_platform_id(id)?,
-            _ if !self.settings.open_link => {
-                return refuse(Code::Forbidden, "the link does not hold your platform id".into());
-            }
             (None, Some(token)) => study.with_token(token)?,
             (None, None) => None,
         };
@@ -170,11 +182,12 @@ impl Site {
         stage: Stage,
         now: Timestamp,
     ) -> Result<String> {
-        let study = Study::of(database)?;
+        let study = Study::open(database)?;
         let token = study.enrol(&Platform::default())?;
         let participant =
             Participant { arm: Some(arm), stage, ..find(&study, &token)?.participant };
-        study.advance(participant, &[], &*self.materials(&study)?, now).map(|()| token)
+        study.advance(participant, &[], &*self.materials(&study)?, now)?;
+        Ok(token)
     }
 
     /// `address` is the participant's own, in full.
@@ -185,20 +198,20 @@ impl Site {
         address: &str,
         now: Timestamp,
     ) -> Result<Showing> {
-        let (study, stand_in) = (Study::of(database)?, |ending| Participant {
-            ending: Some(ending),
-            ..Participant::default()
-        });
+        let study = Study::open(database)?;
+        let stand_in = |ending| Participant { ending: Some(ending), ..Participant::default() };
         let (participant, is_from_platform) = match token {
             CLOSED => (stand_in(Ending::Full), true),
             WITHDRAWN => (stand_in(Ending::Withdrew), false),
-            _ => find(&study, token)
-                .map(|person| (person.participant, person.platform_id.is_some()))?,
+            _ => {
+                let person = find(&study, token)?;
+                (person.participant, person.platform_id.is_some())
+            }
         };
         let materials = self.materials(&study)?;
         let conditions = study.conditions(&materials, now)?;
         let in_module = match participant.page(conditions) {
-            Page::Lesson(_) => study.responses(participant.id, Stage::Module)?,
+            StudyPage::Lesson(_) => study.responses(participant.id, Stage::Module)?,
             _ => Vec::new(),
         };
         let exits = Exits {
@@ -222,23 +235,23 @@ impl Site {
         reply: &Reply,
         now: Timestamp,
     ) -> Result<()> {
-        let study = Study::of(database)?;
-        let (Person { mut participant, platform_id, .. }, materials) =
-            (find(&study, token)?, self.materials(&study)?);
-        if reply.given("turn") != Some(&participant.turn())
-            || participant.ending.is_some()
-            || study.is_closed
-        {
+        let study = Study::open(database)?;
+        let Person { mut participant, platform_id, .. } = find(&study, token)?;
+        let materials = self.materials(&study)?;
+        let is_stale = reply.given("turn") != Some(&participant.turn());
+        if is_stale || participant.ending.is_some() || study.is_closed {
             return Ok(());
         }
-        let is_listed = participant.stage == Stage::Screening
-            && platform_id.map(|id| self.excludes(&id)).transpose()? == Some(true);
+        let is_listed = match platform_id {
+            Some(id) if participant.stage == Stage::Screening => self.excludes(&id)?,
+            _ => false,
+        };
         let answers = participant.respond(reply, study.conditions(&materials, now)?, is_listed)?;
         study.advance(participant, &answers, &materials, now)
     }
 
     pub fn offer_withdrawal(&self, database: &Connection, token: &str) -> Result<Showing> {
-        let study = Study::of(database)?;
+        let study = Study::open(database)?;
         find(&study, token)?;
         Ok(Showing {
             screen: withdrawal_screen(&*self.materials(&study)?),
@@ -250,10 +263,9 @@ impl Site {
     /// Gives the token to show next. After the lock, the participant's own no longer exists.
     pub fn withdraw(&self, database: &mut Connection, token: &str) -> Result<String> {
         let is_still_known = storage::write(database, |database| {
-            let study = Study::of(database)?;
-            if let Some(person) = study
-                .with_token(token)?
-                .filter(|person| person.participant.ending != Some(Ending::Withdrew))
+            let study = Study::open(database)?;
+            if let Some(person) = study.with_token(token)?
+                && person.participant.ending != Some(Ending::Withdrew)
             {
                 self.owes_scrub.store(true, Ordering::Relaxed);
                 study.withdraw(&person.participant)?;
@@ -264,7 +276,7 @@ impl Site {
             storage::scrub(database)?;
             self.owes_scrub.store(false, Ordering::Relaxed);
         } else if !is_still_known {
-            find(&Study::of(database)?, token)?;
+            find(&Study::open(database)?, token)?;
         }
         Ok(if is_still_known { token } else { WITHDRAWN }.to_owned())
     }
@@ -273,19 +285,19 @@ impl Site {
     fn excludes(&self, id: &str) -> Result<bool> {
         let Some(folder) = &self.folder else { return Ok(false) };
         let pilot = folder.path.join(PILOT_DATABASE);
-        let was_piloted = self.kind != Kind::Pilot
+        let was_piloted = self.kind != StudyKind::Pilot
             && pilot.exists()
-            && Study::of(&SCHEMA.open(&pilot)?)?.with_platform_id(id)?.is_some();
+            && Study::open(&SCHEMA.open(&pilot)?)?.with_platform_id(id)?.is_some();
         Ok(was_piloted
             || folder.excluded_ids()?.iter().any(|listed| listed.eq_ignore_ascii_case(id)))
     }
 
     fn materials(&self, study: &Study<'_>) -> Result<Arc<Materials>> {
         let mut cached = self.materials.lock().unwrap_or_else(PoisonError::into_inner);
-        if cached.0 != study.hash {
-            *cached = (study.hash.clone(), Arc::new(Materials::parse(study.files()?)?));
+        if cached.hash != study.hash {
+            *cached = InForce::read(study)?;
         }
-        Ok(cached.1.clone())
+        Ok(cached.materials.clone())
     }
 }
 

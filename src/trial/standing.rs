@@ -6,10 +6,10 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{
-    flow::{Conditions, Page, Participant},
+    flow::{Conditions, Participant, StudyPage},
     materials::Materials,
     stage::{Ending, Stage},
-    study::{Amendment, Study},
+    study::{Amendment, History, Study},
 };
 use crate::{Result, keyword::keywords};
 
@@ -94,16 +94,16 @@ pub struct Status {
 }
 
 impl State {
-    pub fn of(participant: &Participant, conditions: Conditions<'_>) -> Self {
+    pub fn new(participant: &Participant, conditions: Conditions<'_>) -> Self {
         match (participant.page(conditions), participant.stage) {
-            (Page::Ended(Ending::Declined), _) => Self::Declined,
-            (Page::Ended(Ending::Ineligible), _) => Self::Ineligible,
-            (Page::Ended(Ending::Full), _) => Self::TurnedAway,
-            (Page::Ended(Ending::Withdrew), _) => Self::Withdrew,
-            (Page::Finished, _) => Self::Finished,
-            (Page::Lapsed, Stage::FollowUp) => Self::MissedFollowUp,
-            (Page::Lapsed, _) => Self::DroppedOut,
-            (Page::Interlude, _) => Self::Waiting,
+            (StudyPage::Ended(Ending::Declined), _) => Self::Declined,
+            (StudyPage::Ended(Ending::Ineligible), _) => Self::Ineligible,
+            (StudyPage::Ended(Ending::Full), _) => Self::TurnedAway,
+            (StudyPage::Ended(Ending::Withdrew), _) => Self::Withdrew,
+            (StudyPage::Finished, _) => Self::Finished,
+            (StudyPage::Lapsed, Stage::FollowUp) => Self::MissedFollowUp,
+            (StudyPage::Lapsed, _) => Self::DroppedOut,
+            (StudyPage::Interlude, _) => Self::Waiting,
             (_, Stage::FollowUp) => Self::FollowUpOpen,
             (_, Stage::Module | Stage::PostTest) => Self::InMainPart,
             _ => Self::Starting,
@@ -133,43 +133,54 @@ impl Errand {
 }
 
 impl Status {
-    pub fn of(study: &Study<'_>, materials: &Materials, now: Timestamp) -> Result<Self> {
-        let (conditions, history, everyone) =
-            (study.conditions(materials, now)?, study.history()?, study.everyone()?);
-        let people: Vec<_> = everyone
-            .iter()
-            .map(|person| (&person.participant, State::of(&person.participant, conditions)))
-            .collect();
-        let open = || people.iter().filter(|(_, state)| state.is_open());
-        let is_lost = |(person, state): &&(&Participant, State)| {
-            person.slot.is_some() && matches!(state, State::DroppedOut | State::Withdrew)
-        };
+    pub fn new(study: &Study<'_>, materials: &Materials, now: Timestamp) -> Result<Self> {
+        let conditions = study.conditions(materials, now)?;
+        let everyone = study.everyone()?;
+        let mut states: BTreeMap<_, _> =
+            State::ALL.iter().map(|state| (state.as_str(), 0)).collect();
+        let mut lost = 0;
+        let mut still_open = 0;
+        let mut last_follow_up_closes = None;
+        for participant in everyone.iter().map(|person| &person.participant) {
+            let state = State::new(participant, conditions);
+            *states.entry(state.as_str()).or_default() += 1;
+            if participant.slot.is_some() && matches!(state, State::DroppedOut | State::Withdrew) {
+                lost += 1;
+            }
+            if state.is_open() {
+                still_open += 1;
+                let closes = participant.window(materials).map(|window| window.closes);
+                last_follow_up_closes = closes.max(last_follow_up_closes);
+            }
+        }
         Ok(Self {
             title: materials.protocol.title.clone(),
-            phase: match history.data_hash() {
-                _ if history.is_unblinded() => Phase::Unblinded,
-                _ if history.is_analysed() => Phase::Analysed,
-                Some(_) => Phase::Locked,
-                None if !(conditions.is_full || conditions.is_closed) => Phase::Recruiting,
-                None if open().next().is_some() => Phase::FollowingUp,
-                None => Phase::ReadyToLock,
-            },
-            arrived: people.len(),
+            phase: phase(&study.history()?, conditions, still_open),
+            arrived: everyone.len(),
             randomised: study.randomised()?,
             target: materials.protocol.sample.randomised,
-            lost: people.iter().filter(is_lost).count(),
-            still_open: open().count(),
-            states: State::ALL
-                .iter()
-                .map(|state| {
-                    (state.as_str(), people.iter().filter(|(_, own)| own == state).count())
-                })
-                .collect(),
-            last_follow_up_closes: open()
-                .filter_map(|(person, _)| Some(person.window(materials)?[1]))
-                .max(),
+            lost,
+            still_open,
+            states,
+            last_follow_up_closes,
             hash: study.hash.clone(),
             amendments: study.amendments()?,
         })
+    }
+}
+
+fn phase(history: &History, conditions: Conditions<'_>, still_open: usize) -> Phase {
+    if history.is_unblinded() {
+        Phase::Unblinded
+    } else if history.is_analysed() {
+        Phase::Analysed
+    } else if history.data_hash().is_some() {
+        Phase::Locked
+    } else if !conditions.is_full && !conditions.is_closed {
+        Phase::Recruiting
+    } else if still_open > 0 {
+        Phase::FollowingUp
+    } else {
+        Phase::ReadyToLock
     }
 }

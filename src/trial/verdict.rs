@@ -55,7 +55,9 @@ impl Rule {
 
     /// The verdict when both gates are passed.
     pub fn reading(self, difference: Interval) -> Verdict {
-        let (low, high, effect) = (difference.low(), difference.high(), self.smallest_effect);
+        let low = difference.low();
+        let high = difference.high();
+        let effect = self.smallest_effect;
         if high <= -effect + TOLERANCE {
             Verdict::ImprovesBySmallestEffect
         } else if high < -TOLERANCE {

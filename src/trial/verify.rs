@@ -1,12 +1,17 @@
 //! Rechecking a study from its public export alone.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 
 use super::{
     export::{ITEMS, MANIFEST, MATERIALS, Manifest, Published, REPLACED, item_table},
+    materials::Protocol,
     seal::{data_hash, sealed_hash},
+    study::Registration,
 };
 use crate::{
     Code, Error, Result, secrets,
@@ -16,7 +21,7 @@ use crate::{
         analysis::{Analysis, regression::Estimate},
         dataset::{Dataset, OPEN_FILES, SEALED_FILES},
         materials::{Files, Materials, files},
-        study::{Amendment, History, Kind, Versions},
+        study::{Amendment, History, StudyKind, Versions},
         verdict::Verdict,
     },
 };
@@ -39,178 +44,214 @@ pub struct Verified {
     pub primary: Option<Estimate>,
 }
 
+/// An export whose history has been found to be one that a study can have.
+struct Export<'a> {
+    folder: &'a Path,
+    manifest: &'a Manifest,
+    registration: Registration<'a>,
+}
+
 pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
-    let places = [
-        path.to_owned(),
-        path.join("export"),
-        path.parent().filter(|_| path.ends_with(MANIFEST)).unwrap_or(path).to_owned(),
-    ];
-    let folder = places.into_iter().find(|folder| folder.join(MANIFEST).is_file());
-    let folder = folder.ok_or_else(|| {
-        Error::new(
-            Code::NoStudy,
-            format!("{} holds no {MANIFEST}", path.display()),
-            "Name a folder that `calibrant trial export` wrote.",
-        )
-    })?;
-    let Manifest { history, simulated, rows, sha256, sealed_hash: sealed, result, .. } =
-        Manifest::read(&folder)?;
-    history.check_version()?;
-    let registration = history
-        .registration()
-        .ok_or_else(|| failed("the history does not start with a registration"))?;
-    require(
-        history.is_in_order() && simulated == (registration.kind == Kind::Rehearsal),
-        "the history is not one that a study can have",
-    )?;
-    require(
-        history.versions().all(|(hash, files)| hash == registration.hash_of(files)),
-        "a version's files do not give its hash",
-    )?;
-    let (in_force, listing) =
-        history.versions().last().ok_or_else(|| failed("the history has no version"))?;
+    let folder = export_folder(path)?;
+    let manifest = Manifest::read(&folder)?;
+    let export =
+        Export { folder: &folder, manifest: &manifest, registration: checked_history(&manifest)? };
 
-    let study_files = Materials::read_files(&folder.join(MATERIALS))?;
-    unchanged(listing, &study_files.listing())?;
-    let amendments = history.amendments(&versions(&folder, &history, &study_files)?);
-    let materials = Materials::parse(study_files)?;
-    require(
-        files::read_text(&folder.join(ITEMS), MOST_MEBIBYTES)? == item_table(&materials)?,
-        "items.csv is not the registered answer key",
-    )?;
-    let mut checked = vec![format!(
-        "The protocol, items, modules and texts are as registered, with {}.",
-        counted(amendments.len(), "amendment")
-    )];
-    let mut hashes = BTreeMap::from([
-        ("registration", registration.hash.to_owned()),
-        ("seed", registration.seed_hash.to_owned()),
-    ]);
-    hashes.extend((in_force != registration.hash).then(|| ("amendment", in_force.to_owned())));
+    let (materials, amendments) = export.checked_materials()?;
+    let changes = counted(amendments.len(), "amendment");
+    let mut checked =
+        vec![format!("The protocol, items, modules and texts are as registered, with {changes}.")];
 
-    let open = Files::read(&folder, OPEN_FILES, MOST_MEBIBYTES)?;
-    let hidden = Files::read(
-        &folder,
-        SEALED_FILES.into_iter().filter(|_| result.is_some()),
-        MOST_MEBIBYTES,
-    )?;
-    unchanged(&sha256, &open.listing().into_iter().chain(hidden.listing()).collect())?;
-    let data = Dataset::parse(&open, &hidden)?;
-    let counts = data.row_counts().filter(|(name, _)| sha256.contains_key(*name));
-    require(
-        rows == counts.map(|(name, count)| (name.to_owned(), count)).collect(),
-        "the row counts are not the manifest's",
-    )?;
-    require(result.is_some() == history.is_unblinded(), "the result and the history disagree")?;
-    if let Some(locked) = history.data_hash() {
-        require(
-            locked == data_hash(sealed.as_deref().unwrap_or_default(), &history, &open.listing()),
-            "the rows or the amendments are not those that were locked",
-        )?;
+    let (data, sealed) = export.checked_rows()?;
+    if manifest.history.data_hash().is_some() {
         checked.push("The rows and the amendments are those that were locked.".to_owned());
-        hashes.insert("data", locked.to_owned());
     }
-    if let Some(published) = &result {
-        let seed = secrets::from_hex(&published.seed)
-            .map(Seed)
-            .filter(|seed| seed.commitment() == registration.seed_hash);
-        let seed = seed.ok_or_else(|| failed("the seed is not the one that was committed to"))?;
-        require(
-            sealed == Some(sealed_hash(seed, &hidden.listing())),
-            "the allocation or the module data are not those that were locked",
-        )?;
-        check_allocation(seed, &materials, &data)?;
-        check_result(published, &Analysis::of(&materials, &data))?;
-        checked.extend([
-            format!(
-                "The seed gives the arm of each of {}.",
-                counted(data.allocation.len(), "slot")
-            ),
-            "The registered analysis gives the published verdict.".to_owned(),
-        ]);
+    if let Some(published) = &manifest.result {
+        let seed = export.checked_seed(published, &sealed)?;
+        check_allocation(seed, &materials.protocol, &data)?;
+        check_result(published, &Analysis::run(materials.plan(), &data))?;
+        checked.push(format!(
+            "The seed gives the arm of each of {}.",
+            counted(data.allocation.len(), "slot")
+        ));
+        checked.push("The registered analysis gives the published verdict.".to_owned());
     }
-    let is_own = |hash: &str| {
-        hashes
-            .values()
-            .map(String::as_str)
-            .chain(history.versions().map(|(hash, _)| hash))
-            .any(|own| own.eq_ignore_ascii_case(hash.trim()))
-    };
-    if let Some(hash) = expected.iter().find(|hash| !is_own(hash)) {
-        return Err(failed(format!(
-            "{} is not the hash of this export's registration, seed or data",
-            quoted(hash)
-        )));
+
+    let hashes = export.hashes();
+    for hash in expected {
+        let versions = manifest.history.versions().map(|(hash, _)| hash);
+        let mut own = hashes.values().map(String::as_str).chain(versions);
+        let otherwise =
+            format!("{} is not the hash of this export's registration, seed or data", quoted(hash));
+        require(own.any(|own| own.eq_ignore_ascii_case(hash.trim())), otherwise)?;
     }
-    let (verdict, primary) =
-        result.map_or((None, None), |published| (Some(published.verdict), published.primary));
     Ok(Verified {
-        simulated,
+        simulated: manifest.simulated,
         checked,
         hashes,
         matches_published: !expected.is_empty(),
         amendments,
-        verdict,
-        primary,
+        verdict: manifest.result.as_ref().map(|published| published.verdict),
+        primary: manifest.result.as_ref().and_then(|published| published.primary),
     })
+}
+
+/// `path` may name the export, its manifest, or the study that holds it.
+fn export_folder(path: &Path) -> Result<PathBuf> {
+    let mut places = vec![path.to_owned(), path.join("export")];
+    if path.ends_with(MANIFEST) {
+        places.extend(path.parent().map(Path::to_owned));
+    }
+    places.into_iter().find(|folder| folder.join(MANIFEST).is_file()).ok_or_else(|| {
+        let message = format!("{} holds no {MANIFEST}", path.display());
+        Error::new(Code::NoStudy, message, "Name a folder that `calibrant trial export` wrote.")
+    })
+}
+
+fn checked_history(manifest: &Manifest) -> Result<Registration<'_>> {
+    let history = &manifest.history;
+    history.check_version()?;
+    let Some(registration) = history.registration() else {
+        return Err(failed("the history does not start with a registration"));
+    };
+    let is_rehearsal = registration.kind == StudyKind::Rehearsal;
+    require(
+        history.is_in_order() && manifest.simulated == is_rehearsal,
+        "the history is not one that a study can have",
+    )?;
+    for (hash, files) in history.versions() {
+        require(hash == registration.hash_of(files), "a version's files do not give its hash")?;
+    }
+    Ok(registration)
+}
+
+impl Export<'_> {
+    fn checked_materials(&self) -> Result<(Materials, Vec<Amendment>)> {
+        let history = &self.manifest.history;
+        let (_, in_force) =
+            history.versions().last().ok_or_else(|| failed("the history has no version"))?;
+        let files = Materials::read_files(&self.folder.join(MATERIALS))?;
+        unchanged(in_force, &files.listing())?;
+        let amendments = history.amendments(&versions(self.folder, history, &files)?);
+
+        let materials = Materials::parse(files)?;
+        let answer_key = files::read_text(&self.folder.join(ITEMS), MOST_MEBIBYTES)?;
+        require(
+            answer_key == item_table(&materials)?,
+            "items.csv is not the registered answer key",
+        )?;
+        Ok((materials, amendments))
+    }
+
+    /// The data, and the sealed files, of which a blind export has none.
+    fn checked_rows(&self) -> Result<(Dataset, Files)> {
+        let Manifest { history, rows, sha256, sealed_hash, result, .. } = self.manifest;
+        let open = Files::read(self.folder, OPEN_FILES, MOST_MEBIBYTES)?;
+        let mut sealed = Files::default();
+        if result.is_some() {
+            sealed = Files::read(self.folder, SEALED_FILES, MOST_MEBIBYTES)?;
+        }
+        unchanged(sha256, &open.listing().into_iter().chain(sealed.listing()).collect())?;
+
+        let data = Dataset::parse(&open, &sealed)?;
+        require(*rows == data.row_counts(sha256), "the row counts are not the manifest's")?;
+        require(result.is_some() == history.is_unblinded(), "the result and the history disagree")?;
+        if let Some(locked) = history.data_hash() {
+            let found =
+                data_hash(sealed_hash.as_deref().unwrap_or_default(), history, &open.listing());
+            require(locked == found, "the rows or the amendments are not those that were locked")?;
+        }
+        Ok((data, sealed))
+    }
+
+    fn checked_seed(&self, published: &Published, sealed: &Files) -> Result<Seed> {
+        let seed = match secrets::from_hex(&published.seed).map(Seed) {
+            Some(seed) if seed.commitment() == self.registration.seed_hash => seed,
+            _ => return Err(failed("the seed is not the one that was committed to")),
+        };
+        let is_as_locked = self.manifest.sealed_hash == Some(sealed_hash(seed, &sealed.listing()));
+        require(is_as_locked, "the allocation or the module data are not those that were locked")?;
+        Ok(seed)
+    }
+
+    fn hashes(&self) -> BTreeMap<&'static str, String> {
+        let history = &self.manifest.history;
+        let mut hashes = BTreeMap::new();
+        hashes.insert("registration", self.registration.hash.to_owned());
+        hashes.insert("seed", self.registration.seed_hash.to_owned());
+        if let Some((in_force, _)) = history.versions().last()
+            && in_force != self.registration.hash
+        {
+            hashes.insert("amendment", in_force.to_owned());
+        }
+        if let Some(locked) = history.data_hash() {
+            hashes.insert("data", locked.to_owned());
+        }
+        hashes
+    }
 }
 
 /// Every version's files: those still in force, and those that were replaced.
 fn versions(folder: &Path, history: &History, in_force: &Files) -> Result<Versions> {
     let current = in_force.listing();
-    let file = |(name, hash): (&String, &String)| {
-        if current.get(name) == Some(hash) {
-            return Ok((name.clone(), in_force.get(name).to_owned()));
+    let mut versions = Versions::new();
+    for (version, listing) in history.versions() {
+        let mut files = Files::default();
+        for (name, hash) in listing {
+            let text = if current.get(name) == Some(hash) {
+                in_force.get(name).to_owned()
+            } else {
+                replaced_file(folder, name, hash)?
+            };
+            files.0.insert(name.clone(), text);
         }
-        require(
-            secrets::from_hex::<32>(hash).is_some(),
-            "the history holds something that is not a hash",
-        )?;
-        let text =
-            files::read_text(&folder.join(REPLACED).join(format!("{hash}.txt")), MOST_MEBIBYTES)?;
-        require(
-            secrets::hashed(text.as_bytes()) == *hash,
-            format!("an earlier {} has changed", quoted(name)),
-        )
-        .map(|()| (name.clone(), text))
-    };
-    history
-        .versions()
-        .map(|(hash, listing)| {
-            Ok((hash.to_owned(), Files(listing.iter().map(file).collect::<Result<_>>()?)))
-        })
-        .collect()
+        versions.insert(version.to_owned(), files);
+    }
+    Ok(versions)
 }
 
-fn check_allocation(seed: Seed, materials: &Materials, data: &Dataset) -> Result<()> {
-    let (protocol, mut strata) = (&materials.protocol, BTreeMap::<_, Vec<_>>::new());
-    data.allocation.iter().for_each(|row| strata.entry(row.stratum).or_default().push(row));
+fn replaced_file(folder: &Path, name: &str, hash: &str) -> Result<String> {
+    require(
+        secrets::from_hex::<32>(hash).is_some(),
+        "the history holds something that is not a hash",
+    )?;
+    let text =
+        files::read_text(&folder.join(REPLACED).join(format!("{hash}.txt")), MOST_MEBIBYTES)?;
+    require(
+        secrets::hashed(text.as_bytes()) == hash,
+        format!("an earlier {} has changed", quoted(name)),
+    )?;
+    Ok(text)
+}
+
+fn check_allocation(seed: Seed, protocol: &Protocol, data: &Dataset) -> Result<()> {
+    let mut strata = BTreeMap::<_, Vec<_>>::new();
+    for row in &data.allocation {
+        strata.entry(row.stratum).or_default().push(row);
+    }
     let answers =
         data.demographics.iter().filter(|row| row.question == protocol.allocation.stratify_by);
     let answers: BTreeMap<_, _> = answers.map(|row| (row.participant, &row.answer)).collect();
+
     for (stratum, mut rows) in strata {
         rows.sort_by_key(|row| row.slot);
-        for ((slot, row), arm) in
-            (0..).zip(rows).zip(seed.arms(stratum, &protocol.allocation.block_sizes))
-        {
-            let is_in_stratum = answers
-                .get(&row.participant)
-                .is_none_or(|&answer| protocol.strata().get(stratum as usize) == Some(answer));
-            require(
-                row.slot == slot && row.arm == arm && is_in_stratum,
-                format!(
-                    "participant {} does not have the slot and arm that the seed gives",
-                    row.participant
-                ),
-            )?;
+        let option = protocol.strata().get(stratum as usize);
+        let arms = seed.arms(stratum, &protocol.allocation.block_sizes);
+        for (row, (slot, arm)) in rows.into_iter().zip((0..).zip(arms)) {
+            let is_in_stratum =
+                answers.get(&row.participant).is_none_or(|&answer| option == Some(answer));
+            if row.slot != slot || row.arm != arm || !is_in_stratum {
+                let who = row.participant;
+                return Err(failed(format!(
+                    "participant {who} does not have the slot and arm that the seed gives"
+                )));
+            }
         }
     }
     let randomised =
         data.participants.iter().filter(|row| row.randomised).map(|row| row.participant);
-    require(
-        randomised.eq(data.allocation.iter().map(|row| row.participant)),
-        "those randomised are not those with slots",
-    )
+    let with_slots = data.allocation.iter().map(|row| row.participant);
+    require(randomised.eq(with_slots), "those randomised are not those with slots")
 }
 
 fn check_result(published: &Published, analysis: &Analysis) -> Result<()> {

@@ -56,7 +56,8 @@ impl Server {
         let head = format!(
             "{request} HTTP/1.1\n{usual}{headers}Accept: application/json, text/event-stream\nConnection: close\n\n"
         );
-        let (mut stream, mut text) = (TcpStream::connect(&self.address).ok()?, String::new());
+        let mut stream = TcpStream::connect(&self.address).ok()?;
+        let mut text = String::new();
         stream.write_all(&[head.replace('\n', "\r\n").as_bytes(), body].concat()).ok()?;
         // A server that refuses a body unread may reset the connection after its answer.
         let _ = stream.read_to_string(&mut text);

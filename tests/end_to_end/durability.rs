@@ -36,8 +36,8 @@ fn large_ledger() -> Folder {
 #[test]
 fn a_kill_in_mid_save_leaves_the_old_file_or_the_new() {
     let folder = large_ledger();
-    let (temporary, line) =
-        (folder.path(".PREDICTIONS.md.tmp"), "- 2026-12-01 09:00 · human:sam · 60% · w\n");
+    let temporary = folder.path(".PREDICTIONS.md.tmp");
+    let line = "- 2026-12-01 09:00 · human:sam · 60% · w\n";
     folder.ok("forecast ship 60% --why w");
     for _ in 0..5 {
         let old = folder.read(LEDGER);

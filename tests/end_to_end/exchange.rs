@@ -35,7 +35,8 @@ fn each_source_is_added_once_and_scores_the_same_unimported() {
         ("metaculus.zip", [1, 1, 1, 4]),
         ("typed-list.md", [5, 0, 0, 5]),
     ] {
-        let (folder, files) = (started(), fixtures(names));
+        let folder = started();
+        let files = fixtures(names);
         assert_eq!(
             folder.json(&format!("import {files} --dry-run"))["forecasts"],
             want[3],
@@ -121,7 +122,8 @@ fn fatebook_options_make_one_question_only_if_they_exclude_each_other() {
 
 #[test]
 fn questions_asked_in_one_second_stay_apart_and_a_lone_update_invents_nothing() {
-    let (folder, header) = (started(), FATEBOOK.lines().next().unwrap());
+    let folder = started();
+    let header = FATEBOOK.lines().next().unwrap();
     let row = |word| FATEBOOK.lines().find(|line| line.contains(word)).unwrap();
     let coast = row("Coast").replace("0.7,2025-05-02", "0.9,2025-05-09");
     folder.write("a.csv", format!("{FATEBOOK}\n{coast}"));

@@ -164,7 +164,8 @@ fn one_bad_line_fails_the_check_but_not_a_report() {
             "180% · x\n\n# Will the printer",
         ),
     );
-    let (check, score) = (folder.run("check"), folder.run("score"));
+    let check = folder.run("check");
+    let score = folder.run("score");
     assert_eq!((check.status, score.status), (Some(1), Some(0)));
     assert_says(check.out, "PREDICTIONS.md:42:34");
     assert_says(score.out, "Left out: 1 that could not be read");
@@ -176,7 +177,8 @@ fn tidy_shows_its_change_before_it_makes_it() {
     let folder = Folder::with(LEDGER, include_str!("../fixtures/ledgers/agent-4.md"));
     let resolve = "resolve archivist-h yes --source news --early";
     assert_says(folder.refused(resolve, 1), "calibrant tidy");
-    let (text, score) = (folder.read(LEDGER), folder.json("score"));
+    let text = folder.read(LEDGER);
+    let score = folder.json("score");
     assert_says(folder.ok("tidy"), "+- id: archivist-ad");
     assert_eq!(folder.read(LEDGER), text);
     folder.ok("tidy --write");

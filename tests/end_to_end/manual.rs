@@ -115,7 +115,8 @@ fn the_sample_ledger_request_and_output_are_true() {
     let page = |wanted: &str| pages().into_iter().find(|(_, name)| name == wanted).unwrap().0;
     Folder::with(LEDGER, blocks(&page("docs/ledger.md"), "markdown")[0]).ok("check --strict");
     assert_says(Folder::new().ok("demo"), blocks(&page("README.md"), "text")[0]);
-    let (folder, serving) = (Folder::with_question(), page("docs/serving.md"));
+    let folder = Folder::with_question();
+    let serving = page("docs/serving.md");
     let body = serving.split("--json '").nth(1).unwrap().split('\'').next().unwrap();
     assert_eq!(Server::start(&folder, "").send("POST /api/v1/add_forecast", "", body).status, 200);
 }

@@ -77,11 +77,12 @@ fn someone_without_a_platform_id_gets_a_private_link_back() {
 #[test]
 fn a_kill_under_load_loses_no_acknowledged_answer() {
     let folder = Folder::with_quick_study(1000);
-    let (server, acknowledged) = (Server::of(folder.study_server("")), AtomicUsize::new(0));
+    let server = Server::of(folder.study_server(""));
+    let acknowledged = AtomicUsize::new(0);
     let done: Vec<Vec<String>> = thread::scope(|scope| {
         let client = |number: usize| {
-            let (visitor, acknowledged) =
-                (Visitor::arrive(&server, &format!("p{number}")), &acknowledged);
+            let visitor = Visitor::arrive(&server, &format!("p{number}"));
+            let acknowledged = &acknowledged;
             scope.spawn(move || {
                 let steps = std::iter::from_fn(|| visitor.step())
                     .take(90)
@@ -326,10 +327,8 @@ fn the_minimum_time_and_the_follow_up_window_are_kept_to_the_second() {
         act(&visitor);
         visitor.page().body
     };
-    let (press, finish) =
-        (&|visitor: &Visitor<'_>| drop(visitor.step()), &|visitor: &Visitor<'_>| {
-            drop(visitor.until(FOLLOW_UP))
-        });
+    let press = &|visitor: &Visitor<'_>| drop(visitor.step());
+    let finish = &|visitor: &Visitor<'_>| drop(visitor.until(FOLLOW_UP));
     at("01T09:00:00", "slow", &|visitor| drop(visitor.until("3.5")));
     assert_says(
         at("01T09:00:00", "abc", &|visitor| (0..70).for_each(|_| press(visitor))),

@@ -64,10 +64,8 @@ fn progress_of_format_1_opens_whole_and_can_be_played_on() {
 
 #[test]
 fn a_study_of_format_1_gives_the_result_that_it_published() {
-    let (folder, published) = (
-        with_stored("study-1.sqlite", "study/study.sqlite"),
-        Folder::new().json(&format!("trial verify '{STORED}/export-1'")),
-    );
+    let folder = with_stored("study-1.sqlite", "study/study.sqlite");
+    let published = Folder::new().json(&format!("trial verify '{STORED}/export-1'"));
     for command in ["restore", "analyse", "unblind", "report", "export"] {
         folder.ok(&format!("trial {command} study"));
     }

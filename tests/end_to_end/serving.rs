@@ -76,7 +76,8 @@ fn cookie(server: &Server, link: &str) -> String {
 fn with_members_nothing_answers_a_stranger_or_lets_one_member_be_another() {
     let folder = Folder::with_question();
     let server = Server::start(&folder, "");
-    let (ann, before) = (bearer(&folder, "ann"), folder.read(LEDGER));
+    let ann = bearer(&folder, "ann");
+    let before = folder.read(LEDGER);
     let mut names = [server.operations(&ann), calls().into_iter().map(|(name, _)| name).collect()];
     names.iter_mut().for_each(|names| names.sort());
     assert_eq!(names[0], names[1]);
@@ -112,12 +113,10 @@ fn no_route_or_tool_shows_a_hidden_forecast() {
     let folder = Folder::with_question();
     folder.ok("forecast ship 87% --why SECRET --word SECRET --as human:kit");
     folder.ok("trigger ship 87% SECRET --as human:kit");
-    let (ann, link, server, before) = (
-        bearer(&folder, "ann"),
-        link(&folder, "bo"),
-        Server::start(&folder, ""),
-        folder.read(LEDGER),
-    );
+    let ann = bearer(&folder, "ann");
+    let link = link(&folder, "bo");
+    let server = Server::start(&folder, "");
+    let before = folder.read(LEDGER);
     let leaks = |body: &str| {
         ["SECRET", "0.87", "87%", "0.869999"].iter().any(|secret| body.contains(secret))
     };
@@ -161,7 +160,8 @@ fn no_route_or_tool_shows_a_hidden_forecast() {
 #[test]
 fn a_link_is_spent_by_one_post_and_stored_only_as_a_hash() {
     let folder = Folder::with_question();
-    let (link, server) = (link(&folder, "kit"), Server::start(&folder, ""));
+    let link = link(&folder, "kit");
+    let server = Server::start(&folder, "");
     let stored = folder
         .path("home/members")
         .read_dir()
@@ -184,13 +184,15 @@ fn a_link_is_spent_by_one_post_and_stored_only_as_a_hash() {
 #[test]
 fn a_calendar_token_reads_only_the_calendar_until_it_is_replaced() {
     let folder = Folder::with_question();
-    let (link, server) = (link(&folder, "kit"), Server::start(&folder, ""));
+    let link = link(&folder, "kit");
+    let server = Server::start(&folder, "");
     let kit = cookie(&server, &link);
     let new_token = || {
         server.send("POST /calendar", &kit, "");
         server.send("GET /", &kit, "").body.split_once("?token=").unwrap().1[..64].to_owned()
     };
-    let (old, new) = (new_token(), new_token());
+    let old = new_token();
+    let new = new_token();
     let calendar = server.send(&format!("GET /due.ics?token={new}"), "", "").body;
     assert_says(&calendar, "DTSTART;VALUE=DATE:20261220\r\nSUMMARY:Resolve: Will it ship?\r\n");
     assert_eq!(calendar, folder.ok("due --ics"));
@@ -262,10 +264,8 @@ fn fifty_clients_and_the_command_line_lose_no_line() {
     let server = Server::start(&folder, "");
     std::thread::scope(|scope| {
         for n in 1..=50 {
-            let (server, forecast) = (
-                &server,
-                json!({"id": "ship", "probability": f64::from(n) / 100.0, "why": "w", "forecaster": format!("agent:{n}")}),
-            );
+            let server = &server;
+            let forecast = json!({"id": "ship", "probability": f64::from(n) / 100.0, "why": "w", "forecaster": format!("agent:{n}")});
             scope.spawn(move || {
                 assert_eq!(
                     [(); 2].map(|()| server.call("add_forecast", "", &forecast).status),
@@ -284,8 +284,8 @@ fn fifty_clients_and_the_command_line_lose_no_line() {
 fn a_bad_request_is_told_its_cause_and_the_server_carries_on() {
     let folder = Folder::with_question();
     let server = Server::start(&folder, "");
-    let (nested, forecast) =
-        (format!("{{\"id\":{}", "[".repeat(100_000)), r#"{"forecaster": "a", "why": "w", "#);
+    let nested = format!("{{\"id\":{}", "[".repeat(100_000));
+    let forecast = r#"{"forecaster": "a", "why": "w", "#;
     for (name, headers, body, status, field, says) in [
         ("get_question", "", "{\"id\":", 400, "body", "EOF"),
         ("get_question", "", &nested, 400, "body", "recursion limit"),

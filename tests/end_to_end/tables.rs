@@ -9,8 +9,8 @@ use crate::folder::*;
 /// Three forecasters on forty questions. `sharp` knows most, and `blunt` nothing.
 fn panel() -> Folder {
     let row = |i: u32| {
-        let (outcome, lean) =
-            (i % 3 % 2, if i.is_multiple_of(7) { 1 - i % 3 % 2 } else { i % 3 % 2 });
+        let outcome = i % 3 % 2;
+        let lean = if i.is_multiple_of(7) { 1 - i % 3 % 2 } else { i % 3 % 2 };
         let chances = [
             ("sharp", 15 + 70 * lean + i % 5),
             ("mild", 35 + 30 * lean + i % 4),

@@ -103,7 +103,8 @@ fn a_class_gets_the_drills_alone_with_progress_by_cookie() {
             server.send("GET /train", "", "").header("set-cookie").split(';').next().unwrap()
         )
     };
-    let (first, second) = (cookie(), cookie());
+    let first = cookie();
+    let second = cookie();
     server.send("POST /train/evidence", &first, "turn=0&move=start");
     assert_says(server.send("GET /train/evidence", &first, "").body, "Round 1 of 8");
     assert_eq!(server.send("GET /train/evidence", &second, "").turn(), "0");

@@ -43,10 +43,8 @@ fn the_design_commands_give_the_default_study_and_refuse_nonsense() {
 #[test]
 fn ancova_takes_complete_rows_and_names_a_cell_that_it_cannot_read() {
     let rows = "y;Group;x;site\n3;t;1;None\n5;T;3;None\n4;t;2;None\n9;t;5,0;None\n6;c;2;None\n8;c;2;None\n7;c;4;None\n13;c;6;None\nNA;c;1;None\n2;t;;None\n";
-    let (folder, line) = (
-        Folder::with("t.csv", rows),
-        "trial ancova t.csv --outcome y --arm group --treated t --covariate x site",
-    );
+    let folder = Folder::with("t.csv", rows);
+    let line = "trial ancova t.csv --outcome y --arm group --treated t --covariate x site";
     let found = folder.json(line);
     assert_near(&found["difference"], -2.17721519);
     assert_eq!((&found["n"], &found["left_out"]), (&8.into(), &2.into()));
@@ -222,8 +220,8 @@ fn verification_catches_any_change_to_an_export() {
             .map(|byte| format!("{byte:02x}"))
             .collect()
     };
-    let (manifest, verdict) =
-        ("study/rehearsal/export/manifest.json", format!("\"verdict\": {}", report["verdict"]));
+    let manifest = "study/rehearsal/export/manifest.json";
+    let verdict = format!("\"verdict\": {}", report["verdict"]);
     let changes = [
         ("answers.csv", ",post-test,1,", ",post-test,2,", "not those that were locked"),
         ("allocation.csv", ",a\n", ",b\n", "not those that were locked"),
@@ -241,7 +239,8 @@ fn verification_catches_any_change_to_an_export() {
     ];
     for (name, old, new, wanted) in changes {
         let path = format!("study/rehearsal/export/{name}");
-        let (before, listed) = (folder.read(&path), folder.read(manifest));
+        let before = folder.read(&path);
+        let listed = folder.read(manifest);
         folder.edit(&path, old, new);
         assert_eq!(folder.refused(&verify, 1)["code"], "not-verified", "{name}");
         // A forger would also mend the file's hash in the manifest.

@@ -26,7 +26,8 @@ pub fn run(mut request: AddQuestion, environment: &Environment) -> Result<ExitCo
 
 /// The habit in order: the question, the base rate, and only then the forecast.
 fn ask(request: &mut AddQuestion, context: &Context) -> Result<()> {
-    let (ledger, fields) = (context.read()?, &mut request.fields);
+    let ledger = context.read()?;
+    let fields = &mut request.fields;
     prompt::fill(&mut request.title, "What is the question?", prompt::anything)?;
     prompt::fill(&mut fields.resolves, "How could anyone settle it?", prompt::anything)?;
     let date = |text: &str| time::typed_days(text, context.today(&ledger));

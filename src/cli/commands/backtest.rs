@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use crate::{
-    Diagnostic, Result,
-    cli::{environment::Environment, inputs::Forecasts, output::Report, page::Page},
+    Result,
+    cli::{environment::Environment, forecasts::Forecasts},
     operations::score,
 };
 
@@ -17,17 +17,5 @@ pub struct Backtest {
 impl Backtest {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
         environment.output.show(&self.forecasts.read(environment, score::backtest)?)
-    }
-}
-
-impl Report for score::Backtest {
-    fn render(&self, page: &mut Page) {
-        page.listing(&self.listing());
-        page.heading(&self.verdict);
-        self.provenance.iter().for_each(|line| page.aside(line));
-    }
-
-    fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
     }
 }

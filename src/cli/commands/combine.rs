@@ -2,12 +2,11 @@
 
 use std::process::ExitCode;
 
-use super::Sighted;
+use super::sighted::Sighted;
 use crate::{
     Result,
-    cli::{environment::Environment, output::Report, page::Page},
-    operations::calculators::{self, CombineForecasts, Combined},
-    probability::number,
+    cli::environment::Environment,
+    operations::calculators::{self, CombineForecasts},
 };
 
 #[derive(clap::Args)]
@@ -19,27 +18,13 @@ pub struct Combine {
     question: Option<String>,
 }
 
-pub fn run(combine: Sighted<Combine>, environment: &Environment) -> Result<ExitCode> {
-    let request = combine.request.request.clone();
-    environment.output.show(&match &combine.request.question {
-        Some(id) => calculators::combine_question(&combine.context(environment)?, id, request)?,
-        None => calculators::combine_forecasts(request)?,
-    })
-}
-
-impl Report for Combined {
-    fn render(&self, page: &mut Page) {
-        page.strong(format!("Pooled by {}: {}", self.method, self.probability.brief()));
-        let weighted = self.members.iter().any(|member| member.weight != 1.0);
-        let named = self.members.iter().filter_map(|member| {
-            let weight = if weighted {
-                format!("weight {}", number::brief(member.weight))
-            } else {
-                String::new()
-            };
-            Some(vec![member.name.clone()?, member.probability.brief(), weight])
-        });
-        page.table(&["", ">", ""], named);
-        self.working.iter().for_each(|step| page.item("  ", step));
-    }
+pub fn run(command: Sighted<Combine>, environment: &Environment) -> Result<ExitCode> {
+    let Combine { request, question } = &command.request;
+    let combined = match question {
+        Some(id) => {
+            calculators::combine_question(&command.context(environment)?, id, request.clone())?
+        }
+        None => calculators::combine_forecasts(request.clone())?,
+    };
+    environment.output.show(&combined)
 }

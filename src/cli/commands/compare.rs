@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use crate::{
-    Diagnostic, Result,
-    cli::{environment::Environment, inputs::Forecasts, output::Report, page::Page},
-    operations::score::{self, Compared},
+    Result,
+    cli::{environment::Environment, forecasts::Forecasts},
+    operations::score,
     scoring::Selection,
 };
 
@@ -26,17 +26,5 @@ impl Compare {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
         let compare = |source: &_| score::compare(source, &self.a, &self.b, self.selection);
         environment.output.show(&self.forecasts.read(environment, compare)?)
-    }
-}
-
-impl Report for Compared {
-    fn render(&self, page: &mut Page) {
-        page.listing(&self.listing());
-        page.heading(&self.verdict);
-        self.provenance.iter().for_each(|line| page.aside(line));
-    }
-
-    fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
     }
 }

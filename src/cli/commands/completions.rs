@@ -2,12 +2,7 @@
 
 use std::{io::Write, process::ExitCode};
 
-use clap::CommandFactory;
-
-use crate::{
-    Result,
-    cli::{Cli, output},
-};
+use crate::{Result, cli::output};
 
 #[derive(clap::Args)]
 pub struct Completions {
@@ -16,10 +11,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, mut command: clap::Command) -> Result<ExitCode> {
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "calibrant", &mut script);
+        clap_complete::generate(self.shell, &mut command, "calibrant", &mut script);
         output::print(|out| out.write_all(&script))
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     },
     operations::{
         Context,
-        exchange::{self, ExportFormat},
+        export::{self, ExportFormat},
     },
 };
 
@@ -29,23 +29,27 @@ pub struct Format {
 
 impl Format {
     pub fn chosen(&self, output: Output) -> Result<ExportFormat> {
-        match (self.format, output.json) {
-            (Some(ExportFormat::Csv), true) => Err(Error::new(
-                Code::BadValue,
-                "--json and --format csv ask for different things",
-                "Leave one out.",
-            )),
-            (_, true) => Ok(ExportFormat::Json),
-            (format, false) => Ok(format.unwrap_or(ExportFormat::Csv)),
+        let refuse = |message| Err(Error::new(Code::BadValue, message, "Leave one out."));
+        match output {
+            Output::Text => Ok(self.format.unwrap_or(ExportFormat::Csv)),
+            Output::Json if self.format == Some(ExportFormat::Csv) => {
+                refuse("--json and --format csv ask for different things")
+            }
+            Output::Json => Ok(ExportFormat::Json),
+            Output::Markdown => {
+                Err(Error::new(Code::BadValue, "an export is CSV or JSON", "Leave out --markdown."))
+            }
         }
     }
 }
 
 impl Export {
     pub fn run(&self, context: &Context, environment: &Environment) -> Result<ExitCode> {
-        let export = exchange::Export::of(context)?;
+        let export = export::Export::new(context)?;
         let format = self.format.chosen(environment.output)?;
-        export.warnings.iter().for_each(output::warn);
+        for warning in &export.warnings {
+            output::warn(warning);
+        }
         output::print(|out| export.write(format, out))
     }
 }

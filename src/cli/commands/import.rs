@@ -3,12 +3,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
-    Diagnostic, Result,
+    Result,
     cli::{
-        environment::Environment, inputs, output::Report, page::Page, prompt,
-        reading_flags::ReadingFlags,
+        environment::Environment, forecasts::asking, inputs, prompt, reading_flags::ReadingFlags,
     },
-    operations::exchange::{self, ImportOptions, Imported},
+    operations::import::{self, ImportOptions},
     tables::ReadingOptions,
 };
 
@@ -34,11 +33,10 @@ impl Import {
         let import = |columns: &ReadingOptions, dry_run: bool| {
             let options =
                 ImportOptions { columns: columns.clone(), dry_run, ..self.options.clone() };
-            exchange::import(&context, &inputs, &options)
+            import::import(&context, &inputs, &options)
         };
-        if !environment.output.json && prompt::is_possible() {
-            let rehearsed =
-                inputs::asking(environment, &mut columns, |columns| import(columns, true))?;
+        if environment.can_ask() {
+            let rehearsed = asking(environment, &mut columns, |columns| import(columns, true))?;
             let names = rehearsed.name_suggestions();
             let question = "Which of these is you? (A number, or nothing if none is)";
             if !names.is_empty()
@@ -50,21 +48,5 @@ impl Import {
             }
         }
         environment.output.show(&import(&columns, self.options.dry_run)?)
-    }
-}
-
-impl Report for Imported {
-    fn render(&self, page: &mut Page) {
-        page.strong(&self.summary);
-        self.details.iter().for_each(|detail| page.say(detail));
-        page.aside(if self.dry_run {
-            "Nothing was written.".to_owned()
-        } else {
-            format!("File: {}", self.file)
-        });
-    }
-
-    fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
     }
 }

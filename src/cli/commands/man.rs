@@ -2,12 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use clap::CommandFactory;
-
-use crate::{
-    Error, Result,
-    cli::{Cli, output},
-};
+use crate::{Error, Result, cli::output};
 
 #[derive(clap::Args)]
 pub struct Man {
@@ -17,18 +12,13 @@ pub struct Man {
 }
 
 impl Man {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, command: clap::Command) -> Result<ExitCode> {
         let Some(folder) = self.dir else {
-            return output::print(|out| clap_mangen::Man::new(Cli::command()).render(out));
+            return output::print(|out| clap_mangen::Man::new(command).render(out));
         };
-        let written = std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
-        written.map_err(|cause| Error::io("write to", &folder, &cause))?;
-        output::print(|out| {
-            std::io::Write::write_fmt(
-                out,
-                format_args!("Wrote the man pages to {}\n", folder.display()),
-            )
-        })
+        let failed = |cause| Error::io("write to", &folder, &cause);
+        std::fs::create_dir_all(&folder).map_err(failed)?;
+        clap_mangen::generate_to(command, &folder).map_err(failed)?;
+        output::print_text(&format!("Wrote the man pages to {}\n", folder.display()))
     }
 }

@@ -2,12 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::{
-    Result,
-    cli::{environment::Environment, output::Report, page::Page},
-    members::Members,
-    operations::membership::{self, Invitation, MemberList},
-};
+use crate::{Result, cli::environment::Environment, members::Members, operations::membership};
 
 #[derive(clap::Subcommand)]
 pub enum Member {
@@ -44,14 +39,15 @@ pub enum Member {
 #[derive(clap::Args)]
 pub struct Site {
     /// Where the member reaches the server
-    #[arg(long, value_name = "URL", default_value_t = format!("http://{}", super::serve::ADDRESS))]
+    #[arg(long, value_name = "URL", default_value_t = format!("http://{}", super::hosting::ADDRESS))]
     public_url: String,
 }
 
 impl Member {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let (output, file, now) =
-            (environment.output, environment.ledger()?, environment.clock.now());
+        let output = environment.output;
+        let file = environment.ledger()?;
+        let now = environment.clock.now();
         file.read()?;
         let members = Members::of(file.path(), &environment.data_folder()?);
         match self {
@@ -67,39 +63,5 @@ impl Member {
             Self::List => output.show(&membership::list(&members)?),
             Self::Remove { name } => output.show(&membership::remove(&members, &name)?),
         }
-    }
-}
-
-impl Report for Invitation {
-    fn render(&self, page: &mut Page) {
-        page.say(match self.link {
-            Some(_) => {
-                format!("Send {} this link. It signs one browser in, within seven days:", self.name)
-            }
-            None => format!(
-                "Give {} this token, to send as `Authorization: Bearer …`. It is not shown again:",
-                self.name
-            ),
-        });
-        self.link.iter().chain(&self.token).for_each(|secret| page.strong(secret));
-    }
-}
-
-impl Report for MemberList {
-    fn render(&self, page: &mut Page) {
-        if self.members.is_empty() {
-            return page.say(
-                "There are no members. A server that had some stays closed until it is restarted.",
-            );
-        }
-        let signs_in_by = |agent| if agent { "token" } else { "link" }.to_owned();
-        let rows = self.members.iter().map(|member| {
-            vec![
-                member.name.clone(),
-                signs_in_by(member.agent),
-                member.added.strftime("%F").to_string(),
-            ]
-        });
-        page.table(&["member", "signs in by", "added"], rows);
     }
 }

@@ -7,40 +7,60 @@ macro_rules! example {
 
 mod add;
 mod backtest;
-mod bayes;
 mod check;
 mod combine;
 mod compare;
 mod completions;
+mod due;
 mod export;
-mod implied;
+mod hosting;
 mod import;
 mod init;
-mod list;
 mod man;
 mod member;
 mod merge;
-mod odds;
 mod resolve;
 mod review;
 mod score;
 mod serve;
-mod show;
+mod sighted;
 mod tidy;
 mod train;
 mod trial;
 
 use std::process::ExitCode;
 
-use clap::Subcommand;
+use clap::{CommandFactory, Parser, Subcommand};
 
-use super::environment::Environment;
+use self::sighted::Sighted;
+use super::{
+    environment::{Environment, Global},
+    output::print_text,
+};
 use crate::{
     Result,
-    operations::{self as ops, calculators, forecasting, listing, questions},
+    operations::{
+        Context, OneQuestion, Saved, Withdraw, calculators, detail, forecasting, listing,
+        questions, resolving, review::review_example,
+    },
 };
 
 const SKILL: &str = include_str!("../../../skills/calibrant/SKILL.md");
+
+/// Get better at judging probabilities, and measure whether it worked.
+#[derive(Parser)]
+#[command(
+    name = "calibrant",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  calibrant demo"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -67,16 +87,16 @@ pub enum Command {
     Fire(forecasting::FireTrigger),
     /// Cancel your last forecast on an open question
     #[command(after_help = example!("retract ship"))]
-    Retract(questions::Withdraw),
+    Retract(Withdraw),
     /// Record how a question turned out
     #[command(after_help = example!(r#"resolve ship no --source "the tag list""#))]
-    Resolve(questions::ResolveQuestion),
+    Resolve(resolving::ResolveQuestion),
     /// Close a question that cannot be settled; it is never scored
     #[command(after_help = example!(r#"void ship --why "the release was merged into v3""#))]
-    Void(questions::Withdraw),
+    Void(Withdraw),
     /// Undo a resolution or a voiding
     #[command(after_help = example!("reopen ship"))]
-    Reopen(listing::OneQuestion),
+    Reopen(OneQuestion),
     /// Change a question's fields
     #[command(after_help = example!("edit ship --by 2027-Q1 --tag release"))]
     Edit(questions::EditQuestion),
@@ -88,10 +108,10 @@ pub enum Command {
     List(Sighted<listing::ListQuestions>),
     /// List the questions that are waiting to be resolved
     #[command(after_help = example!("due --by friday"))]
-    Due(Sighted<list::DueOptions>),
+    Due(Sighted<due::DueOptions>),
     /// Show a question's history, triggers and pool
     #[command(after_help = example!("show ship --blind"))]
-    Show(Sighted<listing::OneQuestion>),
+    Show(Sighted<OneQuestion>),
     /// Report every problem in the ledger
     #[command(after_help = example!("check --strict"))]
     Check(check::Check),
@@ -157,62 +177,29 @@ pub enum Command {
     Man(man::Man),
 }
 
-/// A request that may show other people's forecasts.
-#[derive(clap::Args)]
-pub struct Sighted<T: clap::Args> {
-    #[command(flatten)]
-    request: T,
-    /// Hide others' numbers and reasons on open questions until you have forecast
-    #[arg(long)]
-    blind: bool,
-    /// Show them even so; an agent: name is blind without this
-    #[arg(long, conflicts_with = "blind")]
-    reveal: bool,
-}
-
-impl<T: clap::Args> Sighted<T> {
-    fn context(&self, environment: &Environment) -> Result<ops::Context> {
-        let context = environment.context()?;
-        let chosen = [(self.blind, ops::Sight::Blind), (self.reveal, ops::Sight::Full)]
-            .into_iter()
-            .find(|(given, _)| *given);
-        Ok(ops::Context { sight: chosen.map_or(context.sight, |(_, sight)| sight), ..context })
-    }
-}
-
 impl Command {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let (output, context) = (environment.output, || environment.context());
+        let output = environment.output;
         match self {
-            Self::Demo => review::demo(environment),
+            Self::Demo => output.show(&review_example()),
             Self::Init(init) => init.run(environment),
             Self::Add(request) => add::run(request, environment),
-            Self::Forecast(request) => {
-                output.show(&forecasting::add_forecast(&context()?, request)?)
-            }
-            Self::Update(request) => {
-                output.show(&forecasting::update_forecast(&context()?, request)?)
-            }
-            Self::Trigger(request) => output.show(&forecasting::add_trigger(&context()?, request)?),
-            Self::Fire(request) => output.show(&forecasting::fire_trigger(&context()?, request)?),
-            Self::Retract(request) => {
-                output.show(&forecasting::retract_forecast(&context()?, request)?)
-            }
+            Self::Forecast(request) => write(forecasting::add_forecast, request, environment),
+            Self::Update(request) => write(forecasting::update_forecast, request, environment),
+            Self::Trigger(request) => write(forecasting::add_trigger, request, environment),
+            Self::Fire(request) => write(forecasting::fire_trigger, request, environment),
+            Self::Retract(request) => write(forecasting::retract_forecast, request, environment),
             Self::Resolve(request) => resolve::run(request, environment),
-            Self::Void(request) => output.show(&questions::void_question(&context()?, request)?),
-            Self::Reopen(request) => {
-                output.show(&questions::reopen_question(&context()?, request)?)
-            }
-            Self::Edit(request) => output.show(&questions::edit_question(&context()?, request)?),
-            Self::Rename(request) => {
-                output.show(&forecasting::rename_forecaster(&context()?, request)?)
-            }
+            Self::Void(request) => write(resolving::void_question, request, environment),
+            Self::Reopen(request) => write(resolving::reopen_question, request, environment),
+            Self::Edit(request) => write(questions::edit_question, request, environment),
+            Self::Rename(request) => write(forecasting::rename_forecaster, request, environment),
             Self::List(list) => {
                 output.show(&listing::list_questions(&list.context(environment)?, list.request)?)
             }
-            Self::Due(due) => list::due(&due.context(environment)?, due.request, output),
+            Self::Due(due) => due::run(&due.context(environment)?, due.request, output),
             Self::Show(show) => {
-                output.show(&listing::get_question(&show.context(environment)?, show.request)?)
+                output.show(&detail::get_question(&show.context(environment)?, show.request)?)
             }
             Self::Check(check) => check.run(environment),
             Self::Tidy(tidy) => tidy.run(environment),
@@ -231,12 +218,19 @@ impl Command {
             Self::Serve(serve) => serve.run(environment),
             Self::Member(member) => member.run(environment),
             Self::Mcp => serve::mcp(environment),
-            Self::Skill => {
-                super::output::print(|out| std::io::Write::write_all(out, SKILL.as_bytes()))
-            }
+            Self::Skill => print_text(SKILL),
             Self::Merge(merge) => merge.run(environment),
-            Self::Completions(completions) => completions.run(),
-            Self::Man(man) => man.run(),
+            Self::Completions(completions) => completions.run(Cli::command()),
+            Self::Man(man) => man.run(Cli::command()),
         }
     }
+}
+
+/// Runs an operation that changes the ledger.
+fn write<Request>(
+    operation: fn(&Context, Request) -> Result<Saved>,
+    request: Request,
+    environment: &Environment,
+) -> Result<ExitCode> {
+    environment.output.show(&operation(&environment.context()?, request)?)
 }

@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use crate::{
     Result,
-    cli::{environment::Environment, prompt},
+    cli::{environment::Environment, output, prompt},
     ledger::Status,
     operations::{
-        Context,
+        Context, Typed,
         listing::{self, DueQuestions},
-        questions::{self, ResolveQuestion},
+        resolving::{self, ResolveQuestion},
     },
     text::listed,
 };
@@ -19,7 +19,7 @@ pub fn run(mut request: ResolveQuestion, environment: &Environment) -> Result<Ex
     if (request.outcome.is_none() || request.source.is_none()) && prompt::is_possible() {
         ask(&mut request, &context)?;
     }
-    environment.output.show(&questions::resolve_question(&context, request)?)
+    environment.output.show(&resolving::resolve_question(&context, request)?)
 }
 
 fn ask(request: &mut ResolveQuestion, context: &Context) -> Result<()> {
@@ -35,15 +35,20 @@ fn ask(request: &mut ResolveQuestion, context: &Context) -> Result<()> {
     let question = context.find(&ledger, request.id.as_deref().unwrap_or_default())?;
     if question.status != Status::Open {
         // The operation gives the refusal, which needs no answers.
-        (request.outcome, request.source) = ("".parse().ok(), Some(String::new()));
+        request.outcome = Some(Typed::Text(String::new()));
+        request.source = Some(String::new());
         return Ok(());
     }
-    [&question.title].into_iter().chain(&question.resolves).for_each(|line| eprintln!("{line}"));
+    output::say(&question.title);
+    if let Some(resolves) = &question.resolves {
+        output::say(resolves);
+    }
     let asked = format!("Outcome ({})?", question.kind.answers());
     prompt::fill(&mut request.outcome, &asked, |text| question.kind.outcome(text))?;
     prompt::fill(&mut request.source, "Where can that be seen?", prompt::anything)?;
-    if let Some(day) =
-        question.resolve_by.filter(|&day| day > context.today(&ledger) && !request.early)
+    if let Some(day) = question.resolve_by
+        && day > context.today(&ledger)
+        && !request.early
     {
         let answer = prompt::optional(
             &format!("It is not due until {day}. Resolve it now (y/N)?"),

@@ -3,23 +3,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
-    Diagnostic, Result,
-    cli::{
-        environment::Environment,
-        inputs::Forecasts,
-        output::{self, Report},
-        page::Page,
-    },
-    operations::{
-        INFORMATION_ONLY,
-        score::{self, ScoreOptions, ScoreReport, reading},
-    },
+    Result,
+    cli::{environment::Environment, forecasts::Forecasts, output},
+    operations::score::{self, ScoreOptions},
     reports,
-    view::charts,
 };
-
-/// A longer ranking is cut here.
-const MOST_ROWS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Score {
@@ -40,44 +28,12 @@ impl Score {
         let options =
             ScoreOptions { panels: self.svg.is_some() || self.html.is_some(), ..self.options };
         let report = self.forecasts.read(environment, |source| score::score(source, &options))?;
-        output::save(self.svg.as_deref(), || reports::reliability_figure(&report))?;
-        output::save(self.html.as_deref(), || Ok(reports::score_document(&report)))?;
-        environment.output.show(&report)
-    }
-}
-
-impl Report for ScoreReport {
-    fn render(&self, page: &mut Page) {
-        page.strong(reading::headline(self));
-        reading::provenance(self).iter().for_each(|line| page.aside(line));
-        page.gap();
-        let figures = reading::figures(&self.overall).into_iter();
-        page.table(
-            &["", ">", "95% interval", "~"],
-            figures.map(|f| vec![f.name.to_owned(), f.value, f.interval, f.meaning]),
-        );
-        page.gap();
-        self.overall
-            .full()
-            .into_iter()
-            .flat_map(reading::verdicts)
-            .for_each(|verdict| page.say(verdict));
-        if let Some(chart) = &self.reliability {
-            page.heading("Reliability");
-            charts::terminal::reliability(chart)
-                .iter()
-                .for_each(|line| page.raw(format!("  {line}")));
+        if let Some(path) = &self.svg {
+            output::save(path, &reports::reliability_figure(&report)?)?;
         }
-        let bins = Some(reading::bins(&self.overall)).filter(|bins| !bins.rows.is_empty());
-        bins.into_iter()
-            .chain(reading::listings(self, MOST_ROWS))
-            .for_each(|listing| page.listing(&listing));
-        page.gap();
-        self.cautions.iter().for_each(|caution| page.say(caution));
-        page.aside(INFORMATION_ONLY);
-    }
-
-    fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        if let Some(path) = &self.html {
+            output::save_html(path, &report)?;
+        }
+        environment.output.show(&report)
     }
 }

@@ -133,8 +133,8 @@ impl Editor<'_> {
             };
             return Err(Error::new(Code::UnknownTrigger, message, hint).in_field("number"));
         };
-        let (estimate, why) =
-            (trigger.estimate.clone(), format!("trigger: {}", trigger.text).trim_end().to_owned());
+        let estimate = trigger.estimate.clone();
+        let why = format!("trigger: {}", trigger.text).trim_end().to_owned();
         let forecast = Forecast { triggered: true, ..self.line(place, who, estimate, why)? };
         Ok(self.add_forecast(place, forecast))
     }
@@ -150,7 +150,8 @@ impl Editor<'_> {
                 "Check the id and the name that you forecast under.",
             )
         })?;
-        let (time, why) = (self.stamp(place).max(last.time), markup::optional(why, "why")?);
+        let time = self.stamp(place).max(last.time);
+        let why = markup::optional(why, "why")?;
         self.append(place, [Entry::Retraction { time, who: last.who.clone(), why }]);
         Ok(last)
     }
@@ -212,7 +213,8 @@ impl Editor<'_> {
         estimate: Estimate,
         why: String,
     ) -> Result<Forecast> {
-        let (who, kind) = (names::checked_forecaster(who)?, &self.at(place).kind);
+        let who = names::checked_forecaster(who)?;
+        let kind = &self.at(place).kind;
         kind.admits(&estimate)?;
         let (estimate, rounding) = self.rules().admit(estimate, kind.options())?;
         kind.admits(&estimate)?;

@@ -195,7 +195,8 @@ impl<'a> Editor<'a> {
     }
 
     fn append(&mut self, place: usize, entries: impl IntoIterator<Item = Entry, IntoIter: Clone>) {
-        let (revision, entries) = (self.revise(place), entries.into_iter());
+        let revision = self.revise(place);
+        let entries = entries.into_iter();
         revision.new_entries.extend(entries.clone());
         revision.question.entries.extend(entries);
         revision.question.settle();

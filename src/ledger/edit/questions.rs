@@ -142,7 +142,8 @@ impl Editor<'_> {
                 "Look at the question's kind.",
             ));
         }
-        let (source, zone) = (markup::required(source, "source")?, &self.rules().timezone);
+        let source = markup::required(source, "source")?;
+        let zone = &self.rules().timezone;
         // Today's date alone means the day's end, which is allowed though it is still to come.
         if at.is_some_and(|at| {
             at > self.now && time::written_end(at, zone) != self.today().to_string()
@@ -184,7 +185,8 @@ impl Editor<'_> {
 
     /// Marks an open question as one that cannot be answered. A `why` that is not empty is noted.
     pub fn void(&mut self, id: &str, who: &str, why: &str) -> Result<()> {
-        let (place, why) = (self.open_place(id)?, markup::optional(why, "why")?);
+        let place = self.open_place(id)?;
+        let why = markup::optional(why, "why")?;
         self.keep_status_remark(place);
         self.revise(place).question.status = Status::Void;
         if !why.is_empty() {

@@ -116,7 +116,8 @@ impl<'a> Splices<'_, 'a> {
         let id_is_loose =
             node.field(Key::Id).is_none() && naming.label.is_none_or(|label| label == naming.title);
         for key in Key::SINGLE {
-            let (from, to) = (old.value(key), new.value(key));
+            let from = old.value(key);
+            let to = new.value(key);
             let unchanged = from == to && !(key == Key::Id && retitled && id_is_loose);
             match (node.field(key), to) {
                 _ if unchanged => {}
@@ -184,8 +185,9 @@ impl<'a> Splices<'_, 'a> {
                 key.name()
             )));
         };
-        let (line, name, value) =
-            (self.reading.lines[model.line].text, key.name(), styled(value, model.style));
+        let line = self.reading.lines[model.line].text;
+        let name = key.name();
+        let value = styled(value, model.style);
         let (prefix, rest) = line.split_at(offset_in(line, model.name).unwrap_or(0));
         let joint = rest[model.name.len()..]
             .split(|c: char| c != ':' && !MARKS.contains(&c))
@@ -260,8 +262,8 @@ impl<'a> Splices<'_, 'a> {
     fn finish(mut self) -> Result<String> {
         let source = self.reading.source;
         self.changes.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut text, mut copied) =
-            (String::with_capacity(source.len() + self.appended.len() + 1024), 0);
+        let mut text = String::with_capacity(source.len() + self.appended.len() + 1024);
+        let mut copied = 0;
         for (span, replacement) in &self.changes {
             let kept = source
                 .get(copied..span.start)

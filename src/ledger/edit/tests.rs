@@ -62,7 +62,8 @@ fn changed_lines<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
 #[test]
 fn a_new_ledger_is_written_in_the_standard_form() {
     let edited = edit("", |editor| {
-        let (base_rate, reference_class) = (Some("40%".parse().ok()), Some("past moves".into()));
+        let base_rate = Some("40%".parse().ok());
+        let reference_class = Some("past moves".into());
         let id = editor.ask(Fields {
             base_rate,
             reference_class,
@@ -267,10 +268,13 @@ proptest! {
     #[test]
     fn any_text_reads_back_as_text(title in hostile(), field in hostile(), why in hostile(), percent in 1..100u8, sample in 0..6usize) {
         let chance = Probability::saturating(f64::from(percent) / 100.0);
-        let (base_rate, estimate) = (Some(chance), Estimate::Probability(chance));
-        let (old, old_id) = (samples::AGENTS[sample], open_id(samples::AGENTS[sample]).unwrap());
+let base_rate = Some(chance);
+let estimate = Estimate::Probability(chance);
+let old = samples::AGENTS[sample];
+let old_id = open_id(samples::AGENTS[sample]).unwrap();
         let edited = edit(old, |editor| {
-            let (resolves, reference_class) = (Some(field.clone()), Some(field.clone()));
+let resolves = Some(field.clone());
+let reference_class = Some(field.clone());
             editor.ask(Fields { id: Some("q".into()), resolves, base_rate: Some(base_rate), reference_class, ..fields(&title) })?;
             for id in ["q", &old_id] {
                 editor.trigger(id, "human:sam", estimate.clone(), &why)?;

@@ -45,7 +45,8 @@ pub fn merge<'a>(
             .collect()
     };
     let base: Vec<_> = base.map_or_else(common, <[_]>::to_vec);
-    let (own, other) = (Changes::of(&base, ours), Changes::of(&base, theirs));
+    let own = Changes::of(&base, ours);
+    let other = Changes::of(&base, theirs);
     let slot = |line: &&'a str| Some((slot(line, [ours[0], theirs[0]].contains(line))?, *line));
     let [own_slots, mut other_slots] = [&own, &other]
         .map(|side| side.added.iter().flatten().filter_map(slot).collect::<HashMap<_, _>>());
@@ -72,8 +73,8 @@ pub fn merge<'a>(
     for (at, (own_added, other_added)) in own.added.iter().zip(&other.added).enumerate() {
         for (own_added, other_added) in aligned(own_added, other_added) {
             let same_start = own_added.iter().zip(other_added).take_while(|(a, b)| a == b).count();
-            let (own_rest, other_rest) =
-                (own_added[same_start..].iter().rev(), other_added[same_start..].iter().rev());
+            let own_rest = own_added[same_start..].iter().rev();
+            let other_rest = other_added[same_start..].iter().rev();
             let same_end =
                 own_rest.zip(other_rest).take_while(|(a, b)| a == b && a.trim().is_empty()).count();
             let (own_lines, ending) = own_added.split_at(own_added.len() - same_end);
@@ -112,8 +113,8 @@ fn aligned<'s, 'a>(
         return vec![(own, other)];
     }
     let blanks = |part: &[&str]| part.iter().take_while(|line| line.trim().is_empty()).count();
-    let ((own_start, own_parts), (other_start, mut other_parts)) =
-        (by_heading(own), by_heading(other));
+    let (own_start, own_parts) = by_heading(own);
+    let (other_start, mut other_parts) = by_heading(other);
     let mut pairs = vec![(own_start, other_start)];
     for part in own_parts {
         let (gap, part) = part.split_at(blanks(part));

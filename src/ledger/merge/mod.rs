@@ -32,7 +32,8 @@ pub fn merge(base: &str, ours: &str, theirs: &str) -> Result<Merged> {
     let [old, own, other] = readings.each_ref().map(sections);
     let [old_by_key, own_by_key, other_by_key] = [&old, &own, &other]
         .map(|all| all.iter().map(|s| (s.key.as_str(), &s.lines[..])).collect::<HashMap<_, _>>());
-    let (mut merged, mut conflicts) = (Vec::new(), 0);
+    let mut merged = Vec::new();
+    let mut conflicts = 0;
     for key in order(&own, &other, &old_by_key) {
         let lines = match [&old_by_key, &own_by_key, &other_by_key]
             .map(|sections| sections.get(key).copied())
@@ -78,7 +79,8 @@ fn sections<'a>(reading: &Reading<'a>) -> Vec<Section<'a>> {
         .filter(|(_, owner)| matches!(owner, super::read::owners::Owner::Above(_)))
         .map(|(list, _)| list.node)
         .collect();
-    let (mut starts, mut uses) = (vec![(0, String::new())], HashMap::<_, usize>::default());
+    let mut starts = vec![(0, String::new())];
+    let mut uses = HashMap::<_, usize>::default();
     for (index, node) in
         outline.nodes.iter().enumerate().filter(|(_, node)| matches!(node.shape, Shape::Heading(_)))
     {
@@ -123,7 +125,8 @@ fn order<'s>(
 ) -> Vec<&'s str> {
     let [own_keys, other_keys] = [own, other]
         .map(|all| all.iter().map(|section| section.key.as_str()).collect::<HashSet<_>>());
-    let (mut followers, mut anchor) = (HashMap::<_, Vec<_>>::default(), "");
+    let mut followers = HashMap::<_, Vec<_>>::default();
+    let mut anchor = "";
     for key in other.iter().map(|section| section.key.as_str()) {
         if own_keys.contains(key) {
             anchor = key
@@ -131,7 +134,8 @@ fn order<'s>(
             followers.entry(anchor).or_default().push(key)
         }
     }
-    let (mut keys, mut waiting) = (Vec::new(), Vec::new());
+    let mut keys = Vec::new();
+    let mut waiting = Vec::new();
     for key in own.iter().map(|section| section.key.as_str()) {
         if other_keys.contains(key) || old.contains_key(key) {
             keys.append(&mut waiting);
@@ -157,7 +161,8 @@ fn keeps_every_line(branches: &[Ledger; 3], merged: &Ledger) -> bool {
         };
         ledger.questions.iter().flat_map(of).collect()
     };
-    let ([old, own, other], result) = (branches.each_ref().map(lines), lines(merged));
+    let [old, own, other] = branches.each_ref().map(lines);
+    let result = lines(merged);
     let mut wanted = own
         .union(&other)
         .filter(|line| !old.contains(line) || (own.contains(line) && other.contains(line)));
@@ -269,8 +274,8 @@ mod tests {
 
     #[test]
     fn a_change_on_one_branch_alone_is_taken_as_it_is() {
-        let (base, without_one) =
-            (samples::STANDARD, samples::STANDARD.rsplit_once("\n# ").unwrap().0);
+        let base = samples::STANDARD;
+        let without_one = samples::STANDARD.rsplit_once("\n# ").unwrap().0;
         assert_eq!(merge(base, base, without_one).unwrap().text, without_one);
         assert_eq!(merge("", base, base).unwrap().text, base);
     }

@@ -48,7 +48,8 @@ impl<'a> EntryReader<'a> {
         if parts.is_retraction() {
             return Ok(Entry::Retraction { time, who, why: markup::unescape(reason).into_owned() });
         }
-        let (mut after_claim, mut after_reason) = (Annotations::default(), Annotations::default());
+        let mut after_claim = Annotations::default();
+        let mut after_reason = Annotations::default();
         let claim = after_claim.strip(parts.claim);
         let (estimate, word) = match trailing_brackets(claim) {
             Some((value, word)) if estimate(kind, claim).is_err() && !word.starts_with("best ") => {

@@ -171,7 +171,8 @@ fn split_options(text: &str) -> (&str, &str) {
         let part = trailing_brackets(part.trim()).map_or(part.trim(), |(before, _)| before);
         number::decimal(part.strip_suffix('%')?.trim_end().rsplit_once(' ')?.1)
     };
-    let (mut end, mut total) = (0, 0.0);
+    let mut end = 0;
+    let mut total = 0.0;
     for part in text.split('|') {
         match named_percent(part) {
             Some(percent) if total + percent <= 104.0 => {

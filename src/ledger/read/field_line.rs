@@ -32,7 +32,8 @@ impl Key {
     };
 
     pub fn named(name: &str) -> Option<Self> {
-        let (mut letters, mut length) = ([0; 20], 0);
+        let mut letters = [0; 20];
+        let mut length = 0;
         for byte in name.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
             *letters.get_mut(length)? = byte.to_ascii_lowercase();
             length += 1;
@@ -102,7 +103,8 @@ impl<'a> Pair<'a> {
         let inner = text.trim_start_matches(MARKS);
         let opening = &text[..text.len() - inner.len()];
         let colon = inner.bytes().take(LONGEST_KEY).position(|byte| byte == b':')?;
-        let (marked_name, after) = (inner[..colon].trim_end(), &inner[colon + 1..]);
+        let marked_name = inner[..colon].trim_end();
+        let after = &inner[colon + 1..];
         let name = marked_name.trim_end_matches(MARKS);
         let is_name = name.starts_with(char::is_alphabetic)
             && name.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '_' | '-' | '\\'));
@@ -131,7 +133,8 @@ pub fn opens_field(text: &str) -> bool {
 
 /// Cuts a line where each further field starts. The first piece is a field or a title.
 pub fn pieces(line: &str) -> Vec<&str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     let before_last_colon = &line[..line.rfind(':').unwrap_or(0)];
     if before_last_colon.contains(is_separator) {
         let mut key = key_opening(line);

@@ -246,10 +246,8 @@ impl Reader<'_, '_, '_, '_> {
             ),
         ] {
             if missing {
-                let (message, hint) = (
-                    format!("{} has no `{}`", quoted(&question.id), key.name()),
-                    format!("Add `{}: {example}`.", key.name()),
-                );
+                let message = format!("{} has no `{}`", quoted(&question.id), key.name());
+                let hint = format!("Add `{}: {example}`.", key.name());
                 self.problems.add(
                     Diagnostic::warning(Code::MissingField, message, hint),
                     self.node.line,

@@ -50,7 +50,8 @@ pub struct Scan<'a> {
 pub fn scan(source: &str) -> Scan<'_> {
     let mut lines = split(source.strip_prefix('\u{feff}').unwrap_or(source));
     lines.par_iter_mut().with_min_len(2048).for_each(|line| line.block = classify(line.text));
-    let (mut at, mut unclosed) = (0, None);
+    let mut at = 0;
+    let mut unclosed = None;
     while at < lines.len() {
         let enclosed = fence(&lines[at..])
             .or_else(|| comment(&lines[at..]))

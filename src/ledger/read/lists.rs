@@ -81,9 +81,11 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         reader: &mut EntryReader<'r>,
         problems: &mut Problems<'_, 'a>,
     ) -> Vec<Run> {
-        let (owner, holds_triggers) = (self.owners[list], self.outline.lists[list].holds_triggers);
+        let owner = self.owners[list];
+        let holds_triggers = self.outline.lists[list].holds_triggers;
         let expected = if owner == Owner::Shared { 0 } else { items.len() };
-        let (mut runs, mut deadline) = (Vec::<Run>::with_capacity(1), None);
+        let mut runs = Vec::<Run>::with_capacity(1);
+        let mut deadline = None;
         for (index, item) in items.clone().zip(&self.outline.lists[list].items[items]) {
             let reason = whole_reason(item, problems.lines);
             let read = self.place(item, &reason, owner).and_then(|(place, reason)| {
@@ -101,7 +103,8 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
                     continue;
                 }
             };
-            let (question, time) = (&questions[place], entry.time());
+            let question = &questions[place];
+            let time = entry.time();
             if owner.question().is_some_and(|above| above != place)
                 && item.parts.question.is_empty()
             {

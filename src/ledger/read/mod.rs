@@ -196,8 +196,8 @@ fn read_questions(
         });
     }
     let mut first_lines = foldhash::HashMap::default();
-    let (mut questions, mut nodes) =
-        (Vec::with_capacity(read.len()), Vec::with_capacity(read.len()));
+    let mut questions = Vec::with_capacity(read.len());
+    let mut nodes = Vec::with_capacity(read.len());
     for (question, index, found) in read {
         let node = &outline.nodes[index];
         let line = node.field(Key::Id).map_or(node.line, |field| field.line);

@@ -39,7 +39,8 @@ pub enum Owner {
 impl Directory {
     pub fn of<'q>(questions: impl IntoIterator<Item = &'q Question, IntoIter: Clone>) -> Self {
         let questions = questions.into_iter().enumerate();
-        let (mut places, mut titles) = (HashMap::default(), HashMap::default());
+        let mut places = HashMap::default();
+        let mut titles = HashMap::default();
         let claim = |names: &mut HashMap<String, Option<usize>>, name: String, place| {
             names
                 .entry(name)

@@ -78,7 +78,8 @@ pub fn is_rule(row: &str) -> bool {
 
 pub fn cells(row: &str) -> Vec<&str> {
     let row = row.strip_prefix('|').unwrap_or(row);
-    let (mut cells, mut start) = (Vec::new(), 0);
+    let mut cells = Vec::new();
+    let mut start = 0;
     for (bar, _) in row.match_indices('|').filter(|&(bar, _)| !markup::escapes_next(&row[..bar])) {
         cells.push(row[start..bar].trim());
         start = bar + 1;

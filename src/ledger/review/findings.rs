@@ -83,7 +83,9 @@ fn skill(review: &Review) -> Finding {
 
 fn anchoring(review: &Review) -> Option<Finding> {
     let view = &review.outside_view;
-    let (gap, first, halfway) = (view.mean_gap?, view.first_brier?, view.halfway_brier?);
+    let gap = view.mean_gap?;
+    let first = view.first_brier?;
+    let halfway = view.halfway_brier?;
     let lean = match gap {
         0.05.. => format!("ran {:.0} points above the base rate on average", gap * 100.0),
         ..=-0.05 => format!("ran {:.0} points below the base rate on average", -gap * 100.0),
@@ -102,8 +104,9 @@ fn anchoring(review: &Review) -> Option<Finding> {
 }
 
 fn confidence(review: &Review) -> Option<Finding> {
-    let (n, happened, mean) =
-        (review.confident.n, review.confident.happened, review.confident.mean?);
+    let n = review.confident.n;
+    let happened = review.confident.happened;
+    let mean = review.confident.mean?;
     let gap = mean - happened as f64 / n as f64;
     let practice = match gap {
         0.15.. => "Before you say 70% or more, write down the likeliest way that it fails.",
@@ -137,7 +140,8 @@ fn words(review: &Review) -> Option<Finding> {
 }
 
 fn triggers(review: &Review) -> Option<Finding> {
-    let (fired, toward) = (review.triggers.fired, review.triggers.toward_outcome);
+    let fired = review.triggers.fired;
+    let toward = review.triggers.toward_outcome;
     let text = match fired {
         0 => "No trigger fired on these questions.".to_owned(),
         _ => format!(

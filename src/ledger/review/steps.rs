@@ -190,7 +190,9 @@ impl Skills {
             (Observation::ALONE, [1.0, base, first, last])
         };
         let moments = Moments::of(&based(cases).map(row).collect::<Vec<_>>());
-        let (base, first, last) = (only(1), only(2), only(3));
+        let base = only(1);
+        let first = only(2);
+        let last = only(3);
         Self {
             first: moments.skill(first, base),
             first_interval: moments.skill_interval(first, base),

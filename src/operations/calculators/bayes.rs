@@ -47,73 +47,91 @@ pub struct Posterior {
     pub working: Vec<String>,
 }
 
+/// A test, and what it showed.
+struct Testing {
+    test: Test,
+    result: TestResult,
+    runs: u32,
+}
+
 pub fn bayes_update(request: BayesUpdate) -> Result<Posterior> {
     let prior = request.prior.probability().in_field("prior")?;
     let ratios = likelihood_ratios(&request.likelihood_ratios)?;
     let mut factors: Vec<_> = ratios.iter().map(|ratio| ratio.get()).collect();
-    let before_test = Probability::from_log_odds(
-        prior.log_odds() + factors.iter().map(|factor| factor.ln()).sum::<f64>(),
-    );
-    let (mut posterior, mut crowd, mut counting) = (before_test, None, Vec::new());
+    let shift: f64 = factors.iter().map(|factor| factor.ln()).sum();
+    let mut posterior = Probability::from_log_odds(prior.log_odds() + shift);
     let mut working = vec![format!(
         "Prior odds: {} / {} = {}",
         prior.brief(),
         prior.complement().brief(),
-        odds(prior)
+        brief_odds(prior)
     )];
-    if ratios.is_empty()
-        || request.hit_rate.is_some()
-        || request.false_alarm.is_some()
-        || request.negative
-        || request.times.is_some()
-    {
-        let hint = Remedy::new(
-            "Give {} for each piece of evidence, or both {} and {}.",
-            [
-                Change::Use(Control::Lr),
-                Change::Use(Control::HitRate),
-                Change::Use(Control::FalseAlarm),
-            ],
-        );
-        let rate = |rate: Option<Typed>, field, flag| {
-            required(rate, field, flag, hint.clone())?.probability().in_field(field)
-        };
-        let test = Test::new(
-            rate(request.hit_rate, "hit_rate", Control::HitRate)?,
-            rate(request.false_alarm, "false_alarm", Control::FalseAlarm)?,
-        );
-        let result = if request.negative { TestResult::Clear } else { TestResult::Flagged };
-        let runs = Some(request.times.unwrap_or(1)).filter(|runs| (1..=100).contains(runs));
-        let runs = runs.ok_or_else(|| {
-            Error::new(Code::BadValue, "that number of runs cannot be used", "Give from 1 to 100.")
-                .in_field("times")
-        })?;
+
+    let mut crowd = None;
+    let mut counting = Vec::new();
+    if let Some(Testing { test, result, runs }) = request.testing()? {
+        let before_test = posterior;
         posterior = test.posterior(before_test, result, runs)?;
         let (real, other) = test.chances(result);
-        let [real_text, other_text] =
-            [real, other].map(|chance| Probability::saturating(chance).brief());
+        let shown = |chance| Probability::saturating(chance).brief();
         working.push(format!(
-            "Likelihood ratio: {real_text} / {other_text} = {}",
+            "Likelihood ratio: {} / {} = {}",
+            shown(real),
+            shown(other),
             brief(real / other)
         ));
-        factors.extend((0..runs).map(|_| real / other));
-        crowd = Some(test.count_out(before_test, result, runs));
-        counting.extend(crowd.map(|crowd| count_out(crowd, result, runs)).into_iter().flatten());
+        factors.extend(std::iter::repeat_n(real / other, runs as usize));
+        let counted = test.count_out(before_test, result, runs);
+        counting.extend(count_out(counted, result, runs));
+        crowd = Some(counted);
     }
+
     let product: String = factors.iter().map(|&factor| format!(" × {}", brief(factor))).collect();
-    working.push(format!("Posterior odds: {}{product} = {}", odds(prior), odds(posterior)));
-    working.extend((!posterior.is_certain()).then(|| {
-        format!("As a probability: {0} / (1 + {0}) = {1}", odds(posterior), posterior.brief())
-    }));
+    let odds = brief_odds(posterior);
+    working.push(format!("Posterior odds: {}{product} = {odds}", brief_odds(prior)));
+    if !posterior.is_certain() {
+        working.push(format!("As a probability: {odds} / (1 + {odds}) = {}", posterior.brief()));
+    }
     working.extend(counting);
     Ok(Posterior { prior, posterior, crowd, working })
+}
+
+impl BayesUpdate {
+    /// The test that the request describes. Without likelihood ratios it must describe one.
+    fn testing(&self) -> Result<Option<Testing>> {
+        let mentions_test = self.hit_rate.is_some()
+            || self.false_alarm.is_some()
+            || self.negative
+            || self.times.is_some();
+        if !mentions_test && !self.likelihood_ratios.is_empty() {
+            return Ok(None);
+        }
+        let hit_rate = test_rate(self.hit_rate.as_ref(), "hit_rate", Control::HitRate)?;
+        let false_alarm = test_rate(self.false_alarm.as_ref(), "false_alarm", Control::FalseAlarm)?;
+        let runs = self.times.unwrap_or(1);
+        if !(1..=100).contains(&runs) {
+            let message = "that number of runs cannot be used";
+            return Err(
+                Error::new(Code::BadValue, message, "Give from 1 to 100.").in_field("times")
+            );
+        }
+        let result = if self.negative { TestResult::Clear } else { TestResult::Flagged };
+        Ok(Some(Testing { test: Test::new(hit_rate, false_alarm), result, runs }))
+    }
+}
+
+fn test_rate(rate: Option<&Typed>, field: &str, control: Control) -> Result<Probability> {
+    let controls = [Control::Lr, Control::HitRate, Control::FalseAlarm].map(Change::Use);
+    let hint = Remedy::new("Give {} for each piece of evidence, or both {} and {}.", controls);
+    required(rate, field, control, hint)?.probability().in_field(field)
 }
 
 pub fn likelihood_ratios(values: &[Typed]) -> Result<Vec<LikelihoodRatio>> {
     super::read_all(values, "likelihood_ratios", |value| value.to_string().parse())
 }
 
-fn odds(probability: Probability) -> String {
+/// The odds in favour, to three significant figures.
+pub fn brief_odds(probability: Probability) -> String {
     brief(probability.get() / probability.complement().get())
 }
 
@@ -131,7 +149,8 @@ fn count_out(crowd: Crowd, result: TestResult, runs: u32) -> [String; 3] {
         2 => format!("{verb} twice"),
         _ => format!("{verb} all {runs} times"),
     };
-    let (real, others) = (crowd.real_with_result, crowd.others_with_result);
+    let real = crowd.real_with_result;
+    let others = crowd.others_with_result;
     [
         format!(
             "Of {} cases, {} are real, and {} of those are {verb}.",

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Code, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::Kind,
-    operations::{Context, InField, Typed, required, score::track_records},
+    ledger::{Forecast, Kind, Question},
+    operations::{Context, InField, Typed, missing, score::track_records},
     probability::{Pool, PoolMethod, Probability, number::brief},
     text::{counted, listed, quoted},
 };
 
 const WEIGHTED: &str = "weighted";
+const HOW_WEIGHTED: &str = "Each weight is exp(−20e / (n + 10)), \
+    for n earlier questions and e their summed Brier score above the mean.";
 
 #[derive(Args, Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,31 +48,21 @@ pub struct Member {
 }
 
 pub fn combine_forecasts(request: CombineForecasts) -> Result<Combined> {
-    required(
-        request.probabilities.first(),
-        "probabilities",
-        Remedy::new("a list of forecasts or {}", [Change::Use(Control::Question)]),
-        "Give some, such as 61% 70% 40%.",
-    )?;
-    let forecasts = super::read_all(&request.probabilities, "probabilities", Typed::probability)?;
-    if request.method.as_deref() == Some(WEIGHTED) {
-        let error = Error::new(
-            Code::BadValue,
-            "track records come from a ledger",
-            Remedy::new(
-                "Pool a question with {}, or give {}.",
-                [Change::Use(Control::Question), Change::Use(Control::Weights)],
-            ),
-        );
-        return Err(error.in_field("method"));
+    if request.probabilities.is_empty() {
+        let what = Remedy::new("a list of forecasts or {}", [Change::Use(Control::Question)]);
+        return Err(missing("probabilities", what, "Give some, such as 61% 70% 40%."));
     }
-    let method = request
-        .method
-        .as_deref()
-        .map(str::parse)
-        .transpose()
-        .in_field("method")?
-        .unwrap_or_default();
+    let forecasts = super::read_all(&request.probabilities, "probabilities", Typed::probability)?;
+    let method = match request.method.as_deref() {
+        None => PoolMethod::default(),
+        Some(WEIGHTED) => {
+            let controls = [Control::Question, Control::Weights].map(Change::Use);
+            let remedy = Remedy::new("Pool a question with {}, or give {}.", controls);
+            return Err(Error::new(Code::BadValue, "track records come from a ledger", remedy)
+                .in_field("method"));
+        }
+        Some(method) => method.parse().in_field("method")?,
+    };
     combine(Pool::new(method), method, &forecasts, request.weights)
 }
 
@@ -81,24 +73,51 @@ pub fn combine_question(
     request: CombineForecasts,
 ) -> Result<Combined> {
     if !request.probabilities.is_empty() {
-        return Err(Error::new(
-            Code::BadValue,
-            "both forecasts and a question were given",
-            "Give one or the other.",
-        ));
+        let message = "both forecasts and a question were given";
+        return Err(Error::new(Code::BadValue, message, "Give one or the other."));
     }
     let ledger = context.read()?;
     let whole = context.find(&ledger, id)?;
-    let question = context.view(whole);
-    if question.kind != Kind::YesNo {
-        let hint = format!("`calibrant show {}` gives its pool.", question.id);
-        return Err(Error::new(
-            Code::BadEstimate,
-            format!("{} is not a yes/no question", quoted(&question.id)),
-            hint,
-        ));
+    let seen = context.view(whole);
+    let latest = poolable(&seen, whole)?;
+    let forecasts: Vec<_> = latest.iter().filter_map(|line| line.estimate.probability()).collect();
+    let by = |method, weights| combine(ledger.rules().pool_by(method), method, &forecasts, weights);
+
+    let mut combined = match request.method.as_deref() {
+        None => by(ledger.rules().combine, request.weights)?,
+        Some(WEIGHTED) if request.weights.is_some() => {
+            let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Weights)]);
+            return Err(Error::new(
+                Code::BadValue,
+                "the weighted method finds its own weights",
+                remedy,
+            ));
+        }
+        Some(WEIGHTED) => {
+            let records = track_records(&ledger, whole);
+            let weight =
+                |line: &&Forecast| records.get(&*line.who).map_or(1.0, |record| record.weight());
+            let mut combined = by(PoolMethod::LogOdds, Some(latest.iter().map(weight).collect()))?;
+            combined.method = WEIGHTED.to_owned();
+            combined.working.insert(0, HOW_WEIGHTED.to_owned());
+            combined
+        }
+        Some(method) => by(method.parse()?, request.weights)?,
+    };
+    for (member, line) in combined.members.iter_mut().zip(&latest) {
+        member.name = Some(line.who.to_string());
     }
-    let latest = question.latest();
+    Ok(combined)
+}
+
+/// Each forecaster's latest on a yes/no question, as the caller has `seen` it. There is at least one.
+fn poolable<'q>(seen: &'q Question, whole: &Question) -> Result<Vec<&'q Forecast>> {
+    let id = quoted(&seen.id);
+    if seen.kind != Kind::YesNo {
+        let hint = format!("`calibrant show {}` gives its pool.", seen.id);
+        return Err(Error::new(Code::BadEstimate, format!("{id} is not a yes/no question"), hint));
+    }
+    let latest = seen.latest();
     if latest.is_empty() {
         let problem = if whole.latest().is_empty() {
             "has no forecast to pool"
@@ -107,48 +126,11 @@ pub fn combine_question(
         };
         return Err(Error::new(
             Code::NoForecast,
-            format!("{} {problem}", quoted(&question.id)),
+            format!("{id} {problem}"),
             "Make your own forecast first.",
         ));
     }
-    let forecasts: Vec<_> = latest.iter().filter_map(|line| line.estimate.probability()).collect();
-    let by_record = request.method.as_deref() == Some(WEIGHTED);
-    let (method, weights) = match (request.method, request.weights) {
-        (_, Some(_)) if by_record => {
-            return Err(Error::new(
-                Code::BadValue,
-                "the weighted method finds its own weights",
-                Remedy::new("Leave out {}.", [Change::Use(Control::Weights)]),
-            ));
-        }
-        _ if by_record => {
-            let records = track_records(&ledger, whole);
-            (
-                PoolMethod::LogOdds,
-                Some(
-                    latest
-                        .iter()
-                        .map(|line| records.get(&*line.who).map_or(1.0, |record| record.weight()))
-                        .collect(),
-                ),
-            )
-        }
-        (method, weights) => (
-            method.as_deref().map(str::parse).transpose()?.unwrap_or(ledger.rules().combine),
-            weights,
-        ),
-    };
-    let mut combined = combine(ledger.rules().pool_by(method), method, &forecasts, weights)?;
-    if by_record {
-        combined.method = WEIGHTED.to_owned();
-        combined.working.insert(0, "Each weight is exp(−20e / (n + 10)), for n earlier questions and e their summed Brier score above the mean.".to_owned());
-    }
-    combined
-        .members
-        .iter_mut()
-        .zip(&latest)
-        .for_each(|(member, line)| member.name = Some(line.who.to_string()));
-    Ok(combined)
+    Ok(latest)
 }
 
 fn combine(
@@ -161,51 +143,53 @@ fn combine(
     let weights = weights.unwrap_or_else(|| vec![1.0; forecasts.len()]);
     let probability = pool.combine_weighted(forecasts, &weights).in_field("weights")?;
     let count = weights.iter().filter(|&&weight| weight > 0.0).count();
+    let of_all = counted(count, "forecast");
+    let result = probability.brief();
+
     let mut working = Vec::new();
     if let Some(factor) = method.log_odds_factor(count) {
-        let clipped = forecasts
-            .iter()
-            .filter(|&&p| pool.clip(p) != p)
-            .map(|&p| format!("{} to {}", p.brief(), pool.clip(p)));
-        working.extend(
-            Some(listed(clipped))
-                .filter(|list| !list.is_empty())
-                .map(|list| format!("Clipped {list}, so that no one overrules the rest.")),
-        );
-        working.push(format!(
-            "Log-odds: {}",
-            listed(forecasts.iter().map(|&p| brief(pool.clip(p).log_odds())))
-        ));
-        working.push(format!(
-            "Their {weighted}mean: {}",
-            brief((probability.log_odds() / factor * 1e9).round() / 1e9)
-        ));
-        working.extend((factor != 1.0).then(|| {
-            format!(
-                "Extremised by {} for {}: {}",
+        working.extend(clipping(pool, forecasts));
+        let log_odds = forecasts.iter().map(|&forecast| brief(pool.clip(forecast).log_odds()));
+        working.push(format!("Log-odds: {}", listed(log_odds)));
+        // Rounding keeps a mean of zero from showing as a speck of floating-point error.
+        let mean = (probability.log_odds() / factor * 1e9).round() / 1e9;
+        working.push(format!("Their {weighted}mean: {}", brief(mean)));
+        if factor != 1.0 {
+            working.push(format!(
+                "Extremised by {} for {of_all}: {}",
                 brief(factor),
-                counted(count, "forecast"),
                 brief(probability.log_odds())
-            )
-        }));
-        working.push(format!("As a probability: {}", probability.brief()));
-    } else {
-        let trim = if method == PoolMethod::Trimmed {
-            format!(", without the {} highest and lowest", count / 10)
-        } else {
-            String::new()
-        };
-        let name = if method == PoolMethod::Median { "median" } else { "mean" };
+            ));
+        }
+        working.push(format!("As a probability: {result}"));
+    } else if method == PoolMethod::Median {
+        working.push(format!("The {weighted}median of {of_all}: {result}"));
+    } else if method == PoolMethod::Trimmed {
+        let trimmed = count / 10;
         working.push(format!(
-            "The {weighted}{name} of {}{trim}: {}",
-            counted(count, "forecast"),
-            probability.brief()
+            "The {weighted}mean of {of_all}, without the {trimmed} highest and lowest: {result}"
         ));
+    } else {
+        working.push(format!("The {weighted}mean of {of_all}: {result}"));
     }
-    let members = forecasts
-        .iter()
-        .zip(weights)
-        .map(|(&probability, weight)| Member { name: None, probability, weight })
-        .collect();
+
+    let mut members = Vec::new();
+    for (&probability, weight) in forecasts.iter().zip(weights) {
+        members.push(Member { name: None, probability, weight });
+    }
     Ok(Combined { probability, method: method.to_string(), members, working })
+}
+
+/// Says which forecasts were clipped, if any were.
+fn clipping(pool: Pool, forecasts: &[Probability]) -> Option<String> {
+    let mut clipped = Vec::new();
+    for &forecast in forecasts {
+        if pool.clip(forecast) != forecast {
+            clipped.push(format!("{} to {}", forecast.brief(), pool.clip(forecast)));
+        }
+    }
+    if clipped.is_empty() {
+        return None;
+    }
+    Some(format!("Clipped {}, so that no one overrules the rest.", listed(clipped)))
 }

@@ -4,7 +4,7 @@ mod bayes;
 mod combine;
 mod odds;
 
-pub use bayes::{BayesUpdate, Posterior, bayes_update, likelihood_ratios};
+pub use bayes::{BayesUpdate, Posterior, bayes_update, brief_odds, likelihood_ratios};
 pub use combine::{CombineForecasts, Combined, combine_forecasts, combine_question};
 pub use odds::{
     ConvertOdds, Converted, Fair, ImpliedProbabilities, convert_odds, implied_probabilities,

@@ -88,86 +88,66 @@ pub fn convert_odds(request: ConvertOdds) -> Result<Converted> {
 }
 
 pub fn implied_probabilities(request: ImpliedProbabilities) -> Result<Fair> {
-    // One signed line makes the unsigned ones American too, as in `150 -200`.
-    let is_american = request
-        .odds
-        .iter()
-        .any(|value| OddsFormat::detect(&value.to_string()) == Ok(OddsFormat::American));
-    let odds = super::read_all(&request.odds, "odds", |value| {
-        let text = value.to_string();
-        let detected = match number::amount(&text) {
-            Some(100.0..) if is_american => Ok(OddsFormat::American),
-            Some(1.0..) if !text.starts_with('+') => Ok(OddsFormat::Decimal),
-            _ => OddsFormat::detect(&text),
-        };
-        read(value, request.from.map_or(detected, Ok)?)
+    let is_american =
+        |value: &Typed| OddsFormat::detect(&value.to_string()) == Ok(OddsFormat::American);
+    let has_american = request.odds.iter().any(is_american);
+    let odds = super::read_all(&request.odds, "odds", |value| match request.from {
+        Some(format) => read(value, format),
+        None => read(value, format_in_a_set(&value.to_string(), has_american)?),
     })?;
     let method = request.method.unwrap_or_default();
     let implied = probability::implied(&odds, method).in_field("odds")?;
-    let (total, solved) = (implied.margin + 1.0, implied.parameter.map(brief).unwrap_or_default());
+    Ok(Fair {
+        method,
+        working: margin_working(&implied, method),
+        implied,
+        decimal: odds.iter().map(|odds| odds.decimal()).collect(),
+        quoted: odds.iter().map(|odds| odds.probability()).collect(),
+        notice: INFORMATION_ONLY,
+    })
+}
+
+/// A bare number is decimal odds, unless a signed line beside it makes it American, as in `150 -200`.
+fn format_in_a_set(text: &str, has_american: bool) -> Result<OddsFormat> {
+    match number::amount(text) {
+        Some(100.0..) if has_american => Ok(OddsFormat::American),
+        Some(1.0..) if !text.starts_with('+') => Ok(OddsFormat::Decimal),
+        _ => OddsFormat::detect(text),
+    }
+}
+
+fn margin_working(implied: &Implied, method: MarginMethod) -> Vec<String> {
+    let total = implied.margin + 1.0;
+    let points = implied.margin * 100.0;
+    let total_percent = plain(number::to_figures(total * 100.0, 4));
     let mut working = vec![format!(
-        "The quoted probabilities add up to {}%, so the margin is {}%.",
-        plain(number::to_figures(total * 100.0, 4)),
-        brief(implied.margin * 100.0)
+        "The quoted probabilities add up to {total_percent}%, so the margin is {}%.",
+        brief(points)
     )];
-    working.extend((implied.margin < -1e-12).then(|| "A negative margin usually means that an outcome is missing, or that the odds come from different places.".to_owned()));
+    if implied.margin < -1e-12 {
+        let doubt = "A negative margin usually means that an outcome is missing, \
+            or that the odds come from different places.";
+        working.push(doubt.to_owned());
+    }
+    let solved = implied.parameter.map(brief).unwrap_or_default();
+    let outcomes = implied.probabilities.len() as f64;
     working.push(match method {
         MarginMethod::Multiplicative => {
             format!("Each is divided by {}.", plain(number::to_figures(total, 4)))
         }
-        MarginMethod::Additive => {
-            format!("Each loses {} points.", brief(implied.margin * 100.0 / odds.len() as f64))
-        }
+        MarginMethod::Additive => format!("Each loses {} points.", brief(points / outcomes)),
         MarginMethod::Power => format!("Each is raised to the power k = {solved}."),
         MarginMethod::OddsRatio => {
             format!("The odds in favour of each are divided by c = {solved}.")
         }
         MarginMethod::Shin => format!("Shin's model fits with a share z = {solved} of insiders."),
     });
-    let (decimal, quoted) = odds.iter().map(|odds| (odds.decimal(), odds.probability())).unzip();
-    Ok(Fair { method, implied, decimal, quoted, working, notice: INFORMATION_ONLY })
+    working
 }
 
 fn read(value: &Typed, format: OddsFormat) -> Result<Odds> {
     match format {
         OddsFormat::Probability => Odds::new(value.probability()?),
         _ => Odds::parse(&value.to_string(), format),
-    }
-}
-
-/// Near 1, it is the figures after the point that matter.
-fn decimal_odds(decimal: f64) -> String {
-    if decimal < 1.1 {
-        plain(number::to_figures(1.0 + number::to_figures(decimal - 1.0, 3), 15))
-    } else {
-        brief(decimal)
-    }
-}
-
-impl Converted {
-    /// Each notation's name, value and working.
-    pub fn rows(&self) -> [(&'static str, String, &'static str); 6] {
-        let (sign, american) = if self.american > 0.0 {
-            ("+", "100 × (1 − p) / p")
-        } else {
-            ("", "−100 × p / (1 − p)")
-        };
-        [
-            ("Probability", self.probability.brief(), "p"),
-            ("Decimal", decimal_odds(self.decimal), "1 / p"),
-            ("Fractional", self.fractional.clone(), "(1 − p) / p, against"),
-            ("American", format!("{sign}{}", brief(self.american)), american),
-            ("In favour", format!("{}:1", brief(self.in_favour)), "p / (1 − p)"),
-            ("Log-odds", brief(self.log_odds), "ln(p / (1 − p))"),
-        ]
-    }
-}
-
-impl Fair {
-    /// Each outcome's decimal odds, quoted probability and fair probability.
-    pub fn rows(&self) -> impl Iterator<Item = [String; 3]> {
-        let outcomes = self.decimal.iter().zip(&self.quoted).zip(&self.implied.probabilities);
-        outcomes
-            .map(|((&decimal, quoted), fair)| [decimal_odds(decimal), quoted.brief(), fair.brief()])
     }
 }

@@ -52,37 +52,43 @@ pub struct CheckedText {
     scores: ScoreReport,
 }
 
+/// The forecasts are read as a JSON table, so that they meet the same rules as a file.
 pub fn score_forecasts(request: ScoreForecasts) -> Result<ScoreReport> {
-    let row = |(place, given): (usize, &GivenForecast)| {
-        let probability =
-            given.probability.probability().in_field(&format!("forecasts[{place}].probability"))?;
-        let outcome = given.outcome.as_ref().map(|outcome| match outcome {
-            GivenOutcome::Happened(happened) => happened.to_string(),
-            GivenOutcome::Typed(typed) => typed.to_string(),
-        });
-        Ok(
-            json!({ "probability": probability, "outcome": outcome, "forecaster": given.forecaster, "question": given.question.as_ref().map(Typed::to_string) }),
-        )
-    };
     if request.forecasts.is_empty() {
-        return Err(Error::new(
+        let error = Error::new(
             Code::NoForecast,
             "there is nothing to score",
             "Give at least one forecast.",
-        )
-        .in_field("forecasts"));
+        );
+        return Err(error.in_field("forecasts"));
     }
-    let rows: Value = request.forecasts.iter().enumerate().map(row).collect::<Result<_>>()?;
-    let forecaster =
-        request.forecasts.iter().all(|given| given.forecaster.is_none()).then(|| "none".to_owned());
-    let columns = ReadingOptions {
-        forecaster,
-        question: vec!["question".to_owned()],
-        ..ReadingOptions::default()
-    };
-    let source =
-        Source::files(vec![Input::bytes("the request", rows.to_string().into_bytes())], columns);
-    super::score(&source, &ScoreOptions::default()).in_field("forecasts")
+    let mut rows = Vec::new();
+    for (place, given) in request.forecasts.iter().enumerate() {
+        rows.push(given.as_row().in_field(&format!("forecasts[{place}].probability"))?);
+    }
+    let mut columns =
+        ReadingOptions { question: vec!["question".to_owned()], ..ReadingOptions::default() };
+    if request.forecasts.iter().all(|given| given.forecaster.is_none()) {
+        columns.forecaster = Some("none".to_owned());
+    }
+    let table = Input::bytes("the request", Value::Array(rows).to_string().into_bytes());
+    super::score(&Source::files(vec![table], columns), &ScoreOptions::default())
+        .in_field("forecasts")
+}
+
+impl GivenForecast {
+    fn as_row(&self) -> Result<Value> {
+        let outcome = self.outcome.as_ref().map(|outcome| match outcome {
+            GivenOutcome::Happened(happened) => happened.to_string(),
+            GivenOutcome::Typed(typed) => typed.to_string(),
+        });
+        Ok(json!({
+            "probability": self.probability.probability()?,
+            "outcome": outcome,
+            "forecaster": self.forecaster,
+            "question": self.question.as_ref().map(Typed::to_string),
+        }))
+    }
 }
 
 pub fn check_predictions_md(request: CheckText) -> Result<CheckedText> {
@@ -91,5 +97,5 @@ pub fn check_predictions_md(request: CheckText) -> Result<CheckedText> {
         source: "the request".to_owned(),
         ..super::ledger::score(&ledger, &ScoreOptions::default())?
     };
-    Ok(CheckedText { check: Check::of(&ledger), scores })
+    Ok(CheckedText { check: Check::new(&ledger), scores })
 }

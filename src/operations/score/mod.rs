@@ -1,90 +1,41 @@
 //! Scoring: how good the forecasts are, and whether that could be luck.
 
+mod backtest;
+mod cautions;
+mod comparison;
 mod given;
 mod ledger;
-mod panel;
-pub mod reading;
+mod matched;
+mod options;
 mod report;
+mod scores;
 mod source;
 mod table;
 
-use clap::Args;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use crate::Result;
 
-pub use self::{
-    given::{check_predictions_md, score_forecasts},
-    panel::{Backtest, Compared, backtest, compare, track_records},
-    report::{Entry, ScoreReport, Scores},
-    source::Source,
-};
-use crate::{
-    Result,
-    keyword::keywords,
-    scoring::{Binning, Scorer, Selection},
-};
-
-keywords! {
-    /// A measure that needs only running totals.
-    pub enum Quick as "a measure that can be computed alone" {
-        Brier = "brier",
-        Log = "log",
-        Bins = "bins",
-    }
-}
-
-#[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ScoreOptions {
-    /// Which forecasts: first, final, time-weighted or all (default: final for a ledger, all for a table)
-    #[arg(long = "use", value_name = "WHICH")]
-    #[serde(rename = "use")]
-    pub selection: Option<Selection>,
-    /// Also score each value of this column; for a ledger, tag or quarter
-    #[arg(long, value_name = "COLUMN")]
-    pub group_by: Option<String>,
-    /// Compute just these, without intervals: any of brier, log and bins
-    #[arg(long, value_name = "MEASURES", value_delimiter = ',')]
-    pub only: Option<Vec<Quick>>,
-    /// How many bins, from 1 to 1000 (default 10)
-    #[arg(long, value_name = "N")]
-    pub bins: Option<u32>,
-    /// Where their edges fall: uniform (default) or quantile
-    #[arg(long)]
-    pub binning: Option<Binning>,
-    /// Seeds the calibration test and the chart's band
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Treat rows with one value of this column as sharing their luck (default: the question)
-    #[arg(long, value_name = "COLUMN")]
-    pub cluster: Option<String>,
-    /// Whether to draw each of a few forecasters' curves as well as everyone's.
-    #[arg(skip)]
-    #[serde(skip)]
-    pub panels: bool,
-}
+pub use backtest::{Backtest, backtest, track_records};
+pub use cautions::too_short;
+pub use comparison::{Compared, compare};
+pub use given::{check_predictions_md, score_forecasts};
+#[cfg(any(fuzzing, test))]
+pub use options::Quick;
+pub use options::ScoreOptions;
+pub use report::{KindScores, Named, ScoreReport};
+pub use scores::Scores;
+pub use source::Source;
 
 pub fn score(source: &Source, options: &ScoreOptions) -> Result<ScoreReport> {
     match source.open()? {
+        source::Opened::Tables(files, reading) => table::score(files, reading, options),
         source::Opened::Ledger(open) => {
-            let mut report =
-                ScoreReport { source: open.name, ..ledger::score(&open.ledger, options)? };
+            let mut report = ledger::score(&open.ledger, options)?;
+            report.source = open.name;
             for (reason, count) in open.skipped {
                 report.skip(&reason, count);
             }
             report.warnings.extend(open.warnings);
             Ok(report)
         }
-        source::Opened::Tables(files, reading) => table::score(files, reading, options),
-    }
-}
-
-impl ScoreOptions {
-    fn scorer(&self) -> Result<Scorer> {
-        let scorer = Scorer::new().with_seed(self.seed.unwrap_or_default());
-        scorer.with_bins(
-            self.bins.map_or(scorer.bins, |bins| bins as usize),
-            self.binning.unwrap_or_default(),
-        )
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Quick, ScoreOptions};
+use super::{ScoreOptions, Scores, cautions};
 use crate::{
     Diagnostic, Result,
     ledger::Ranking,
-    scoring::{Bin, ChoiceScores, Measures, NumberScores, Reliability, Selection, Track},
+    scoring::{ChoiceScores, Measures, NumberScores, Reliability, Selection, Track},
     tables::ColumnsUsed,
 };
 
@@ -29,9 +29,9 @@ pub struct ScoreReport {
     /// All the yes/no forecasts together.
     pub overall: Scores,
     /// Best first.
-    pub forecasters: Vec<Entry>,
+    pub forecasters: Vec<Named<Scores>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub groups: Option<Vec<Entry>>,
+    pub groups: Option<Vec<Named<Scores>>>,
     /// How many rows were left out.
     pub skipped: u64,
     pub skipped_reasons: Vec<Skipped>,
@@ -52,37 +52,12 @@ pub struct ScoreReport {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub type Entry = Named<Scores>;
-
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Named<T> {
     pub name: String,
     #[serde(flatten)]
     pub scores: T,
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Scores {
-    Full(Box<Measures>),
-    Quick(QuickScores),
-}
-
-/// The measures asked for by `only`. One that was asked for but is undefined is null.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct QuickScores {
-    pub n: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub brier: Option<Option<f64>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub log: Option<Option<f64>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub certain_misses: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub log_clipped: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bins: Option<Vec<Bin>>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -100,48 +75,41 @@ pub struct KindScores<T> {
 
 impl ScoreReport {
     /// Scores `tracks`, one for each forecaster. A lone track without a name is not ranked.
-    pub(super) fn of(
+    pub(super) fn from_tracks(
         tracks: &[Track],
         groups: Option<&[Track]>,
         selection: Selection,
         options: &ScoreOptions,
     ) -> Result<Self> {
         let scorer = options.scorer()?;
+        let has_several = tracks.len() > 1;
         let ((overall, reliability), each) = rayon::join(
             || scorer.score_together(tracks),
-            || (tracks.len() > 1).then(|| scorer.score_each(tracks)),
+            || has_several.then(|| scorer.score_each(tracks)),
         );
-        let each = each.unwrap_or_else(|| tracks.iter().map(|_| overall.clone()).collect());
-        let cautions = if options.only.is_none() {
-            super::reading::cautions(&overall, &each)
-        } else {
-            Vec::new()
-        };
-        let entries = |tracks: &[Track], measures: Vec<Measures>| -> Vec<_> {
-            let named = tracks.iter().zip(measures).filter(|(track, _)| !track.name.is_empty());
-            named
-                .map(|(track, measures)| Named {
-                    name: track.name.clone(),
-                    scores: Scores::of(measures, options),
-                })
-                .collect()
-        };
-        let charted = tracks.iter().filter(|_| {
-            options.panels && reliability.is_some() && (2..=MOST_PANELS).contains(&tracks.len())
-        });
-        Ok(Self {
-            panels: charted
-                .map(|track| (track.name.clone(), scorer.reliability(&track.observations)))
-                .collect(),
-            forecasters: entries(tracks, each),
-            groups: groups.map(|groups| entries(groups, scorer.score_each(groups))),
-            reliability: reliability.filter(|_| options.only.is_none()),
-            cautions,
-            ..Self::bare(Scores::of(overall, options), selection)
-        })
+        let each = each.unwrap_or_else(|| vec![overall.clone(); tracks.len()]);
+
+        let mut report = Self::new(Scores::new(overall.clone(), options), selection);
+        if options.panels && reliability.is_some() && has_several && tracks.len() <= MOST_PANELS {
+            for track in tracks {
+                report.panels.insert(track.name.clone(), scorer.reliability(&track.observations));
+            }
+        }
+        if options.only.is_none() {
+            report.cautions = cautions::about_scores(&overall, &each);
+            report.reliability = reliability;
+        }
+        let names =
+            |tracks: &[Track]| tracks.iter().map(|track| track.name.clone()).collect::<Vec<_>>();
+        report.forecasters = named_scores(names(tracks).into_iter().zip(each), options);
+        if let Some(groups) = groups {
+            let measures = scorer.score_each(groups);
+            report.groups = Some(named_scores(names(groups).into_iter().zip(measures), options));
+        }
+        Ok(report)
     }
 
-    pub(super) fn bare(overall: Scores, selection: Selection) -> Self {
+    pub(super) fn new(overall: Scores, selection: Selection) -> Self {
         Self {
             source: String::new(),
             columns: None,
@@ -161,92 +129,37 @@ impl ScoreReport {
         }
     }
 
+    /// Whether any forecast of any kind was scored.
+    pub fn has_scores(&self) -> bool {
+        self.overall.n() > 0 || self.choice.is_some() || self.number.is_some()
+    }
+
+    /// Puts the forecasters in order, best first.
     pub(super) fn rank(&mut self, by: Ranking) {
-        let score = |entry: &Entry| match by {
-            Ranking::Brier => entry.scores.brier().or(entry.scores.log()),
-            Ranking::Log => entry.scores.log(),
+        let loss = |scores: &Scores| {
+            let loss = match by {
+                Ranking::Brier => scores.brier().or(scores.log()),
+                Ranking::Log => scores.log(),
+            };
+            loss.unwrap_or(f64::INFINITY)
         };
-        let place = |entry: &Entry| score(entry).unwrap_or(f64::INFINITY);
-        self.forecasters
-            .sort_by(|a, b| place(a).total_cmp(&place(b)).then_with(|| a.name.cmp(&b.name)));
+        self.forecasters.sort_by(|a, b| {
+            loss(&a.scores).total_cmp(&loss(&b.scores)).then_with(|| a.name.cmp(&b.name))
+        });
         self.ranked_by = by;
-        let (mut spellings, letters) = (foldhash::HashMap::default(), |name: &str| {
-            name.trim_end_matches(['.', ',']).to_lowercase()
-        });
-        let twice = self.forecasters.iter().find_map(|entry| {
-            Some((spellings.insert(letters(&entry.name), &entry.name)?, &entry.name))
-        });
-        self.cautions.extend(twice.map(|(a, b)| {
-            format!(
-                "\"{a}\" and \"{b}\" count as two forecasters. If they are one, give them one name."
-            )
-        }));
+        let names = self.forecasters.iter().map(|entry| entry.name.as_str());
+        self.cautions.extend(cautions::about_spellings(names));
     }
 
     pub(super) fn skip(&mut self, reason: &str, count: u64) {
-        self.skipped += count;
-        self.skipped_reasons
-            .extend((count > 0).then(|| Skipped { reason: reason.to_owned(), count }));
-    }
-}
-
-impl Scores {
-    pub(super) fn of(measures: Measures, options: &ScoreOptions) -> Self {
-        let Some(only) = &options.only else { return Self::Full(Box::new(measures)) };
-        let (brier, log, bins) =
-            (only.contains(&Quick::Brier), only.contains(&Quick::Log), only.contains(&Quick::Bins));
-        Self::Quick(QuickScores {
-            n: measures.n,
-            brier: brier.then_some(measures.brier),
-            log: log.then_some(measures.log),
-            certain_misses: log.then_some(measures.certain_misses),
-            log_clipped: measures.log_clipped.filter(|_| log),
-            bins: bins.then_some(measures.bins),
-        })
-    }
-
-    pub fn full(&self) -> Option<&Measures> {
-        if let Self::Full(measures) = self { Some(measures) } else { None }
-    }
-
-    pub fn n(&self) -> u64 {
-        match self {
-            Self::Full(measures) => measures.n,
-            Self::Quick(quick) => quick.n,
-        }
-    }
-
-    pub fn brier(&self) -> Option<f64> {
-        match self {
-            Self::Full(measures) => measures.brier,
-            Self::Quick(quick) => quick.brier.flatten(),
-        }
-    }
-
-    /// Infinite after a certain miss.
-    pub fn log(&self) -> Option<f64> {
-        let (log, clipped) = match self {
-            Self::Full(measures) => (measures.log, measures.log_clipped),
-            Self::Quick(quick) => (quick.log.flatten(), quick.log_clipped),
-        };
-        log.or(clipped.map(|_| f64::INFINITY))
-    }
-
-    pub fn bins(&self) -> &[Bin] {
-        match self {
-            Self::Full(measures) => &measures.bins,
-            Self::Quick(quick) => quick.bins.as_deref().unwrap_or_default(),
+        if count > 0 {
+            self.skipped += count;
+            self.skipped_reasons.push(Skipped { reason: reason.to_owned(), count });
         }
     }
 }
 
 impl<T> KindScores<T> {
-    /// Each forecaster, and then everyone if there are several.
-    pub fn rows(&self) -> impl Iterator<Item = (String, &T)> {
-        let together = (self.forecasters.len() > 1).then(|| ("everyone".to_owned(), &self.overall));
-        self.forecasters.iter().map(|entry| (entry.name.clone(), &entry.scores)).chain(together)
-    }
-
     /// Returns `None` if no forecaster has a row.
     pub(super) fn from_rows<R: Copy>(
         rows: &BTreeMap<String, Vec<R>>,
@@ -263,4 +176,18 @@ impl<T> KindScores<T> {
         }
         Some(Self { overall: score(&everyone), forecasters })
     }
+}
+
+/// Leaves out a track that has no name, which is the whole of a table with no forecasters.
+pub(super) fn named_scores(
+    measures: impl IntoIterator<Item = (String, Measures)>,
+    options: &ScoreOptions,
+) -> Vec<Named<Scores>> {
+    let mut named = Vec::new();
+    for (name, measures) in measures {
+        if !name.is_empty() {
+            named.push(Named { name, scores: Scores::new(measures, options) });
+        }
+    }
+    named
 }

@@ -1,10 +1,10 @@
 //! Scoring tables.
 
-use super::{Entry, ScoreOptions, ScoreReport, Scores};
+use super::{ScoreOptions, ScoreReport, Scores, report::named_scores};
 use crate::{
     Code, Error, Result,
     ledger::Ranking,
-    scoring::{Binning, Measures, Selection},
+    scoring::{Binning, Selection},
     tables::{Needs, OpenTable, ReadingOptions, Sheet},
 };
 
@@ -20,24 +20,17 @@ pub fn score(
         options.only.is_some() && selection == Selection::All && scorer.binning == Binning::Uniform;
     if needs_only_totals && files.len() == 1 {
         let (mut sheet, overall) = Sheet::totals(files.remove(0), reading, group_by, scorer.bins)?;
-        let entries = |named: Vec<(String, Measures)>| -> Vec<_> {
-            let named = named.into_iter().filter(|(name, _)| !name.is_empty());
-            named
-                .map(|(name, measures)| Entry { name, scores: Scores::of(measures, options) })
-                .collect()
-        };
-        let mut report = ScoreReport::bare(Scores::of(overall, options), selection);
-        report.forecasters = entries(std::mem::take(&mut sheet.forecasters));
-        report.groups = sheet.groups.take().map(entries);
+        let mut report = ScoreReport::new(Scores::new(overall, options), selection);
+        report.forecasters = named_scores(std::mem::take(&mut sheet.forecasters), options);
+        report.groups = sheet.groups.take().map(|groups| named_scores(groups, options));
         return finished(report, sheet);
     }
     let cluster = options.cluster.as_deref();
     let needs = Needs { selection, group_by, cluster, pairs: false, shares_outcomes: false };
     let sheet = Sheet::tracks(files, reading, needs)?;
-    finished(
-        ScoreReport::of(&sheet.forecasters, sheet.groups.as_deref(), selection, options)?,
-        sheet,
-    )
+    let report =
+        ScoreReport::from_tracks(&sheet.forecasters, sheet.groups.as_deref(), selection, options)?;
+    finished(report, sheet)
 }
 
 fn finished<T>(mut report: ScoreReport, sheet: Sheet<T>) -> Result<ScoreReport> {

@@ -46,162 +46,197 @@ pub struct Ancova {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub fn ancova(input: &Input, request: AncovaRequest) -> Result<Ancova> {
-    let AncovaRequest { outcome, arm, treated, covariates } = request;
-    let (layout, mut rows) = open_table(input, &ReadingOptions::default())?.rows()?;
-    let columns = [&outcome, &arm]
-        .into_iter()
-        .chain(&covariates)
-        .map(|name| column(&layout, name))
-        .collect::<Result<Vec<_>>>()?;
-    let refuse =
-        |code, message: String, hint: &str| Error::new(code, message, hint).in_file(&layout.name);
-    if columns[1..].contains(&columns[0]) {
-        return Err(refuse(
-            Code::BadValue,
-            "the outcome is also named as the arm or a covariate".into(),
-            "Name each column once.",
-        ));
-    }
-    let (all, mut missing) = (rows.len(), BTreeMap::new());
-    let gaps: Vec<_> = columns.iter().map(|&column| gaps(&rows, column)).collect();
-    for (&column, gaps) in columns.iter().zip(&gaps).filter(|(_, gaps)| gaps.contains(&true)) {
-        missing
-            .insert(layout.header[column].clone(), gaps.iter().filter(|&&is_gap| is_gap).count());
-    }
-    let mut places = 0..;
-    rows.retain(|_| places.next().is_some_and(|place: usize| gaps.iter().all(|gaps| !gaps[place])));
+/// The rows of a table that have a value in every column that is used.
+struct CompleteRows {
+    layout: Layout,
+    rows: Vec<Row>,
+    left_out: usize,
+    missing: BTreeMap<String, usize>,
+}
 
-    let arms: Vec<_> = rows.iter().map(|row| category(row.get(Some(columns[1])))).collect();
-    let (levels, wanted) = (arms.iter().collect::<BTreeSet<_>>(), category(&treated));
-    let Some(control) = levels
-        .iter()
-        .find(|&&level| *level != wanted)
-        .filter(|_| levels.len() == 2 && levels.contains(&wanted))
-    else {
-        let message = format!(
-            "the column {} needs two values, one of them {}",
-            quoted(&arm),
-            quoted(treated.trim())
+pub fn ancova(input: &Input, request: AncovaRequest) -> Result<Ancova> {
+    let (layout, rows) = open_table(input, &ReadingOptions::default())?.rows()?;
+    let outcome = column(&layout, &request.outcome)?;
+    let arm = column(&layout, &request.arm)?;
+    let mut covariates = Vec::new();
+    for name in &request.covariates {
+        covariates.push(column(&layout, name)?);
+    }
+    if outcome == arm || covariates.contains(&outcome) {
+        let message = "the outcome is also named as the arm or a covariate";
+        return Err(
+            Error::new(Code::BadValue, message, "Name each column once.").in_file(&layout.name)
         );
-        return Err(refuse(
-            Code::BadValue,
-            message,
-            &format!("Its {} hold: {}.", counted(rows.len(), "complete row"), listed(&levels)),
-        ));
-    };
-    let (mut names, mut design) = (Vec::new(), Vec::new());
-    for (name, &column) in covariates.iter().zip(&columns[2..]) {
-        let (cells, room) =
-            (rows.iter().map(|row| row.get(Some(column))), MOST_COLUMNS - design.len());
-        // A column that is partly numbers holds a typing mistake, not categories.
-        let is_numeric = cells.clone().any(|cell| number::amount(cell).is_some());
-        let categories: Vec<_> = cells.filter(|_| !is_numeric).map(category).collect();
-        if categories.iter().collect::<BTreeSet<_>>().len().max(1) > room {
-            return Err(refuse(
-                Code::TooLarge,
-                format!("with {} there are over 200 covariates and categories", quoted(name)),
-                "Leave some out.",
-            ));
-        }
-        design.extend(if is_numeric {
-            vec![numbers(&layout, &rows, column)?]
-        } else {
-            indicators(&categories.iter().collect::<Vec<_>>())
-        });
+    }
+
+    let table = CompleteRows::new(layout, rows, &[&[outcome, arm], covariates.as_slice()].concat());
+    let arms: Vec<_> = table.cells(arm).map(category).collect();
+    let treated = category(&request.treated);
+    let control = table.control_arm(&arms, &request)?;
+    let is_treated: Vec<_> = arms.iter().map(|arm| *arm == treated).collect();
+
+    // A column of categories makes several columns of the design, each under its name.
+    let mut design = Vec::new();
+    let mut names = Vec::new();
+    for (name, &column) in request.covariates.iter().zip(&covariates) {
+        design.extend(table.design_columns(column, name, MOST_COLUMNS - design.len())?);
         names.resize(design.len(), name);
     }
-    let is_treated: Vec<_> = arms.iter().map(|arm| *arm == wanted).collect();
-    let fit = Regression::fit(&numbers(&layout, &rows, columns[0])?, &is_treated, &design)
-        .ok_or_else(|| {
-            let hint =
-                "It needs more rows than covariates, and covariates that do not give the arm away.";
-            refuse(
-                Code::NoSolution,
-                format!(
-                    "the difference cannot be estimated from {}",
-                    counted(rows.len(), "complete row")
-                ),
-                hint,
-            )
-        })?;
-    let redundant = |&place: &usize| {
-        let message = format!(
-            "the covariate {} adds nothing to the others, and was left out",
-            quoted(names[place])
-        );
-        Diagnostic::warning(Code::LeftOut, message, "Check that it is the right column.")
+    let Some(fit) = Regression::fit(&table.numbers(outcome)?, &is_treated, &design) else {
+        let message = format!("the difference cannot be estimated from {}", table.size());
+        let hint =
+            "It needs more rows than covariates, and covariates that do not give the arm away.";
+        return Err(table.error(Code::NoSolution, message, hint));
     };
-    let warnings = fit.dropped.iter().map(redundant).collect();
     Ok(Ancova {
         estimate: fit.classical,
-        outcome,
-        treated: wanted.clone(),
-        control: control.to_string(),
-        left_out: all - rows.len(),
-        missing,
-        warnings,
-        covariates,
+        warnings: fit.dropped.iter().map(|&place| redundant(names[place])).collect(),
+        outcome: request.outcome,
+        treated,
+        control,
+        covariates: request.covariates,
+        left_out: table.left_out,
+        missing: table.missing,
     })
+}
+
+impl CompleteRows {
+    fn new(layout: Layout, all: Vec<Row>, columns: &[usize]) -> Self {
+        let mut is_complete = vec![true; all.len()];
+        let mut missing = BTreeMap::new();
+        for &column in columns {
+            let gaps = gaps(&all, column);
+            if !gaps.is_empty() {
+                missing.insert(layout.header[column].clone(), gaps.len());
+            }
+            for place in gaps {
+                is_complete[place] = false;
+            }
+        }
+        let rows: Vec<_> = all
+            .into_iter()
+            .zip(&is_complete)
+            .filter(|(_, keep)| **keep)
+            .map(|(row, _)| row)
+            .collect();
+        Self { layout, left_out: is_complete.len() - rows.len(), rows, missing }
+    }
+
+    /// The one value of the arm's column that is not the treated one.
+    fn control_arm(&self, arms: &[String], request: &AncovaRequest) -> Result<String> {
+        let treated = category(&request.treated);
+        let levels: BTreeSet<_> = arms.iter().collect();
+        if levels.len() == 2
+            && levels.contains(&treated)
+            && let Some(control) = arms.iter().find(|arm| **arm != treated)
+        {
+            return Ok(control.clone());
+        }
+        let message = format!(
+            "the column {} needs two values, one of them {}",
+            quoted(&request.arm),
+            quoted(request.treated.trim())
+        );
+        let hint = format!("Its {} hold: {}.", self.size(), listed(&levels));
+        Err(self.error(Code::BadValue, message, &hint))
+    }
+
+    /// A covariate as numbers, or as indicators of its categories. `room` is how many may be added.
+    fn design_columns(&self, column: usize, name: &str, room: usize) -> Result<Vec<Vec<f64>>> {
+        // A column that is partly numbers holds a typing mistake, not categories.
+        let is_numeric = self.cells(column).any(|cell| number::amount(cell).is_some());
+        let categories: Vec<_> =
+            if is_numeric { Vec::new() } else { self.cells(column).map(category).collect() };
+        let levels: BTreeSet<_> = categories.iter().collect();
+        if levels.len().max(1) > room {
+            let message =
+                format!("with {} there are over 200 covariates and categories", quoted(name));
+            return Err(self.error(Code::TooLarge, message, "Leave some out."));
+        }
+        if is_numeric {
+            return Ok(vec![self.numbers(column)?]);
+        }
+        Ok(indicators(&categories.iter().collect::<Vec<_>>()))
+    }
+
+    /// The rest of the column settles whether `1,250` has a decimal comma. If it cannot, the cell is refused.
+    fn numbers(&self, column: usize) -> Result<Vec<f64>> {
+        let reads_with_comma = |cell: &str| cell.contains(',') && number::decimal(cell).is_some();
+        let is_ambiguous =
+            |cell: &str| reads_with_comma(cell) && number::decimal(cell) != number::amount(cell);
+        let has_decimal_commas =
+            self.cells(column).any(|cell| reads_with_comma(cell) && !is_ambiguous(cell));
+        let has_points = self.cells(column).any(|cell| cell.contains('.'));
+
+        let mut numbers = Vec::new();
+        for (row, cell) in self.rows.iter().zip(self.cells(column)) {
+            let (value, is_clear) = if has_decimal_commas {
+                (number::decimal(cell), !cell.contains('.'))
+            } else {
+                (number::amount(cell), has_points || !is_ambiguous(cell))
+            };
+            match value {
+                Some(value) if is_clear && value.abs() < 1e100 => numbers.push(value),
+                _ => return Err(self.layout.in_cell(row.line, column, unclear_number(cell))),
+            }
+        }
+        Ok(numbers)
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.get(Some(column)))
+    }
+
+    fn size(&self) -> String {
+        counted(self.rows.len(), "complete row")
+    }
+
+    fn error(&self, code: Code, message: String, hint: &str) -> Error {
+        Error::new(code, message, hint).in_file(&self.layout.name)
+    }
+}
+
+fn unclear_number(cell: &str) -> Error {
+    let hint = "Write the column with one decimal mark and no thousands separator, \
+        and leave a missing value empty.";
+    Error::new(Code::BadValue, format!("{} is not clearly a number", quoted(cell)), hint)
+}
+
+fn redundant(name: &str) -> Diagnostic {
+    let message =
+        format!("the covariate {} adds nothing to the others, and was left out", quoted(name));
+    Diagnostic::warning(Code::LeftOut, message, "Check that it is the right column.")
 }
 
 fn column(layout: &Layout, name: &str) -> Result<usize> {
     let exact: Vec<_> = layout.columns().filter(|&column| layout.header[column] == name).collect();
-    let found = if exact.len() > 1 {
-        None
-    } else {
-        exact.first().copied().or_else(|| layout.find(&[name]))
+    let found = match exact[..] {
+        [] => layout.find(&[name]),
+        [only] => Some(only),
+        _ => None,
     };
     found.ok_or_else(|| {
+        let message = format!("there is no column, or more than one, called {}", quoted(name));
         let hint = format!("The columns are: {}.", listed(&layout.header[layout.columns()]));
-        Error::new(
-            Code::UnknownColumn,
-            format!("there is no column, or more than one, called {}", quoted(name)),
-            hint,
-        )
-        .in_file(&layout.name)
+        Error::new(Code::UnknownColumn, message, hint).in_file(&layout.name)
     })
 }
 
-/// Which of a column's cells have no value. Among words, "None" is a category like any other.
-fn gaps(rows: &[Row], column: usize) -> Vec<bool> {
-    let cells = || rows.iter().map(|row| row.get(Some(column)));
-    let is_numeric = cells().any(|cell| number::amount(cell).is_some());
-    cells()
-        .map(|cell| {
-            cell == "." || (is_missing(cell) && (is_numeric || !cell.eq_ignore_ascii_case("none")))
-        })
-        .collect()
+/// The places of the rows that have no value in a column. Among words, "None" is a category like any other.
+fn gaps(rows: &[Row], column: usize) -> Vec<usize> {
+    let cells: Vec<_> = rows.iter().map(|row| row.get(Some(column))).collect();
+    let is_numeric = cells.iter().any(|cell| number::amount(cell).is_some());
+    let is_gap = |cell: &str| {
+        let is_category = !is_numeric && cell.eq_ignore_ascii_case("none");
+        cell == "." || (is_missing(cell) && !is_category)
+    };
+    (0..cells.len()).filter(|&place| is_gap(cells[place])).collect()
 }
 
 /// One spelling for `1` and `1.0`, and for `Yes` and `yes`.
 fn category(cell: &str) -> String {
-    number::decimal(cell.trim()).map_or_else(
-        || cell.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase(),
-        number::plain,
-    )
-}
-
-/// The rest of the column settles whether `1,250` has a decimal comma. If it cannot, the cell is refused.
-fn numbers(layout: &Layout, rows: &[Row], column: usize) -> Result<Vec<f64>> {
-    let cells = || rows.iter().map(|row| row.get(Some(column)));
-    let is_ambiguous = |cell: &str| {
-        cell.contains(',')
-            && number::decimal(cell).is_some()
-            && number::decimal(cell) != number::amount(cell)
-    };
-    let has_decimal_commas = cells()
-        .any(|cell| cell.contains(',') && number::decimal(cell).is_some() && !is_ambiguous(cell));
-    let has_points = cells().any(|cell| cell.contains('.'));
-    let read = |(row, cell): (&Row, &str)| {
-        let value = match has_decimal_commas {
-            true => number::decimal(cell).filter(|_| !cell.contains('.')),
-            false => number::amount(cell).filter(|_| has_points || !is_ambiguous(cell)),
-        };
-        value.filter(|value| value.abs() < 1e100).ok_or_else(|| {
-            let hint = "Write the column with one decimal mark and no thousands separator, and leave a missing value empty.";
-            layout.in_cell(row.line, column, Error::new(Code::BadValue, format!("{} is not clearly a number", quoted(cell)), hint))
-        })
-    };
-    rows.iter().zip(cells()).map(read).collect()
+    match number::decimal(cell.trim()) {
+        Some(value) => number::plain(value),
+        None => cell.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase(),
+    }
 }

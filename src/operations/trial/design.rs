@@ -24,7 +24,7 @@ const MOST_SIMULATED_PEOPLE: u64 = 4_000_000_000;
 
 keywords! {
     /// How a check came out.
-    pub enum Outcome as "the outcome of a check" {
+    pub enum CheckOutcome as "the outcome of a check" {
         /// It held.
         Passed = "passed",
         /// It did not.
@@ -141,7 +141,7 @@ pub struct VerdictRequest {
     high: f64,
     /// The manipulation check: passed or failed
     #[arg(long, value_name = "OUTCOME")]
-    manipulation: Outcome,
+    manipulation: CheckOutcome,
     /// How many of those randomised were excluded
     #[arg(long, value_name = "N")]
     excluded: u64,
@@ -222,34 +222,36 @@ pub fn simulate(request: SimulateRequest) -> Result<Simulated> {
             ),
         ));
     }
-    let (control, treated) = (
-        Population::with_mean(request.control).in_field("control")?,
-        Population::with_mean(request.treated).in_field("treated")?,
-    );
-    let found =
-        Simulation { per_arm, control, treated, stability, uses_pre_test: !request.no_covariate }
-            .run(runs, request.seed)?;
-    let (rule, count) = (request.rule.rule(), found.len() as f64);
-    let share = |holds: &dyn Fn(Interval) -> bool| {
-        found.iter().filter(|&&interval| holds(interval)).count() as f64 / count
-    };
-    let se = |share: f64| (share * (1.0 - share) / count).sqrt();
-    let readings = Verdict::ALL
-        .iter()
-        .filter(|verdict| !matches!(verdict, Verdict::TooManyLost | Verdict::NotLearnt));
-    let verdicts: BTreeMap<_, _> = readings
-        .map(|&verdict| (verdict.as_str(), share(&|interval| rule.reading(interval) == verdict)))
-        .collect();
-    let power = share(&|interval| !interval.contains(0.0));
+    let control = Population::with_mean(request.control).in_field("control")?;
+    let treated = Population::with_mean(request.treated).in_field("treated")?;
+    let simulation =
+        Simulation { per_arm, control, treated, stability, uses_pre_test: !request.no_covariate };
+    let intervals = simulation.run(runs, request.seed)?;
+
+    let rule = request.rule.rule();
+    let share = |count: usize| count as f64 / intervals.len() as f64;
+    let standard_error = |share: f64| (share * (1.0 - share) / intervals.len() as f64).sqrt();
+    let mut verdicts = BTreeMap::new();
+    let mut verdicts_se = BTreeMap::new();
+    for &verdict in Verdict::ALL {
+        // Both gates are taken as passed.
+        if matches!(verdict, Verdict::TooManyLost | Verdict::NotLearnt) {
+            continue;
+        }
+        let count = intervals.iter().filter(|&&interval| rule.reading(interval) == verdict).count();
+        verdicts.insert(verdict.as_str(), share(count));
+        verdicts_se.insert(verdict.as_str(), standard_error(share(count)));
+    }
+    let power = share(intervals.iter().filter(|interval| !interval.contains(0.0)).count());
     Ok(Simulated {
-        runs: found.len(),
+        runs: intervals.len(),
         per_arm,
         difference: treated.error_moments().0 - control.error_moments().0,
         smallest_effect: rule.smallest_effect,
         power,
-        power_se: se(power),
-        verdicts_se: verdicts.iter().map(|(&name, &share)| (name, se(share))).collect(),
+        power_se: standard_error(power),
         verdicts,
+        verdicts_se,
     })
 }
 
@@ -274,10 +276,9 @@ pub fn verdict(request: VerdictRequest) -> Result<Ruling> {
             ),
         );
     }
-    let (rule, gates) = (
-        request.rule.rule(),
-        Gates { excluded, randomised, was_learnt: request.manipulation == Outcome::Passed },
-    );
+    let rule = request.rule.rule();
+    let gates =
+        Gates { excluded, randomised, was_learnt: request.manipulation == CheckOutcome::Passed };
     let verdict = rule.verdict(Interval::checked(low, high), gates);
     Ok(Ruling {
         verdict,

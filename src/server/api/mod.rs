@@ -13,10 +13,10 @@ use axum::{
 };
 use serde_json::{Map, Value};
 
-use super::{App, guard::SignedIn, listener::blocking, page::Page, problem};
+use super::{app::App, guard::SignedIn, page::Page, problem, runtime::blocking};
 use crate::{
     Code, Error, Result,
-    operations::catalogue::{Caller, Operation},
+    operations::catalogue::{self, Caller, Operation},
 };
 
 #[derive(Template)]
@@ -26,11 +26,15 @@ struct Reference {
 }
 
 /// Its name, whether it is required, and its description.
-type Field = (String, bool, String);
+struct Field {
+    name: String,
+    is_required: bool,
+    description: String,
+}
 
 pub fn routes() -> Router<Arc<App>> {
     let description = async |State(app): State<Arc<App>>| {
-        Json(openapi::document(Operation::offered(app.store())))
+        Json(openapi::document(catalogue::offered(app.store().is_some())))
     };
     Router::new()
         .route("/api", get(reference))
@@ -44,9 +48,7 @@ async fn call(
     Path(name): Path<String>,
     body: Bytes,
 ) -> Result<Json<Value>> {
-    let operation = Operation::offered(app.store())
-        .find(|operation| operation.name == name)
-        .ok_or_else(problem::not_found)?;
+    let operation = catalogue::find(&name, app.store().is_some()).ok_or_else(problem::not_found)?;
     let caller = member.0.map_or_else(|| Caller::Local(app.settings.named.clone()), Caller::Known);
     blocking(move || operation.call(app.store(), &caller, arguments(&body)?)).await.map(Json)
 }
@@ -61,33 +63,24 @@ fn arguments(body: &[u8]) -> Result<Map<String, Value>> {
 }
 
 async fn reference(State(app): State<Arc<App>>) -> Page {
-    let described = |operation: &'static Operation| {
-        let schema = operation.request_schema(&mut Default::default());
-        let is_required = |name: &String| {
-            schema["required"]
-                .as_array()
-                .is_some_and(|required| required.contains(&name.as_str().into()))
-        };
-        let fields = schema["properties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(name, _)| *name != "forecaster");
-        (
-            operation,
-            fields
-                .map(|(name, field)| {
-                    (
-                        name.clone(),
-                        is_required(name),
-                        field["description"].as_str().unwrap_or_default().to_owned(),
-                    )
-                })
-                .collect(),
-        )
-    };
-    Page::new(
-        "HTTP API",
-        Reference { operations: Operation::offered(app.store()).map(described).collect() },
-    )
+    let operations = catalogue::offered(app.store().is_some());
+    let operations = operations.map(|operation| (operation, fields(operation))).collect();
+    Page::new("HTTP API", Reference { operations })
+}
+
+/// The fields of an operation's request, apart from the one that all of them share.
+fn fields(operation: &Operation) -> Vec<Field> {
+    let schema = operation.request_schema(&mut Default::default());
+    let required = schema["required"].as_array().cloned().unwrap_or_default();
+    let mut fields = Vec::new();
+    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        if name != "forecaster" {
+            fields.push(Field {
+                name: name.clone(),
+                is_required: required.iter().any(|required| required == name),
+                description: field["description"].as_str().unwrap_or_default().to_owned(),
+            });
+        }
+    }
+    fields
 }

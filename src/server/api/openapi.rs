@@ -14,28 +14,33 @@ pub fn document(operations: impl Iterator<Item = &'static Operation>) -> Value {
     let mut requests =
         settings.clone().with(|settings| settings.inline_subschemas = true).into_generator();
     let mut responses = settings.for_serialize().into_generator();
-    let problem = json!({ "description": "A problem that names its cause", "content": { MEDIA_TYPE: { "schema": responses.subschema_for::<Problem>() } } });
-    let path = |operation: &Operation| {
+    let problem = json!({
+        "description": "A problem that names its cause",
+        "content": { MEDIA_TYPE: { "schema": responses.subschema_for::<Problem>() } },
+    });
+
+    let mut paths = Map::new();
+    for operation in operations {
+        let request = json_content(operation.request_schema(&mut requests));
+        let response = json_content(operation.response_schema(&mut responses));
         let post = json!({
             "operationId": operation.name,
             "summary": operation.summary,
-            "requestBody": { "required": true, "content": { "application/json": { "schema": operation.request_schema(&mut requests) } } },
+            "requestBody": { "required": true, "content": request },
             "responses": {
-                "200": { "description": "The result", "content": { "application/json": { "schema": operation.response_schema(&mut responses) } } },
+                "200": { "description": "The result", "content": response },
                 "4XX": { "$ref": "#/components/responses/Problem" },
                 "503": { "$ref": "#/components/responses/Problem" },
             },
         });
-        (format!("/api/v1/{}", operation.name), json!({ "post": post }))
-    };
-    let paths: Map<_, _> = operations.map(path).collect();
+        paths.insert(format!("/api/v1/{}", operation.name), json!({ "post": post }));
+    }
+
+    let description = "A JSON number is a probability from 0 to 1, and a string is read as on the command line. \
+        Writes are safe to retry.";
     json!({
         "openapi": "3.1.0",
-        "info": {
-            "title": "Calibrant",
-            "version": "1",
-            "description": "A JSON number is a probability from 0 to 1, and a string is read as on the command line. Writes are safe to retry.",
-        },
+        "info": { "title": "Calibrant", "version": "1", "description": description },
         "paths": paths,
         "security": [{}, { "token": [] }],
         "components": {
@@ -44,4 +49,8 @@ pub fn document(operations: impl Iterator<Item = &'static Operation>) -> Value {
             "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
         },
     })
+}
+
+fn json_content(schema: Value) -> Value {
+    json!({ "application/json": { "schema": schema } })
 }

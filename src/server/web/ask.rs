@@ -3,11 +3,17 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Visit, address, form::Form};
+use super::{
+    actions,
+    form::Form,
+    visit::{Visit, address},
+};
 use crate::{
     Result,
+    ledger::KindName,
     operations::{
-        questions::{self, AddQuestion, QuestionFields},
+        QuestionFields,
+        questions::{self, AddQuestion},
         today::{self, Memory},
     },
 };
@@ -34,27 +40,16 @@ pub fn show(visit: Visit) -> Result<Response> {
 }
 
 pub fn act(visit: Visit) -> Result<Response> {
-    let (form, mut fields) = (&visit.form, fields(&visit.form));
-    match form.text("kind") {
-        "choice" => {
-            (fields.options, fields.base_rate, fields.reference_class) =
-                (Some(form.text("options").split('|').map(String::from).collect()), None, None)
-        }
-        "number" => {
-            (fields.unit, fields.level, fields.base_rate, fields.reference_class) =
-                (Some(form.text("unit").to_owned()), form.typed("level"), None, None)
-        }
-        _ => {}
-    }
+    let form = &visit.form;
     let has_trigger = form.given("text").or(form.given("trigger")).is_some();
     let request = AddQuestion {
-        title: Some(form.text("title").to_owned()),
+        title: Some(form.text("title")),
         id: None,
-        fields,
+        fields: fields(form),
         probability: form.typed("probability"),
         why: form.given("why"),
         word: form.given("word"),
-        trigger: has_trigger.then(|| (form.value("trigger"), form.text("text").to_owned())),
+        trigger: has_trigger.then(|| (form.value("trigger"), form.text("text"))),
     };
     match questions::add_question(&visit.context()?, request) {
         Ok(saved) => visit.done(&address(saved.id.as_deref().unwrap_or_default()), saved.into()),
@@ -62,14 +57,26 @@ pub fn act(visit: Visit) -> Result<Response> {
     }
 }
 
-/// The fields that asking and editing share.
-pub fn fields(form: &Form) -> QuestionFields {
-    QuestionFields {
-        resolves: Some(form.text("resolves").to_owned()),
-        resolve_by: Some(form.text("resolve_by").to_owned()),
-        tags: Some(form.text("tags").split(',').map(String::from).collect()),
-        base_rate: form.typed("base_rate"),
-        reference_class: form.given("reference_class"),
+/// The form holds the fields of every kind, and only those of the chosen one count.
+fn fields(form: &Form) -> QuestionFields {
+    let mut fields = QuestionFields {
+        resolves: Some(form.text("resolves")),
+        resolve_by: Some(form.text("resolve_by")),
+        tags: Some(actions::tags(form)),
         ..QuestionFields::default()
+    };
+    match form.text("kind").parse().unwrap_or(KindName::YesNo) {
+        KindName::YesNo => {
+            fields.base_rate = form.typed("base_rate");
+            fields.reference_class = form.given("reference_class");
+        }
+        KindName::Choice => {
+            fields.options = Some(form.text("options").split('|').map(String::from).collect())
+        }
+        KindName::Number => {
+            fields.unit = Some(form.text("unit"));
+            fields.level = form.typed("level");
+        }
     }
+    fields
 }

@@ -3,11 +3,15 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Visit, address, form::Form};
+use super::{
+    form::Form,
+    visit::{Visit, address},
+};
 use crate::{
     Result,
     ledger::{Ledger, Status},
     operations::listing::{self, ListQuestions, QuestionList},
+    screen::Reply,
     text::counted,
 };
 
@@ -24,16 +28,16 @@ struct Questions<'a> {
 }
 
 pub fn show(visit: Visit) -> Result<Response> {
-    let (context, form) = (visit.context()?, &visit.form);
+    let context = visit.context()?;
+    let form = &visit.form;
     let page = form.text("page").parse().unwrap_or(1u32).max(1);
-    let (status, offset) = (form.choice("status")?, Some((page - 1).saturating_mul(PAGE)));
     let request = ListQuestions {
-        status,
+        status: form.reply.keyword("status")?,
         tag: form.given("tag"),
         who: form.given("who"),
         text: form.given("text"),
         limit: Some(PAGE),
-        offset,
+        offset: Some((page - 1).saturating_mul(PAGE)),
         ..ListQuestions::default()
     };
     let list = listing::list_questions(&context, request)?;
@@ -46,14 +50,22 @@ pub fn show(visit: Visit) -> Result<Response> {
 }
 
 impl Questions<'_> {
+    fn extent(&self) -> String {
+        let count = counted(self.list.total, "question");
+        if self.pages > 1 {
+            format!("{count}, page {} of {}", self.page, self.pages)
+        } else {
+            count
+        }
+    }
+
     /// The address of the page so many on from this one, with the same filters.
     fn turned(&self, by: i32) -> String {
-        let filters = ["text", "status", "tag", "who"]
-            .into_iter()
-            .filter_map(|name| Some((name, self.form.given(name)?)));
-        let query: Vec<_> = filters
-            .chain([("page", self.page.saturating_add_signed(by).min(self.pages).to_string())])
-            .collect();
-        format!("/questions?{}", serde_urlencoded::to_string(query).unwrap_or_default())
+        let mut query = Reply::default();
+        for filter in ["text", "status", "tag", "who"] {
+            query = query.with_any(filter, self.form.given(filter));
+        }
+        query = query.with("page", self.page.saturating_add_signed(by).min(self.pages));
+        format!("/questions?{}", serde_urlencoded::to_string(query.0).unwrap_or_default())
     }
 }

@@ -2,11 +2,12 @@
 
 use askama::Template;
 
-use super::form::{Field, Form};
+use super::{field::Field, form::Form};
 use crate::{
     Result,
     diagnostic::{Change, Control, Suggestion},
     exchange,
+    screen::Reply,
     server::controls::label,
     tables::{self, DateOrder, Format, Input, Preview, ReadingOptions, Scale},
 };
@@ -42,7 +43,7 @@ const LONGEST_CELL: usize = 60;
 #[derive(Template)]
 #[template(path = "web/reading_form.html")]
 pub struct ReadingForm {
-    /// Nothing for a file that is not a plain table.
+    /// It is `None` for a file that is not a plain table.
     preview: Option<Preview>,
     outcomes_preview: Option<Preview>,
     options: ReadingOptions,
@@ -51,16 +52,10 @@ pub struct ReadingForm {
 /// What a form says about reading, with any suggestion that was chosen on it.
 pub fn options_of(form: &Form) -> Result<ReadingOptions> {
     let mut options = ReadingOptions::default();
-    let chosen: Vec<(String, String)> =
-        serde_urlencoded::from_str(form.text("suggestion")).unwrap_or_default();
+    let suggested = Reply::decoded(form.text("suggestion").as_bytes());
     for control in ROLES.into_iter().chain(OTHERS).chain(SWITCHES) {
         let name = field_name(control);
-        let suggested: Vec<_> = chosen
-            .iter()
-            .filter(|(key, _)| *key == name)
-            .map(|(_, value)| value.as_str())
-            .collect();
-        for value in form.all(&name).chain(suggested) {
+        for value in form.reply.all(&name).chain(suggested.all(&name)) {
             let change = if SWITCHES.contains(&control) {
                 Change::TurnOn(control)
             } else {

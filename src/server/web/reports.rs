@@ -3,84 +3,76 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{Visit, form::Form};
+use super::{form::Form, visit::Visit};
 use crate::{
     Result,
     ledger::Ledger,
     operations::{
-        review::{self, ReviewReport, ReviewRequest},
-        score::{self, Backtest, Compared, ScoreOptions, ScoreReport, Source, reading},
+        review::{self, ReviewRequest},
+        score::{self, ScoreOptions, Source},
     },
-    reports::{ListingTable, ReviewSections, ScoreSections},
+    reports::Report,
     scoring::Selection,
+    view::{Document, html::Blocks},
 };
 
 #[derive(Template)]
 #[template(path = "web/review.html")]
 struct ReviewPage<'a> {
-    report: ReviewReport,
+    review: Document,
     ledger: &'a Ledger,
     names: Vec<&'a str>,
-    form: Form,
+    form: &'a Form,
 }
 
 #[derive(Template)]
 #[template(path = "web/scores.html")]
 struct ScoresPage<'a> {
-    report: &'a ScoreReport,
-    compared: Option<Compared>,
-    backtest: Option<Backtest>,
+    /// It is `None` until something has been scored.
+    scores: Option<Document>,
+    compared: Option<Document>,
+    backtest: Option<Document>,
+    /// The forecasters, best first.
+    names: Vec<&'a str>,
+    selection: Selection,
     form: &'a Form,
 }
 
 pub fn review(visit: Visit) -> Result<Response> {
-    let (context, form) = (visit.context()?, &visit.form);
-    let (ledger, who) = (context.read()?, form.given("who").unwrap_or_else(|| context.who.clone()));
+    let context = visit.context()?;
+    let ledger = context.read()?;
+    let form = &visit.form;
     let request = ReviewRequest {
-        who: Some(who),
+        who: Some(form.given("who").unwrap_or_else(|| context.who.clone())),
         quarter: form.given("quarter"),
         tag: form.given("tag"),
         ..ReviewRequest::default()
     };
-    let names = std::iter::once(context.who.as_str())
-        .chain(ledger.forecasters().into_iter().filter(|name| *name != context.who))
-        .collect();
-    visit.page(
-        "/review",
-        "Review",
-        ReviewPage {
-            report: review::review(&context, request)?,
-            ledger: &ledger,
-            names,
-            form: form.clone(),
-        },
-    )
+    let review = review::review(&context, request)?.document();
+    let mut names = ledger.forecasters();
+    names.retain(|name| *name != context.who);
+    names.insert(0, &context.who);
+    visit.page("/review", "Review", ReviewPage { review, ledger: &ledger, names, form })
 }
 
 pub fn scores(mut visit: Visit) -> Result<Response> {
-    let (source, selection) = (Source::Ledger(visit.context()?), visit.form.choice("use")?);
-    let report = score::score(
-        &source,
-        &ScoreOptions { selection, panels: true, ..ScoreOptions::default() },
-    )?;
-    let pair = visit.form.given("a").zip(visit.form.given("b"));
-    let compared = pair.and_then(|(a, b)| {
-        score::compare(&source, &a, &b, selection).map_err(|error| visit.form.refuse(error)).ok()
-    });
-    visit.page(
-        "/scores",
-        "Scores",
-        ScoresPage {
-            report: &report,
-            compared,
-            backtest: score::backtest(&source).ok(),
-            form: &visit.form,
-        },
-    )
-}
-
-impl ScoresPage<'_> {
-    fn names(&self) -> Vec<&str> {
-        self.report.forecasters.iter().map(|entry| entry.name.as_str()).collect()
+    let source = Source::Ledger(visit.context()?);
+    let selection = visit.form.reply.keyword("use")?;
+    let options = ScoreOptions { selection, panels: true, ..ScoreOptions::default() };
+    let report = score::score(&source, &options)?;
+    let mut compared = None;
+    if let Some(a) = visit.form.given("a")
+        && let Some(b) = visit.form.given("b")
+    {
+        compared = visit.form.answered(score::compare(&source, &a, &b, selection));
     }
+    let page = ScoresPage {
+        scores: report.has_scores().then(|| report.document()),
+        compared: compared.map(|compared| compared.document()),
+        backtest: score::backtest(&source).ok().map(|backtest| backtest.document()),
+        names: report.forecasters.iter().map(|row| row.name.as_str()).collect(),
+        selection: report.selection,
+        form: &visit.form,
+    };
+    visit.page("/scores", "Scores", page)
 }

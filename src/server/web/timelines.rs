@@ -1,81 +1,123 @@
 //! A question's history as charts.
 
-use super::question::MOST_LINES;
+use jiff::Timestamp;
+
 use crate::{
     Result,
-    ledger::Estimate,
-    operations::{Context, listing::QuestionDetail},
+    ledger::{Estimate, Kind, Range},
+    operations::{
+        Context,
+        detail::{PoolStep, QuestionDetail},
+        responses::ForecastView,
+    },
+    probability::Probability,
     time,
-    view::charts::timeline::{Series, Timeline},
+    view::charts::{Edge, History, Stroke, Timeline},
 };
 
+/// A longer history is cut to its latest lines.
+pub const MOST_LINES: usize = 200;
 const MOST_OPTIONS: usize = 6;
 
-/// One chart, or for a choice one for each option under its name.
-pub fn of(question: &QuestionDetail, context: &Context) -> Result<Vec<(String, Timeline)>> {
-    let (ledger, row) = (context.read()?, &question.row);
+/// What every chart of one question shares.
+struct Canvas<'a> {
+    lines: &'a [ForecastView],
+    reader: &'a str,
+    start: Edge,
+    end: Edge,
+}
+
+/// Each chart with its caption, which may be empty.
+pub fn draw(question: &QuestionDetail, context: &Context) -> Result<Vec<(String, Timeline)>> {
+    let ledger = context.read()?;
     let lines = &question.forecasts[question.forecasts.len().saturating_sub(MOST_LINES)..];
-    let Some((first, last)) = lines.first().zip(lines.last()) else { return Ok(Vec::new()) };
+    let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return Ok(Vec::new()) };
     let end = question.resolved.unwrap_or(context.store.clock.now()).max(last.statement.time);
-    let span = [first.statement.time, end].map(|at| {
-        (
-            time::seconds(at),
-            ledger.rules().timezone.to_datetime(at).strftime("%-d %b %Y").to_string(),
-        )
-    });
-    let mut names: Vec<_> = lines.iter().map(|line| line.statement.who.as_str()).collect();
-    names.sort_by_key(|&name| (name != context.who, name));
-    names.dedup();
-    let each = |value: &dyn Fn(&Estimate) -> Option<f64>| -> Vec<_> {
-        let series = |&name: &&str| {
-            let own = lines.iter().map(|line| &line.statement).filter(|said| said.who == name);
-            Series {
-                name: name.rsplit(':').next().unwrap_or(name).to_owned(),
-                class: if name == context.who { "own" } else { "other" },
-                steps: own
-                    .filter_map(|said| Some((time::seconds(said.time), value(&said.estimate)?)))
-                    .collect(),
-            }
-        };
-        names.iter().map(series).collect()
+    let edge = |at: Timestamp| Edge {
+        seconds: time::seconds(at),
+        day: ledger.rules().timezone.to_datetime(at).strftime("%-d %b %Y").to_string(),
     };
-    if row.kind.level().is_some() {
-        let bounds = |estimate: &Estimate| {
-            if let Estimate::Interval(range) = estimate { Some(range.bounds) } else { None }
-        };
-        let (lows, highs) = (
-            each(&|estimate| Some(bounds(estimate)?.low())),
-            each(&|estimate| Some(bounds(estimate)?.high())),
-        );
-        let series: Vec<_> = lows.into_iter().zip(highs).flat_map(<[Series; 2]>::from).collect();
-        return Ok(vec![(
-            "Each forecaster's two bounds".to_owned(),
-            Timeline::of_amounts(&series, span),
-        )]);
+    let canvas =
+        Canvas { lines, reader: &context.who, start: edge(first.statement.time), end: edge(end) };
+
+    let mut pool = Vec::new();
+    if question.row.forecasters > 1 {
+        pool = question.pool_over_time(ledger.rules().pool(), MOST_LINES);
     }
-    let pooled =
-        (row.forecasters > 1).then(|| question.pool_over_time(ledger.rules().pool(), MOST_LINES));
-    let chart = |option: usize| {
-        let pool = pooled.as_ref().map(|pooled| {
-            let steps = pooled
-                .iter()
-                .filter_map(|(time, chances)| Some((*time, chances.get(option)?.get())));
-            Series { name: "pool".into(), class: "pool", steps: steps.collect() }
-        });
-        let base = row.base_rate.map(|rate| Series {
-            name: "base rate".into(),
-            class: "base",
-            steps: vec![(span[0].0, rate.get())],
-        });
-        let series: Vec<_> = pool
-            .into_iter()
-            .chain(base)
-            .chain(each(&|estimate| Some(estimate.probabilities().get(option)?.get())))
-            .collect();
-        (
-            row.options.get(option).cloned().unwrap_or_default(),
-            Timeline::of_chances(&series, span.clone()),
-        )
-    };
-    Ok((0..row.options.len().clamp(1, MOST_OPTIONS)).map(chart).collect())
+    let chances = |option| canvas.chances(option, &pool, question.row.base_rate);
+    Ok(match &question.row.kind {
+        Kind::YesNo => vec![(String::new(), chances(0))],
+        Kind::Choice(options) => {
+            let shown = options.iter().take(MOST_OPTIONS).enumerate();
+            shown.map(|(place, option)| (option.clone(), chances(place))).collect()
+        }
+        Kind::Number { .. } => vec![("Each forecaster's two bounds".to_owned(), canvas.bounds())],
+    })
+}
+
+impl Canvas<'_> {
+    fn chances(
+        &self,
+        option: usize,
+        pool: &[PoolStep],
+        base_rate: Option<Probability>,
+    ) -> Timeline {
+        let mut histories = Vec::new();
+        if !pool.is_empty() {
+            let step =
+                |step: &PoolStep| Some((time::seconds(step.time), step.chances.get(option)?.get()));
+            let steps = pool.iter().filter_map(step).collect();
+            histories.push(History { name: "pool".to_owned(), stroke: Stroke::Pool, steps });
+        }
+        if let Some(rate) = base_rate {
+            let steps = vec![(self.start.seconds, rate.get())];
+            histories.push(History { name: "base rate".to_owned(), stroke: Stroke::Guide, steps });
+        }
+        for name in self.names() {
+            histories.push(
+                self.history(name, |estimate| Some(estimate.probabilities().get(option)?.get())),
+            );
+        }
+        Timeline::for_chances(&histories, self.start.clone(), self.end.clone())
+    }
+
+    fn bounds(&self) -> Timeline {
+        let mut histories = Vec::new();
+        for name in self.names() {
+            histories.push(self.history(name, |estimate| Some(range(estimate)?.bounds.low())));
+            histories.push(self.history(name, |estimate| Some(range(estimate)?.bounds.high())));
+        }
+        Timeline::for_amounts(&histories, self.start.clone(), self.end.clone())
+    }
+
+    /// The forecasters, with the reader first.
+    fn names(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.lines.iter().map(|line| line.statement.who.as_str()).collect();
+        names.sort_by_key(|&name| (name != self.reader, name));
+        names.dedup();
+        names
+    }
+
+    fn history(&self, name: &str, value: impl Fn(&Estimate) -> Option<f64>) -> History {
+        let mut steps = Vec::new();
+        for said in self.lines.iter().map(|line| &line.statement) {
+            if said.who == name
+                && let Some(value) = value(&said.estimate)
+            {
+                steps.push((time::seconds(said.time), value));
+            }
+        }
+        History {
+            name: name.rsplit(':').next().unwrap_or(name).to_owned(),
+            stroke: if name == self.reader { Stroke::Own } else { Stroke::Other },
+            steps,
+        }
+    }
+}
+
+fn range(estimate: &Estimate) -> Option<&Range> {
+    match estimate {
+        Estimate::Interval(range) => Some(range),
+        Estimate::Probability(_) | Estimate::Probabilities(_) => None,
+    }
 }

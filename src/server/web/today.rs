@@ -7,17 +7,19 @@ use axum::{
 };
 use jiff::tz::TimeZone;
 
-use super::{Visit, address, form::Form, question};
+use super::{
+    actions,
+    form::Form,
+    question,
+    visit::{Visit, address},
+};
 use crate::{
     Result,
     operations::{
         calendar, membership, setup,
         today::{self, Today},
     },
-    server::{
-        page::{Notice, Page},
-        problem,
-    },
+    server::{notices::Notice, problem},
     text::counted,
 };
 
@@ -29,10 +31,6 @@ struct TodayPage<'a> {
     form: &'a Form,
     is_member: bool,
 }
-
-#[derive(Template)]
-#[template(path = "web/start.html")]
-struct Start;
 
 pub fn show(visit: Visit) -> Result<Response> {
     if visit.app.store().is_none() {
@@ -53,34 +51,25 @@ pub fn show(visit: Visit) -> Result<Response> {
 }
 
 pub fn act(mut visit: Visit) -> Result<Response> {
-    visit.id = visit.form.text("id").to_owned();
-    match question::perform(&visit) {
+    visit.id = visit.form.text("id");
+    match actions::perform(&visit) {
         Ok((_, notice)) => visit.done("/", notice),
         // The question may no longer be on Today, but its own page always has a place for the error.
         Err(error) => {
-            visit.form = visit.form.clone().renamed(question::action(&visit.form));
+            visit.form = visit.form.clone().renamed(actions::action(&visit.form));
             visit.again(error, question::show)
         }
     }
 }
 
-pub fn offer_to_start() -> Response {
-    Page::new("Start a ledger", Start).into_response()
-}
-
 pub fn start(visit: Visit) -> Result<Response> {
-    visit.done(
-        "/new",
-        setup::start_ledger(&visit.context()?.store.file, &TimeZone::system())?.into(),
-    )
+    let saved = setup::start_ledger(&visit.context()?.store.file, &TimeZone::system())?;
+    visit.done("/new", saved.into())
 }
 
 pub fn calendar(visit: Visit) -> Result<Response> {
-    Ok((
-        [(header::CONTENT_TYPE, "text/calendar; charset=utf-8")],
-        calendar::due_dates(&visit.context()?)?,
-    )
-        .into_response())
+    let calendar = calendar::due_dates(&visit.context()?)?;
+    Ok(([(header::CONTENT_TYPE, "text/calendar; charset=utf-8")], calendar).into_response())
 }
 
 pub fn calendar_link(visit: Visit) -> Result<Response> {

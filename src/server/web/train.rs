@@ -6,45 +6,39 @@ use askama::Template;
 use axum::{
     Router,
     extract::{Request, State},
-    http::{HeaderValue, header},
+    http::header,
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
 
-use super::{Visit, shows, takes};
+use super::visit::{Visit, shows, takes};
 use crate::{
     Code, Result,
-    operations::training::{self, Player, Progress, Showing},
-    screen::Screen,
+    operations::training::{self, Progress},
+    reports::Report,
     secrets,
-    server::{
-        App,
-        guard::{self, SignedIn},
-        problem,
-        screen::{Blocks, ScreenView},
-    },
-    training::{Move, Name},
+    server::{app::App, cookies, guard::SignedIn, problem, screen::ScreenView},
+    training::{DrillName, Move, Player, Showing, base_rates},
+    view::{Document, html::Blocks},
 };
-
-const PLAYER_COOKIE: &str = "calibrant-player";
-/// Browsers keep a cookie for 400 days at most.
-const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 
 #[derive(Template)]
 #[template(path = "web/train.html")]
-struct Choices(Progress);
+struct Choices {
+    progress: Progress,
+}
 
 #[derive(Template)]
 #[template(path = "web/drill.html")]
 struct Playing<'a> {
     view: ScreenView<'a>,
-    drill: Name,
+    drill: DrillName,
 }
 
 #[derive(Template)]
 #[template(path = "web/reading.html")]
 struct Reading<'a> {
-    screen: &'a Screen,
+    document: &'a Document,
     links: &'a [(&'a str, &'a str)],
 }
 
@@ -63,38 +57,32 @@ pub async fn know_by_cookie(
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let offered = guard::cookie(PLAYER_COOKIE, request.headers()).and_then(secrets::from_hex::<16>);
-    let secret = secrets::hex(&offered.map_or_else(secrets::random, Ok)?);
-    let (name, attributes) = (
-        guard::cookie_name(PLAYER_COOKIE, request.headers()),
-        app.settings.address.cookie_attributes(),
-    );
-    request
-        .extensions_mut()
-        .insert(SignedIn(Some(format!("guest:{}", &secrets::hashed(secret.as_bytes())[..24]))));
-    let mut response = next.run(request).await;
-    let cookie =
-        HeaderValue::try_from(format!("{name}={secret}; Max-Age={COOKIE_SECONDS}; {attributes}"));
-    response.headers_mut().extend(cookie.map(|cookie| (header::SET_COOKIE, cookie)));
-    Ok(response)
+    let offered = cookies::PLAYER.read(request.headers());
+    let secret = match offered.as_deref().and_then(secrets::from_hex::<16>) {
+        Some(secret) => secrets::hex(&secret),
+        None => secrets::hex(&secrets::random::<16>()?),
+    };
+    let name = format!("guest:{}", &secrets::hashed(secret.as_bytes())[..24]);
+    request.extensions_mut().insert(SignedIn(Some(name)));
+    let renewed = cookies::PLAYER.set(secret, request.headers(), &app.settings.address);
+    Ok((renewed, next.run(request).await).into_response())
 }
 
 fn choose(visit: Visit) -> Result<Response> {
-    visit.page("/train", "Train", Choices(player(&visit)?.progress()?))
+    let progress = training::progress(&player(&visit)?)?;
+    visit.page("/train", "Train", Choices { progress })
 }
 
 fn learn(visit: Visit) -> Result<Response> {
-    let (screen, links) = (
-        &training::learn(),
-        &[("/train/base-rates", "Practise base rates"), ("/train", "All drills")],
-    );
-    visit.page("/train", &screen.title, Reading { screen, links })
+    let document = &base_rates::how_to_solve();
+    let links = &[("/train/base-rates", "Practise base rates"), ("/train", "All drills")];
+    visit.page("/train", &document.title, Reading { document, links })
 }
 
 fn progress(visit: Visit) -> Result<Response> {
+    let document = &training::progress(&player(&visit)?)?.document();
     let links = &[("/train", "All drills"), ("/train/answers.csv", "Download your answers as CSV")];
-    let screen = &player(&visit)?.progress()?.screen();
-    visit.page("/train", &screen.title, Reading { screen, links })
+    visit.page("/train", &document.title, Reading { document, links })
 }
 
 fn answers(visit: Visit) -> Result<Response> {
@@ -102,19 +90,20 @@ fn answers(visit: Visit) -> Result<Response> {
         (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
         (header::CONTENT_DISPOSITION, "attachment; filename=answers.csv"),
     ];
-    Ok((headers, player(&visit)?.answers()?.csv()?).into_response())
+    Ok((headers, training::answers(&player(&visit)?)?.csv()?).into_response())
 }
 
 fn show(visit: Visit) -> Result<Response> {
-    let (drill, reply) = (drill(&visit)?, visit.form.reply());
+    let drill = drill(&visit)?;
     let Showing { screen, turn } = player(&visit)?.show(drill)?;
-    let refused = visit.form.error().map(|error| (&reply, error));
+    let refused = visit.form.error().map(|error| (&visit.form.reply, error));
     let view = ScreenView { screen: &screen, turn: turn.to_string(), refused, is_drill: true };
     visit.page("/train", drill.title(), Playing { view, drill })
 }
 
 fn act(visit: Visit) -> Result<Response> {
-    let (drill, reply) = (drill(&visit)?, visit.form.reply());
+    let drill = drill(&visit)?;
+    let reply = visit.form.reply.clone();
     let turn = reply.whole("turn", 0..=u32::MAX)?;
     let step = match reply.given("move") {
         Some("start") => Move::Start(reply),
@@ -128,7 +117,7 @@ fn act(visit: Visit) -> Result<Response> {
     }
 }
 
-fn drill(visit: &Visit) -> Result<Name> {
+fn drill(visit: &Visit) -> Result<DrillName> {
     visit.id.parse().map_err(|_| problem::not_found())
 }
 

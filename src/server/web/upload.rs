@@ -4,24 +4,27 @@ use askama::Template;
 use axum::{extract::Multipart, response::Response};
 
 use super::{
-    Visit,
     form::Form,
     reading_form::{ReadingForm, encoded, options_of},
-    uploads::Upload,
+    visit::Visit,
 };
 use crate::{
-    Code, Error, Result,
+    Code, Diagnostic, Error, Result,
     diagnostic::Suggestion,
     operations::{
-        exchange::{self, ImportOptions},
-        score::{self, ScoreOptions, ScoreReport, Source, reading},
+        import::{self, ImportOptions},
+        score::{self, ScoreOptions, Source},
     },
-    reports::ScoreSections,
+    reports::Report,
+    screen::Reply,
     server::{
-        listener::blocking,
-        page::{Notice, explained, explanation},
+        controls::{explained, explanation},
+        notices::Notice,
+        runtime::blocking,
+        uploads::Upload,
     },
     tables::{Input, ReadingOptions},
+    view::{Document, html::Blocks},
 };
 
 /// Each may unpack to the limit for an upload, so their number is limited too.
@@ -30,7 +33,8 @@ const MOST_FILES: usize = 10;
 #[derive(Template)]
 #[template(path = "web/scored_file.html")]
 struct ScoredFile<'a> {
-    report: ScoreReport,
+    scores: Document,
+    warnings: &'a [Diagnostic],
     token: &'a str,
     form: ReadingForm,
 }
@@ -78,7 +82,7 @@ pub async fn receive(mut visit: Visit, mut parts: Multipart) -> Result<Response>
             Some(file) => upload.files.push(Input::upload(&file, bytes.to_vec())),
         }
     }
-    visit.form = Form::of(values);
+    visit.form = Form::new(Reply(values));
     blocking(move || match kept(&visit, upload) {
         Ok((token, upload)) => Step::take(visit, token, upload),
         Err(error) => visit.again(error, super::reports::scores),
@@ -131,20 +135,24 @@ impl Step {
 
     /// The button that was pressed decides. A suggestion's goes on with what was being done.
     fn aim(&self) -> &str {
-        let form = &self.visit.form;
-        let aim = if form.text("then").is_empty() { form.text("aim") } else { form.text("then") };
-        if aim == "import" || aim == "keep_names" { "import" } else { "score" }
+        let reply = &self.visit.form.reply;
+        match reply.given("then").or(reply.given("aim")) {
+            Some("import" | "keep_names") => "import",
+            _ => "score",
+        }
     }
 
     fn score(&self) -> Result<Response> {
         let source = Source::files(self.files.clone(), self.options.clone());
         let report =
             score::score(&source, &ScoreOptions { panels: true, ..ScoreOptions::default() })?;
-        self.visit.page(
-            "/scores",
-            "Scores of a file",
-            ScoredFile { report, token: &self.token, form: self.form() },
-        )
+        let page = ScoredFile {
+            scores: report.document(),
+            warnings: report.warnings(),
+            token: &self.token,
+            form: self.form(),
+        };
+        self.visit.page("/scores", "Scores of a file", page)
     }
 
     fn import(&self) -> Result<Response> {
@@ -154,12 +162,12 @@ impl Step {
             ImportOptions { columns: self.options.clone(), own_only, ..ImportOptions::default() };
         if self.visit.form.text("then") != "keep_names" {
             let rehearsal = ImportOptions { dry_run: true, ..options.clone() };
-            let names = exchange::import(&context, &self.files, &rehearsal)?.name_suggestions();
+            let names = import::import(&context, &self.files, &rehearsal)?.name_suggestions();
             if !names.is_empty() {
                 return self.ask("Which of these is you?", None, &names);
             }
         }
-        let imported = exchange::import(&context, &self.files, &options)?;
+        let imported = import::import(&context, &self.files, &options)?;
         let mut details = imported.details;
         details.extend(imported.warnings.iter().map(explanation));
         self.visit.done("/questions", Notice { summary: imported.summary, details, undo: None })

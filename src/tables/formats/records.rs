@@ -70,7 +70,10 @@ pub fn each(
     mut visit: impl FnMut(&Record<'_>) -> ControlFlow<()>,
 ) -> End {
     let mut bounds = vec![0];
-    let (mut line, mut first_line, mut quoted, mut closed_at) = (0, 0, false, usize::MAX);
+    let mut line = 0;
+    let mut first_line = 0;
+    let mut quoted = false;
+    let mut closed_at = usize::MAX;
     for (block, bytes) in text.chunks(64).enumerate() {
         let mut marks =
             bits_of(bytes, [delimiter, b'"', b'\n', b'\r']).iter().fold(0, |all, bits| all | bits);
@@ -207,7 +210,9 @@ fn last_line_end(text: &[u8], from: usize, delimiter: u8) -> Option<usize> {
     let after_line_end = |start: usize, end: usize| {
         memchr::memrchr2(b'\n', b'\r', &text[start..end]).map(|at| start + at + 1)
     };
-    let (mut found, mut outside_since, mut closed_at) = (None, Some(from), usize::MAX);
+    let mut found = None;
+    let mut outside_since = Some(from);
+    let mut closed_at = usize::MAX;
     for quote in memchr::memchr_iter(b'"', &text[from..]).map(|at| from + at) {
         match outside_since {
             None => (outside_since, closed_at) = (Some(quote + 1), quote + 1),
@@ -240,24 +245,26 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, ..crate::seeded() })]
+            #![proptest_config(ProptestConfig { cases: 2000, ..crate::seeded() })]
 
-        #[test]
-        fn records_agree_with_the_csv_crate(text in "[ab,,\"\"\n\r]{0,150}") {
-            let (ours, end) = rows(text.as_bytes());
-            let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
-            let mut theirs: Vec<Vec<_>> = reader.into_byte_records().map(|row| row.unwrap().iter().map(Vec::from).collect()).collect();
-            theirs.truncate(theirs.len() - usize::from(end.open_quote.is_some()));
-            prop_assert_eq!(ours, theirs);
-        }
+            #[test]
+            fn records_agree_with_the_csv_crate(text in "[ab,,\"\"\n\r]{0,150}") {
+                let (ours, end) = rows(text.as_bytes());
+                let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+                let mut theirs: Vec<Vec<_>> = reader.into_byte_records().map(|row| row.unwrap().iter().map(Vec::from).collect()).collect();
+                theirs.truncate(theirs.len() - usize::from(end.open_quote.is_some()));
+                prop_assert_eq!(ours, theirs);
+            }
 
-        #[test]
-        fn cutting_anywhere_changes_no_record_or_line(text in "[ab ,,\"\"\n\r]{1,90}", cut in any::<prop::sample::Index>()) {
-            let text = text.as_bytes();
-            let (first, second) = text.split_at(whole_length(&text[..cut.index(text.len())], b',').unwrap_or(0));
-            let ((mut parts, first_end), (rest, second_end), (whole, end)) = (rows(first), rows(second), rows(text));
-            parts.extend(rest);
-            prop_assert_eq!((parts, first_end.lines + second_end.lines, first_end.open_quote), (whole, end.lines, None));
+            #[test]
+            fn cutting_anywhere_changes_no_record_or_line(text in "[ab ,,\"\"\n\r]{1,90}", cut in any::<prop::sample::Index>()) {
+                let text = text.as_bytes();
+                let (first, second) = text.split_at(whole_length(&text[..cut.index(text.len())], b',').unwrap_or(0));
+    let (mut parts, first_end) = rows(first);
+    let (rest, second_end) = rows(second);
+    let (whole, end) = rows(text);
+                parts.extend(rest);
+                prop_assert_eq!((parts, first_end.lines + second_end.lines, first_end.open_quote), (whole, end.lines, None));
+            }
         }
-    }
 }

@@ -17,9 +17,13 @@ impl Grid {
     /// Finds the cells of `text`, which ends with a line end. Returns whether it is regular.
     pub fn index(&mut self, text: &[u8], delimiter: u8, width: usize) -> bool {
         self.bounds.resize(self.bounds.len().max(text.len() + 65), 0);
-        let (mut count, mut rows, mut irregular) = (1, 0, 0);
+        let mut count = 1;
+        let mut rows = 0;
+        let mut irregular = 0;
         // What the last byte of the previous block was.
-        let (mut quoted, mut may_open, mut after_return) = (0u64, 1, 0);
+        let mut quoted = 0u64;
+        let mut may_open = 1;
+        let mut after_return = 0;
         for (block, bytes) in text.chunks(64).enumerate() {
             let [delimiters, quotes, feeds, returns] =
                 bits_of(bytes, [delimiter, b'"', b'\n', b'\r']);
@@ -34,7 +38,8 @@ impl Grid {
             irregular |= stray_quotes | (feeds & inside) | ((returns << 1 | after_return) & !feeds);
             (quoted, may_open, after_return) =
                 (0u64.wrapping_sub(inside >> 63), (ends | quotes) >> 63, returns >> 63);
-            let (slots, found) = (&mut self.bounds[count..count + 64], ends.count_ones() as usize);
+            let slots = &mut self.bounds[count..count + 64];
+            let found = ends.count_ones() as usize;
             // Filling slots four at a time, needed or not, keeps the loop predictable.
             for four in slots.as_chunks_mut::<4>().0.iter_mut().take(found.div_ceil(4)) {
                 for slot in four {
@@ -65,7 +70,8 @@ impl Grid {
     pub fn spans(&self, text: &[u8], column: usize) -> impl Iterator<Item = (usize, usize)> {
         let is_last = column + 1 == self.width;
         self.bounds[column..].chunks_exact(self.width).take(self.rows).map(move |bounds| {
-            let (start, end) = (bounds[0], bounds[1] - 1);
+            let start = bounds[0];
+            let end = bounds[1] - 1;
             (start, end - usize::from(is_last && text[end - 1] == b'\r'))
         })
     }
@@ -89,20 +95,22 @@ mod tests {
     use crate::tables::formats::records;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
+            #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
 
-        #[test]
-        fn regular_text_has_the_cells_that_the_general_reader_finds(
-            text in "((a{0,30}|\"(a|,|\"\"){0,9}\"),(a?|a?|a?|[a,\"\r\n]{2})\r?\n){1,6}"
-        ) {
-            let (text, mut grid, mut general) = (text.as_bytes(), Grid::default(), Vec::new());
-            records::each(text, b',', |record| {
-                general.push((record.len(), record.span(0), record.span(1)));
-                ControlFlow::Continue(())
-            });
-            if grid.index(text, b',', 2) {
-                prop_assert_eq!(grid.spans(text, 0).zip(grid.spans(text, 1)).map(|(a, b)| (2, a, b)).collect::<Vec<_>>(), general);
+            #[test]
+            fn regular_text_has_the_cells_that_the_general_reader_finds(
+                text in "((a{0,30}|\"(a|,|\"\"){0,9}\"),(a?|a?|a?|[a,\"\r\n]{2})\r?\n){1,6}"
+            ) {
+    let text = text.as_bytes();
+    let mut grid = Grid::default();
+    let mut general = Vec::new();
+                records::each(text, b',', |record| {
+                    general.push((record.len(), record.span(0), record.span(1)));
+                    ControlFlow::Continue(())
+                });
+                if grid.index(text, b',', 2) {
+                    prop_assert_eq!(grid.spans(text, 0).zip(grid.spans(text, 1)).map(|(a, b)| (2, a, b)).collect::<Vec<_>>(), general);
+                }
             }
         }
-    }
 }

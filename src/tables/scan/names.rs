@@ -67,7 +67,8 @@ impl OwnNames {
         words.extend(spans().map(word));
         numbers.clear();
         numbers.resize(words.len(), unmet);
-        let (short, mut has_others) = (&self.short, false);
+        let short = &self.short;
+        let mut has_others = false;
         for (number, &word) in numbers.iter_mut().zip(words.iter()).filter(|_| !short.is_empty()) {
             match short.get(&Word(word)) {
                 Some(&found) => *number = found,

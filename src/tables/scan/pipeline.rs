@@ -12,7 +12,7 @@ use super::{
     sink::{Renumbering, Sink},
 };
 use crate::{
-    Error,
+    Error, Result,
     tables::{
         formats::records,
         input::Stream,
@@ -44,11 +44,12 @@ enum Failure {
 pub fn run<S: Sink>(plan: &Plan, stream: Stream, sink: S) -> (S, Found) {
     let found = Found::new(plan);
     let source = Mutex::new(Source { stream, carried: Vec::new(), chunks: 0, finished: false });
-    let (merged, turn_changed) =
-        (Mutex::new(Merged { sink, found, turn: 0, stopped: false }), Condvar::new());
+    let merged = Mutex::new(Merged { sink, found, turn: 0, stopped: false });
+    let turn_changed = Condvar::new();
     let work = || {
-        let (mut reader, mut part, mut buffer) =
-            (Reader::new(plan), locked(&merged).sink.part(), Vec::new());
+        let mut reader = Reader::new(plan);
+        let mut part = locked(&merged).sink.part();
+        let mut buffer = Vec::new();
         loop {
             let Some((chunk, filled)) = locked(&source).next(&mut buffer, plan) else { return };
             if let Ok(length) = filled {

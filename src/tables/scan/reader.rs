@@ -109,8 +109,8 @@ impl<'p> Reader<'p> {
         let Plan { layout, reading, .. } = self.plan;
         let goes_by_column =
             self.is_plain && !reading.forecasts.is_wide() && reading.question.len() <= 1;
-        let (mut grid, mut batch) =
-            (std::mem::take(&mut self.grid), std::mem::take(&mut self.batch));
+        let mut grid = std::mem::take(&mut self.grid);
+        let mut batch = std::mem::take(&mut self.batch);
         self.lines = 0;
         self.rows = 0;
         while !chunk.is_empty() {

@@ -65,7 +65,8 @@ impl Totals {
 
     /// The measures of these accounts together.
     pub fn measures(&self, accounts: &Accounts, which: std::ops::Range<usize>) -> Measures {
-        let (bins, mut sum) = (self.edges.len() - 1, Accounts::<u64>::default());
+        let bins = self.edges.len() - 1;
+        let mut sum = Accounts::<u64>::default();
         sum.open(0, bins);
         which
             .filter(|&account| account < accounts.losses.len())
@@ -101,7 +102,8 @@ impl Sink for Totals {
 
     #[inline(always)]
     fn add(part: &mut Part, forecast: Forecast<'_>) {
-        let (p, bins) = (forecast.probability, part.edges.len() - 1);
+        let p = forecast.probability;
+        let bins = part.edges.len() - 1;
         // The product can be a rounding error either side of an edge, so the edges have the last word.
         let nearest = nearest_whole(p * f64::from(bins as i32));
         let bin = (nearest - usize::from(p < part.edges[nearest])).min(bins - 1);
@@ -136,8 +138,8 @@ impl Accounts<u32> {
         let given = (1.0 - outcome - p).abs();
         losses.n += 1;
         losses.brier += (p - outcome).powi(2);
-        let (product, clipped) =
-            (losses.log.product * given, losses.clipped.product * given.clamp(0.01, 0.99));
+        let product = losses.log.product * given;
+        let clipped = losses.clipped.product * given.clamp(0.01, 0.99);
         if product > SMALLEST_PRODUCT && clipped > SMALLEST_PRODUCT {
             (losses.log.product, losses.clipped.product) = (product, clipped);
         } else {
@@ -189,7 +191,8 @@ impl Accounts {
         theirs: usize,
         bins: usize,
     ) {
-        let (to, from) = (&mut self.losses[account], other.losses[theirs]);
+        let to = &mut self.losses[account];
+        let from = other.losses[theirs];
         (to.n, to.brier, to.certain_misses) =
             (to.n + from.n, to.brier + from.brier, to.certain_misses + from.certain_misses);
         (to.log.sum, to.clipped.sum) =

@@ -3,7 +3,7 @@
 use rand::{RngExt, seq::IndexedRandom};
 use serde::{Deserialize, Serialize};
 
-use super::problem::{Kind, Problem, Setting};
+use super::problem::{Problem, ProblemKind, Setting};
 use crate::training::Random;
 
 const ROUND_HIT_RATES: [u8; 6] = [60, 70, 75, 80, 90, 95];
@@ -26,29 +26,31 @@ impl Default for Level {
 }
 
 impl Level {
-    pub fn new_kind(self) -> Kind {
+    pub fn new_kind(self) -> ProblemKind {
         match self.0 {
-            ..=1 => Kind::Counted,
-            level => [Kind::Rates, Kind::Clear, Kind::Twice][usize::from(level - 2) % 3],
+            ..=1 => ProblemKind::Counted,
+            level => [ProblemKind::Rates, ProblemKind::Clear, ProblemKind::Twice]
+                [usize::from(level - 2) % 3],
         }
     }
 
     pub fn description(self) -> String {
-        let rates = ["1–10%", "0.1–1%", "0.01–0.1%", "0.001–0.01%"];
-        let rates = rates
-            .get(self.band())
-            .map_or("any rates".to_owned(), |rates| format!("base rate {rates}"));
-        format!("{}, {rates}", super::words::kind_name(self.new_kind()))
+        const RATES: [&str; 4] = ["1–10%", "0.1–1%", "0.01–0.1%", "0.001–0.01%"];
+        let kind = self.new_kind().description();
+        match RATES.get(self.band()) {
+            Some(rates) => format!("{kind}, base rate {rates}"),
+            None => format!("{kind}, any rates"),
+        }
     }
 
-    /// Past the last band on the levels that mix them all.
+    /// Its place in `BANDS`. The top levels, which mix every band, have a place past the end.
     fn band(self) -> usize {
         usize::from(self.0.saturating_sub(2) / 3)
     }
 }
 
 impl Ladder {
-    pub fn of(kinds: &[Kind]) -> Self {
+    pub fn for_kinds(kinds: &[ProblemKind]) -> Self {
         let is_ticked = |level: &Level| kinds.is_empty() || kinds.contains(&level.new_kind());
         Self((1..=16).map(Level).filter(is_ticked).collect())
     }
@@ -69,29 +71,24 @@ impl Ladder {
 
     pub fn draw(&self, level: Level, random: &mut Random) -> Problem {
         let level = self.step(level, 0);
-        let earlier = self.0[..self.place(level)].iter().map(|level| level.new_kind());
-        let earlier: Vec<_> = earlier.filter(|&kind| kind != level.new_kind()).collect();
-        let kind =
-            earlier.choose(random).copied().filter(|_| !random.random_bool(SHARE_OF_NEW_KIND));
+        let kind = self.draw_kind(level, random);
+        // Some rates give no crowd in which every count is whole.
         loop {
-            let (band, hit_rate, false_alarm_rate) = match BANDS.get(level.band()) {
-                Some(&band) => {
-                    (band, any(&ROUND_HIT_RATES, random), any(&ROUND_FALSE_ALARM_RATES, random))
-                }
-                None => {
-                    (any(&BANDS, random), random.random_range(50..=99), random.random_range(1..=25))
-                }
-            };
-            let problem = Problem {
-                setting: any(Setting::ALL, random),
-                kind: kind.unwrap_or(level.new_kind()),
-                base_rate: band * random.random_range(1..=10),
-                hit_rate,
-                false_alarm_rate,
-            };
+            let problem = draw_problem(level, kind, random);
             if problem.crowd().is_some() {
                 return problem;
             }
+        }
+    }
+
+    /// Mostly the level's new kind, and now and then an earlier one.
+    fn draw_kind(&self, level: Level, random: &mut Random) -> ProblemKind {
+        let lower_levels = &self.0[..self.place(level)];
+        let mut earlier: Vec<_> = lower_levels.iter().map(|lower| lower.new_kind()).collect();
+        earlier.retain(|&kind| kind != level.new_kind());
+        match earlier.choose(random) {
+            Some(&kind) if !random.random_bool(SHARE_OF_NEW_KIND) => kind,
+            _ => level.new_kind(),
         }
     }
 }
@@ -108,4 +105,14 @@ pub fn could_ask(base_rate: f64, hit_rate: f64, false_alarm_rate: f64) -> bool {
 
 fn any<T: Copy>(choices: &[T], random: &mut Random) -> T {
     choices[random.random_range(..choices.len())]
+}
+
+fn draw_problem(level: Level, kind: ProblemKind, random: &mut Random) -> Problem {
+    let (band, hit_rate, false_alarm_rate) = match BANDS.get(level.band()) {
+        Some(&band) => (band, any(&ROUND_HIT_RATES, random), any(&ROUND_FALSE_ALARM_RATES, random)),
+        None => (any(&BANDS, random), random.random_range(50..=99), random.random_range(1..=25)),
+    };
+    let setting = any(Setting::ALL, random);
+    let base_rate = band * random.random_range(1..=10);
+    Problem { setting, kind, base_rate, hit_rate, false_alarm_rate }
 }

@@ -2,28 +2,32 @@
 
 mod ladder;
 mod problem;
+mod progress;
 mod screens;
 mod settings;
 mod slip;
+mod story;
 mod words;
 
 #[cfg(test)]
 mod tests;
 
 use jiff::{SignedDuration, Timestamp};
-pub use ladder::could_ask;
-pub use problem::{Kind, is_within_margin};
 use serde::{Deserialize, Serialize};
-pub use slip::Slip;
 
 use self::{ladder::Level, problem::Problem, settings::Settings};
-use super::{Drill, Name, Random};
+use super::{Drill, DrillName, Random};
 use crate::{
     Result,
     screen::{Reply, Screen},
+    view::{Block, Document},
 };
 
-pub const LEARN: &str = include_str!("../../../content/learn.md");
+pub use ladder::could_ask;
+pub use problem::{ProblemKind, is_within_margin};
+pub use slip::Slip;
+
+const LEARN: &str = include_str!("../../../content/learn.md");
 /// Allows for the time that a page takes to arrive and an answer to come back.
 const GRACE: SignedDuration = SignedDuration::from_secs(1);
 
@@ -52,7 +56,7 @@ pub enum Event {
         jump: Option<Level>,
     },
     Asked(Question),
-    /// Nothing is given when time ran out.
+    /// `given` is `None` when time ran out.
     Answered {
         given: Option<f64>,
     },
@@ -85,45 +89,41 @@ struct Judgement {
 }
 
 impl Drill for BaseRates {
-    const NAME: Name = Name::BaseRates;
+    const NAME: DrillName = DrillName::BaseRates;
     type Event = Event;
 
     fn apply(&mut self, event: Event, at: Timestamp) {
-        let asked = self.asking.take().map(|(question, _)| question).or(self.set_aside.take());
+        let asking = self.asking.take().map(|(question, _)| question);
+        let unanswered = asking.or(self.set_aside.take());
         self.telling = None;
         match event {
             Event::Settled { settings, jump } => {
-                self.set_aside = asked.filter(|_| jump.is_none() && settings == self.settings);
+                if jump.is_none() && settings == self.settings {
+                    self.set_aside = unanswered;
+                }
                 self.settings = settings;
-                jump.into_iter()
-                    .for_each(|level| self.move_to(self.settings.ladder().step(level, 0)));
+                if let Some(level) = jump {
+                    self.move_to(self.settings.ladder().step(level, 0));
+                }
             }
             Event::Asked(question) => self.asking = Some((question, at)),
             Event::Answered { given } => {
-                let Some(Question { problem, options }) = asked else { return };
-                let is_right = given.is_some_and(|given| is_within_margin(given, problem.answer()));
-                let (level, was_typed) = (self.level_played(), options.is_empty());
-                self.answers.push(Marked { at, level, problem, given, is_right, was_typed });
-                let judgement = self.judge();
-                if judgement.is_some() || !self.settings.together {
-                    self.telling = Some((self.last_told, judgement));
-                    self.last_told = self.answers.len();
+                if let Some(question) = unanswered {
+                    self.mark(&question, given, at);
                 }
             }
-            Event::Stopped => self.set_aside = asked,
+            Event::Stopped => self.set_aside = unanswered,
         }
     }
 
     fn screen(&self, now: Timestamp) -> Result<Screen> {
-        Ok(match (&self.asking, self.telling) {
-            (Some((question, asked)), _) => {
-                self.question_screen(question, now.duration_since(*asked))
-            }
-            (_, Some((first, judgement))) => {
-                self.feedback_screen(&self.answers[first..], judgement)
-            }
-            _ => self.resting_screen(),
-        })
+        if let Some((question, asked)) = &self.asking {
+            return Ok(self.question_screen(question, now.duration_since(*asked)));
+        }
+        if let Some((first, judgement)) = self.telling {
+            return Ok(self.feedback_screen(&self.answers[first..], judgement));
+        }
+        Ok(self.resting_screen())
     }
 
     fn settle(&self, reply: &Reply) -> Result<Option<Event>> {
@@ -135,19 +135,22 @@ impl Drill for BaseRates {
         let Some((question, asked)) = &self.asking else { return Ok(None) };
         let allowed = SignedDuration::from_secs(self.settings.clock.into());
         let is_late = reply.tick_or("late", false) || now.duration_since(*asked) > allowed + GRACE;
-        let given = match question.options.as_slice() {
-            _ if is_late && !allowed.is_zero() => None,
-            [] => Some(reply.percent("answer")?),
-            options => Some(options[reply.pick("answer", options.len())?]),
+        let given = if is_late && !allowed.is_zero() {
+            None
+        } else if question.options.is_empty() {
+            Some(reply.percent("answer")?)
+        } else {
+            Some(question.options[reply.pick("answer", question.options.len())?])
         };
         Ok(Some(Event::Answered { given }))
     }
 
     fn next(&self, random: &mut Random) -> Result<Option<Event>> {
-        Ok(self
-            .asking
-            .is_none()
-            .then(|| Event::Asked(self.set_aside.clone().unwrap_or_else(|| self.draw(random)))))
+        if self.asking.is_some() {
+            return Ok(None);
+        }
+        let question = self.set_aside.clone().unwrap_or_else(|| self.draw(random));
+        Ok(Some(Event::Asked(question)))
     }
 
     fn pauses(&self) -> bool {
@@ -161,7 +164,7 @@ impl Drill for BaseRates {
 
 impl BaseRates {
     /// The player's place on their ladder, from 1, and its top.
-    pub fn standing(&self) -> (usize, usize) {
+    fn place_on_ladder(&self) -> (usize, usize) {
         let ladder = self.settings.ladder();
         (ladder.place(self.level) + 1, ladder.levels().len())
     }
@@ -171,24 +174,38 @@ impl BaseRates {
     }
 
     fn draw(&self, random: &mut Random) -> Question {
-        let wanted = if self.settings.typing { 0 } else { self.settings.options as usize };
         let ladder = self.settings.ladder();
-        let mut draw = || {
+        let wanted = self.settings.options as usize;
+        let mut tries = 0;
+        loop {
             let problem = ladder.draw(self.level, random);
-            Question {
-                options: if wanted == 0 {
-                    Vec::new()
-                } else {
-                    slip::options(&problem, wanted, random)
-                },
-                problem,
+            if self.settings.typing {
+                return Question { problem, options: Vec::new() };
             }
-        };
-        // Some rates leave too few slips that are well apart.
-        (0..500)
-            .map(|_| draw())
-            .find(|question| question.options.len() == wanted)
-            .unwrap_or_else(draw)
+            // Some rates leave too few slips that are well apart.
+            let options = slip::options(&problem, wanted, random);
+            tries += 1;
+            if options.len() == wanted || tries > 500 {
+                return Question { problem, options };
+            }
+        }
+    }
+
+    fn mark(&mut self, question: &Question, given: Option<f64>, at: Timestamp) {
+        let problem = question.problem;
+        self.answers.push(Marked {
+            at,
+            level: self.level_played(),
+            problem,
+            given,
+            is_right: given.is_some_and(|given| is_within_margin(given, problem.answer())),
+            was_typed: question.options.is_empty(),
+        });
+        let judgement = self.judge();
+        if judgement.is_some() || !self.settings.together {
+            self.telling = Some((self.last_told, judgement));
+            self.last_told = self.answers.len();
+        }
     }
 
     /// Answers from an earlier level say nothing of this one, so they are never judged.
@@ -202,11 +219,17 @@ impl BaseRates {
         if self.answers_until_judged() > 0 {
             return None;
         }
-        let (of, before) = (self.settings.judged as usize, self.level_played());
+        let of = self.settings.judged as usize;
         let right = self.answers.iter().rev().take(of).filter(|answer| answer.is_right).count();
         let reaches = |percent: u32| right * 100 >= percent as usize * of;
-        let earned =
-            isize::from(reaches(self.settings.up)) - isize::from(!reaches(self.settings.down));
+        let earned = if reaches(self.settings.up) {
+            1
+        } else if reaches(self.settings.down) {
+            0
+        } else {
+            -1
+        };
+        let before = self.level_played();
         self.last_judged = self.answers.len();
         self.move_to(self.settings.ladder().step(self.level, earned));
         Some(Judgement { right, of, earned, has_moved: self.level_played() != before })
@@ -214,14 +237,23 @@ impl BaseRates {
 
     fn move_to(&mut self, level: Level) {
         if level != self.level_played() {
-            (self.level, self.level_began, self.last_judged) =
-                (level, self.answers.len(), self.answers.len());
+            self.level = level;
+            self.level_began = self.answers.len();
+            self.last_judged = self.answers.len();
         }
     }
 }
 
 impl Marked {
     pub fn slip(&self) -> Option<Slip> {
-        Slip::behind(self.given.filter(|_| !self.is_right)?, &self.problem)
+        if self.is_right {
+            return None;
+        }
+        Slip::behind(self.given?, &self.problem)
     }
+}
+
+/// The page that explains the method.
+pub fn how_to_solve() -> Document {
+    Document::new("Learn base rates", vec![Block::Prose(LEARN.to_owned())])
 }

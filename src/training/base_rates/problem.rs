@@ -8,7 +8,7 @@ const LARGEST_CROWD: u64 = 1_000_000_000;
 
 keywords! {
     /// What a question asks.
-    pub enum Kind as "a kind of question" {
+    pub enum ProblemKind as "a kind of question" {
         /// Whether a flag is real, from the counts.
         Counted = "counted",
         /// Whether a flag is real, from the rates.
@@ -43,7 +43,7 @@ keywords! {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub setting: Setting,
-    pub kind: Kind,
+    pub kind: ProblemKind,
     /// Real cases in 100,000.
     pub base_rate: u16,
     /// In percent.
@@ -61,6 +61,17 @@ pub struct Group {
     pub flagged_again: u64,
 }
 
+impl ProblemKind {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Counted => "a flag, from counts",
+            Self::Rates => "a flag, from rates",
+            Self::Clear => "a clear result",
+            Self::Twice => "two flags",
+        }
+    }
+}
+
 impl Problem {
     /// The base rate, hit rate and false-alarm rate, from 0 to 1.
     pub fn rates(&self) -> [f64; 3] {
@@ -73,27 +84,35 @@ impl Problem {
 
     /// The real cases and the others, in the smallest crowd that keeps every count whole.
     pub fn crowd(&self) -> Option<[Group; 2]> {
-        let share = |count: u64, rate: u64, of: u64| {
-            (count * rate).is_multiple_of(of).then(|| count * rate / of)
-        };
-        let group = |size, rate: u8| {
-            let flagged = share(size, rate.into(), 100)?;
-            let again =
-                if self.kind == Kind::Twice { share(flagged, rate.into(), 100)? } else { flagged };
-            Some(Group { size, flagged, flagged_again: again })
-        };
-        (4..).map(|power| 10u64.pow(power)).take_while(|&size| size <= LARGEST_CROWD).find_map(
-            |size| {
-                let real = share(size, self.base_rate.into(), 100_000)?;
-                Some([group(real, self.hit_rate)?, group(size - real, self.false_alarm_rate)?])
-            },
-        )
+        let mut size = 10_000;
+        while size <= LARGEST_CROWD {
+            if let Some(groups) = self.crowd_of(size) {
+                return Some(groups);
+            }
+            size *= 10;
+        }
+        None
+    }
+
+    /// Returns `None` if a count would not be whole.
+    fn crowd_of(&self, size: u64) -> Option<[Group; 2]> {
+        let real = whole_share(size, self.base_rate.into(), 100_000)?;
+        Some([self.group(real, self.hit_rate)?, self.group(size - real, self.false_alarm_rate)?])
+    }
+
+    fn group(&self, size: u64, percent_flagged: u8) -> Option<Group> {
+        let flagged = whole_share(size, percent_flagged.into(), 100)?;
+        let mut flagged_again = flagged;
+        if self.kind == ProblemKind::Twice {
+            flagged_again = whole_share(flagged, percent_flagged.into(), 100)?;
+        }
+        Some(Group { size, flagged, flagged_again })
     }
 
     /// How many real cases, and how many others, get the result that is asked about.
     pub fn with_result(&self) -> [u64; 2] {
         self.crowd().unwrap_or_default().map(|group| match self.kind {
-            Kind::Clear => group.size.saturating_sub(group.flagged),
+            ProblemKind::Clear => group.size.saturating_sub(group.flagged),
             _ => group.flagged_again,
         })
     }
@@ -107,4 +126,9 @@ impl Problem {
 /// Whether `given` counts as `truth`: within the smaller of 1 point and a tenth of it.
 pub fn is_within_margin(given: f64, truth: f64) -> bool {
     (given - truth).abs() <= (truth / 10.0).min(0.01) * (1.0 + 1e-9)
+}
+
+/// `count` × `part` ÷ `whole`, if that leaves no remainder.
+fn whole_share(count: u64, part: u64, whole: u64) -> Option<u64> {
+    (count * part).is_multiple_of(whole).then(|| count * part / whole)
 }

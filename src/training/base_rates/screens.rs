@@ -4,14 +4,16 @@ use jiff::SignedDuration;
 
 use super::{BaseRates, Judgement, Marked, Question};
 use crate::{
-    screen::{Block, Control, Input, Readout, Screen, amount},
+    screen::{Control, Input, Screen, amount},
     text::{counted, grouped},
-    training::Name,
+    training::DrillName,
+    view::{Block, Figure},
 };
 
 impl BaseRates {
     pub(super) fn resting_screen(&self) -> Screen {
-        let ((place, top), settings) = (self.standing(), &self.settings);
+        let (place, top) = self.place_on_ladder();
+        let settings = &self.settings;
         let rule = format!(
             "Every {} the last {} are judged: {}% right or more moves you up, and under {}% moves you down.",
             counted(settings.every, "answer"),
@@ -22,19 +24,19 @@ impl BaseRates {
         let streak =
             self.answers.split(|answer| !answer.is_right).map(<[_]>::len).max().unwrap_or(0);
         let readouts = vec![
-            Readout::new("Level", format!("{place} of {top}"), self.level_played().description()),
-            Readout::new(
+            Figure::new("Level", format!("{place} of {top}"), self.level_played().description()),
+            Figure::new(
                 "Answered",
                 grouped(self.answers.len() as u64),
                 format!("longest run right: {streak}"),
             ),
         ];
         let blocks = vec![
-            Block::Text(Name::BaseRates.pitch().into()),
-            Block::Readouts(readouts),
-            Block::Aside(format!("{rule} {}", Name::BaseRates.caution())),
+            Block::text(DrillName::BaseRates.pitch()),
+            Block::Figures(readouts),
+            Block::aside(format!("{rule} {}", DrillName::BaseRates.caution())),
         ];
-        Screen::new(Name::BaseRates.title(), blocks).at_rest(settings.inputs())
+        Screen::new(DrillName::BaseRates.title(), blocks).at_rest(settings.inputs())
     }
 
     pub(super) fn question_screen(&self, question: &Question, waited: SignedDuration) -> Screen {
@@ -45,7 +47,8 @@ impl BaseRates {
             [] => Input::percent("answer", "Your answer"),
             _ => Input::new("answer", "Your answer", Control::Buttons(options)),
         };
-        let (clock, waited) = (self.settings.clock, u32::try_from(waited.as_secs()).unwrap_or(0));
+        let clock = self.settings.clock;
+        let waited = u32::try_from(waited.as_secs()).unwrap_or(0);
         let screen =
             self.playing(vec![Block::Prose(problem.facts()), Block::Question(problem.question())]);
         Screen {
@@ -59,30 +62,35 @@ impl BaseRates {
         answers: &[Marked],
         judgement: Option<Judgement>,
     ) -> Screen {
-        let mut blocks: Vec<_> =
-            judgement.map(|judgement| self.judged(judgement)).into_iter().collect();
-        match answers {
-            [only] => blocks.extend(
-                [Block::Verdict(Some(only.is_right), only.verdict())]
-                    .into_iter()
-                    .chain(only.explanation()),
-            ),
-            several => blocks.extend((1..).zip(several).map(|(number, answer): (u32, _)| {
-                Block::Folded(format!("{number}. {}", answer.verdict()), answer.explanation())
-            })),
+        let mut blocks = Vec::new();
+        if let Some(judgement) = judgement {
+            blocks.push(self.judged(judgement));
         }
-        self.playing(blocks).then("Next")
+        if let [only] = answers {
+            blocks.push(Block::Verdict(Some(only.is_right), only.verdict()));
+            blocks.extend(only.explanation());
+        } else {
+            for (number, answer) in (1..).zip(answers) {
+                blocks.push(Block::Folded(
+                    format!("{number}. {}", answer.verdict()),
+                    answer.explanation(),
+                ));
+            }
+        }
+        self.playing(blocks).with_button("Next")
     }
 
     fn playing(&self, blocks: Vec<Block>) -> Screen {
-        let ((place, top), left) = (self.standing(), self.answers_until_judged());
+        let (place, top) = self.place_on_ladder();
+        let left = self.answers_until_judged();
         let done = self.answers.len() - self.last_judged;
         let status = format!("Level {place} of {top} · judged in {}", counted(left, "answer"));
-        Screen::new(Name::BaseRates.title(), blocks).at(status, done, done + left)
+        Screen::new(DrillName::BaseRates.title(), blocks).at(status, done, done + left)
     }
 
     fn judged(&self, Judgement { right, of, earned, has_moved }: Judgement) -> Block {
-        let (place, description) = (self.standing().0, self.level_played().description());
+        let (place, _) = self.place_on_ladder();
+        let description = self.level_played().description();
         let outcome = match (earned, has_moved) {
             (1, true) => format!("Up to level {place}: {description}."),
             (1, false) => "You are at the top of the ladder.".to_owned(),
@@ -96,22 +104,25 @@ impl BaseRates {
 impl Marked {
     fn verdict(&self) -> String {
         let answer = amount::percent(self.problem.answer());
-        match self.given {
-            _ if self.is_right => format!("Right: it is {answer}."),
-            Some(given) if self.was_typed => {
-                format!("Not {}: it is {answer}.", amount::percent_to(given, 6))
-            }
-            Some(given) => format!("Not {}: it is {answer}.", amount::percent_to(given, 2)),
-            None => format!("Time ran out: it is {answer}."),
+        if self.is_right {
+            return format!("Right: it is {answer}.");
         }
+        let Some(given) = self.given else { return format!("Time ran out: it is {answer}.") };
+        let figures = if self.was_typed { 6 } else { 2 };
+        format!("Not {}: it is {answer}.", amount::percent_to(given, figures))
     }
 
     fn explanation(&self) -> Vec<Block> {
-        let slip = self.slip().map(|slip| {
-            Block::Prose(format!("**You gave {}.** {}", slip.name(), slip.why_it_is_wrong()))
-        });
-        slip.into_iter()
-            .chain([self.problem.working(), Block::Aside(self.problem.in_one_line())])
-            .collect()
+        let mut blocks = Vec::new();
+        if let Some(slip) = self.slip() {
+            blocks.push(Block::Prose(format!(
+                "**You gave {}.** {}",
+                slip.name(),
+                slip.why_it_is_wrong()
+            )));
+        }
+        blocks.push(self.problem.working());
+        blocks.push(Block::aside(self.problem.in_one_line()));
+        blocks
     }
 }

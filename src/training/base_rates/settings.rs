@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     ladder::{Ladder, Level},
-    problem::Kind,
-    words::kind_name,
+    problem::ProblemKind,
 };
 use crate::{
     Result,
@@ -25,7 +24,7 @@ pub struct Settings {
     pub down: u32,
     /// Seconds for each question, or 0 for no clock.
     pub clock: u32,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<ProblemKind>,
     pub options: u32,
     pub typing: bool,
     /// Whether verdicts wait for the judgement.
@@ -34,7 +33,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let kinds = Kind::ALL.to_vec();
+        let kinds = ProblemKind::ALL.to_vec();
         Self {
             judged: 10,
             every: 10,
@@ -51,19 +50,20 @@ impl Default for Settings {
 
 impl Settings {
     pub fn ladder(&self) -> Ladder {
-        Ladder::of(&self.kinds)
+        Ladder::for_kinds(&self.kinds)
     }
 
     /// The new settings, and the level to jump to if one was named.
     pub fn changed_by(&self, reply: &Reply) -> Result<(Self, Option<Level>)> {
-        let is_ticked = |kind: &Kind| reply.tick_or(kind.as_str(), self.kinds.contains(kind));
+        let is_ticked =
+            |kind: &ProblemKind| reply.tick_or(kind.as_str(), self.kinds.contains(kind));
         let new = Self {
             judged: reply.whole_or("judged", 1..=100, self.judged)?,
             every: reply.whole_or("every", 1..=100, self.every)?,
             up: reply.whole_or("up", 1..=100, self.up)?,
             down: reply.whole_or("down", 0..=100, self.down)?,
             clock: reply.whole_or("clock", 0..=600, self.clock)?,
-            kinds: Kind::ALL.iter().copied().filter(is_ticked).collect(),
+            kinds: ProblemKind::ALL.iter().copied().filter(is_ticked).collect(),
             options: reply.whole_or("options", 2..=6, self.options)?,
             typing: reply.tick_or("typing", self.typing),
             together: reply.tick_or("together", self.together),
@@ -76,32 +76,29 @@ impl Settings {
                 format!("moving down under {}% overlaps moving up at {}%", new.down, new.up);
             return Err(refusal("down", message, "Make the first no higher than the second."));
         }
-        let ladder = new.ladder();
-        let jump =
-            reply.given("level").map(|_| reply.pick("level", ladder.levels().len())).transpose()?;
+        let jump = new.level_named_in(reply)?;
+        Ok((new, jump))
+    }
+
+    fn level_named_in(&self, reply: &Reply) -> Result<Option<Level>> {
+        if reply.given("level").is_some() {
+            let ladder = self.ladder();
+            let place = reply.pick("level", ladder.levels().len())?;
+            return Ok(Some(ladder.levels()[place]));
+        }
         // The menu names a level itself, since its place may change with the ticks beside it.
-        let named = reply
-            .given("jump")
-            .map(|_| reply.whole("jump", 1..=16))
-            .transpose()?
-            .map(|level| Level(level as u8));
-        Ok((new, jump.map(|place| ladder.levels()[place]).or(named)))
+        if reply.given("jump").is_some() {
+            return Ok(Some(Level(reply.whole("jump", 1..=16)? as u8)));
+        }
+        Ok(None)
     }
 
     pub fn inputs(&self) -> Vec<Input> {
-        let ladder = self.ladder();
-        let levels = (1..).zip(ladder.levels()).map(|(n, level): (u8, _)| {
-            (level.0.to_string(), format!("{n}: {}", level.description()))
-        });
-        let levels = std::iter::once((String::new(), "Where I am".to_owned())).chain(levels);
+        let mut levels = vec![(String::new(), "Where I am".to_owned())];
+        for (number, level) in (1..).zip(self.ladder().levels()) {
+            levels.push((level.0.to_string(), format!("{number}: {}", level.description())));
+        }
         let whole = |name, label, value| Input::new(name, label, Control::Whole(value));
-        let tick = |&kind: &Kind| {
-            Input::new(
-                kind.as_str(),
-                capitalised(kind_name(kind)),
-                Control::Tick(self.kinds.contains(&kind)),
-            )
-        };
         let mut inputs = vec![
             Input::menu("jump", "Level", levels, String::new()),
             Input::menu(
@@ -123,7 +120,10 @@ impl Settings {
             whole("up", "Up at (%)", self.up),
             whole("down", "Down under (%)", self.down),
         ];
-        inputs.extend(Kind::ALL.iter().map(tick));
+        for kind in ProblemKind::ALL {
+            let tick = Control::Tick(self.kinds.contains(kind));
+            inputs.push(Input::new(kind.as_str(), capitalised(kind.description()), tick));
+        }
         inputs
     }
 }

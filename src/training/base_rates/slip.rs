@@ -2,7 +2,7 @@
 
 use rand::{RngExt, seq::SliceRandom};
 
-use super::problem::{Kind, Problem, is_within_margin};
+use super::problem::{Problem, ProblemKind, is_within_margin};
 use crate::{keyword::keywords, training::Random};
 
 keywords! {
@@ -53,11 +53,12 @@ impl Slip {
     pub fn value(self, problem: &Problem) -> Option<f64> {
         let [base, hit, false_alarm] = problem.rates();
         let (real, others) = match problem.kind {
-            Kind::Clear => (base * (1.0 - hit), (1.0 - base) * (1.0 - false_alarm)),
-            Kind::Twice => (base * hit * hit, (1.0 - base) * false_alarm * false_alarm),
-            Kind::Counted | Kind::Rates => (base * hit, (1.0 - base) * false_alarm),
+            ProblemKind::Clear => (base * (1.0 - hit), (1.0 - base) * (1.0 - false_alarm)),
+            ProblemKind::Twice => (base * hit * hit, (1.0 - base) * false_alarm * false_alarm),
+            ProblemKind::Counted | ProblemKind::Rates => (base * hit, (1.0 - base) * false_alarm),
         };
-        let (is_clear, is_twice) = (problem.kind == Kind::Clear, problem.kind == Kind::Twice);
+        let is_clear = problem.kind == ProblemKind::Clear;
+        let is_twice = problem.kind == ProblemKind::Twice;
         let ratio = if is_clear { (1.0 - hit) / (1.0 - false_alarm) } else { hit / false_alarm };
         let after = |ratio: f64| base * ratio / (base * ratio + 1.0 - base);
         match self {
@@ -66,7 +67,9 @@ impl Slip {
             Self::BaseRate => Some(base),
             Self::OneMinusFalseAlarms => Some(1.0 - false_alarm),
             Self::WholeCrowd => Some(real),
-            Self::OneFlag => is_twice.then(|| Problem { kind: Kind::Rates, ..*problem }.answer()),
+            Self::OneFlag => {
+                is_twice.then(|| Problem { kind: ProblemKind::Rates, ..*problem }.answer())
+            }
             Self::HitRateSquared => is_twice.then_some(hit * hit),
             Self::FalseAlarmRate => Some(false_alarm),
             Self::Opposite => Some(others / (real + others)),
@@ -149,26 +152,36 @@ pub fn options(problem: &Problem, count: usize, random: &mut Random) -> Vec<f64>
     let mut slips: Vec<_> =
         Slip::ALL.iter().filter_map(|&slip| Some((slip, slip.value(problem)?))).collect();
     slips.shuffle(random);
-    let (answer, wanted_below) = (problem.answer(), random.random_range(..count));
+    let values: Vec<_> = slips.iter().map(|&(_, value)| value).collect();
+    let classics =
+        slips.iter().filter(|(slip, _)| CLASSICS.contains(slip)).map(|&(_, value)| value);
+
+    let answer = problem.answer();
     let mut options = vec![answer];
-    let mut fill = |up_to: usize, is_wanted: &dyn Fn(Slip, f64, usize) -> bool| {
-        for &(slip, value) in &slips {
-            let is_apart =
-                |other: &f64| (value - other).abs() >= (value.max(*other) / 4.0).min(0.03);
-            let below = options.iter().filter(|&&option| option < answer).count();
-            if options.len() < up_to
-                && is_wanted(slip, value, below)
-                && options.iter().all(is_apart)
-            {
-                options.push(value);
-            }
-        }
-    };
-    fill(2, &|slip, _, _| CLASSICS.contains(&slip));
+    fill(&mut options, 2, classics);
+
     // Aiming at a random rank keeps the answer from always being the smallest, or the largest.
-    fill(count, &|_, value, below| value < answer && below < wanted_below);
-    fill(count, &|_, value, _| value > answer);
-    fill(count, &|_, _, _| true);
+    let wanted_below = random.random_range(..count);
+    let already_below = options.iter().filter(|&&option| option < answer).count();
+    let size_with_those_below =
+        count.min(options.len() + wanted_below.saturating_sub(already_below));
+    fill(
+        &mut options,
+        size_with_those_below,
+        values.iter().copied().filter(|&value| value < answer),
+    );
+    fill(&mut options, count, values.iter().copied().filter(|&value| value > answer));
+    fill(&mut options, count, values.iter().copied());
     options.shuffle(random);
     options
+}
+
+/// Adds those of `candidates` that are well apart from every option, until there are `size`.
+fn fill(options: &mut Vec<f64>, size: usize, candidates: impl Iterator<Item = f64>) {
+    for value in candidates {
+        let is_apart = |other: &f64| (value - other).abs() >= (value.max(*other) / 4.0).min(0.03);
+        if options.len() < size && options.iter().all(is_apart) {
+            options.push(value);
+        }
+    }
 }

@@ -4,10 +4,10 @@ use rand::RngExt;
 use super::{problem::Setting, *};
 use crate::training::{
     Move,
-    player::{Player, reply},
+    test_player::{TestPlayer, reply},
 };
 
-impl Player<BaseRates> {
+impl TestPlayer<BaseRates> {
     fn question(&self) -> &Question {
         &self.drill.asking.as_ref().unwrap().0
     }
@@ -25,17 +25,17 @@ impl Player<BaseRates> {
 
     fn score(&mut self, right: usize, wrong: usize) -> usize {
         (0..right + wrong).for_each(|at| self.answer(self.choice(at < right)));
-        self.drill.standing().0
+        self.drill.place_on_ladder().0
     }
 }
 
-fn example(kind: Kind) -> Problem {
+fn example(kind: ProblemKind) -> Problem {
     Problem { setting: Setting::Illness, kind, base_rate: 1000, hit_rate: 90, false_alarm_rate: 9 }
 }
 
 #[test]
 fn the_worked_example_counts_out() {
-    let counts = [Kind::Counted, Kind::Rates, Kind::Clear, Kind::Twice]
+    let counts = [ProblemKind::Counted, ProblemKind::Rates, ProblemKind::Clear, ProblemKind::Twice]
         .map(|kind| example(kind).with_result());
     assert_eq!(counts, [[90, 891], [90, 891], [10, 9009], [8100, 8019]]);
 }
@@ -48,13 +48,13 @@ fn a_typed_answer_counts_within_the_margin_and_a_slip_is_named() {
     );
     assert_eq!([0.51, 0.5101].map(|given| is_within_margin(given, 0.5)), [true, false]);
     let named = |given, kind| Slip::behind(given, &example(kind));
-    assert_eq!(named(0.9, Kind::Rates), Some(Slip::HitRate));
-    assert_eq!(named(0.91, Kind::Rates), Some(Slip::OneMinusFalseAlarms));
-    assert_eq!(named(0.009, Kind::Rates), Some(Slip::WholeCrowd));
-    assert_eq!(named(0.092, Kind::Twice), Some(Slip::OneFlag));
-    assert_eq!(named(0.81, Kind::Twice), Some(Slip::HitRateSquared));
-    assert_eq!(named(0.1, Kind::Clear), Some(Slip::MissRate));
-    assert_eq!(named(0.4, Kind::Rates), None);
+    assert_eq!(named(0.9, ProblemKind::Rates), Some(Slip::HitRate));
+    assert_eq!(named(0.91, ProblemKind::Rates), Some(Slip::OneMinusFalseAlarms));
+    assert_eq!(named(0.009, ProblemKind::Rates), Some(Slip::WholeCrowd));
+    assert_eq!(named(0.092, ProblemKind::Twice), Some(Slip::OneFlag));
+    assert_eq!(named(0.81, ProblemKind::Twice), Some(Slip::HitRateSquared));
+    assert_eq!(named(0.1, ProblemKind::Clear), Some(Slip::MissRate));
+    assert_eq!(named(0.4, ProblemKind::Rates), None);
 }
 
 proptest! {
@@ -63,10 +63,12 @@ proptest! {
     #[test]
     fn every_level_asks_sound_questions(seed: u64, count in 2..=6usize) {
         for level in 1..=16u8 {
-            let player = Player::<BaseRates>::start(seed, reply("level", level).with("options", count));
+            let player = TestPlayer::<BaseRates>::start(seed, reply("level", level).with("options", count));
             let Question { problem, options } = player.question();
-            let ([base, hit, alarm], [real, others]) = (problem.rates(), problem.crowd().unwrap());
-            let (size, runs) = ((real.size + others.size) as f64, if problem.kind == Kind::Twice { 2 } else { 1 });
+let [base, hit, alarm] = problem.rates();
+let [real, others] = problem.crowd().unwrap();
+let size = (real.size + others.size) as f64;
+let runs = if problem.kind == ProblemKind::Twice { 2 } else { 1 };
 
             let shares = [base, base * hit, base * hit.powi(runs), (1.0 - base) * alarm, (1.0 - base) * alarm.powi(runs)];
             let counts = [real.size, real.flagged, real.flagged_again, others.flagged, others.flagged_again];
@@ -74,7 +76,7 @@ proptest! {
             prop_assert!((4..=9).any(|power| size == 10f64.powi(power)));
             prop_assert!(size == 1e4 || counts.iter().any(|count| count % 10 != 0), "a smaller crowd would do");
 
-            let ratio = if problem.kind == Kind::Clear { (1.0 - hit) / (1.0 - alarm) } else { (hit / alarm).powi(runs) };
+            let ratio = if problem.kind == ProblemKind::Clear { (1.0 - hit) / (1.0 - alarm) } else { (hit / alarm).powi(runs) };
             let odds = base / (1.0 - base) * ratio;
             let truth = odds / (1.0 + odds);
             prop_assert!((problem.answer() / truth - 1.0).abs() < 1e-12);
@@ -99,16 +101,20 @@ proptest! {
 #[test]
 fn a_level_mostly_asks_its_new_kind_and_never_a_later_one() {
     let kinds: Vec<_> = (0..300)
-        .map(|seed| Player::<BaseRates>::start(seed, reply("level", 3)).question().problem.kind)
+        .map(|seed| TestPlayer::<BaseRates>::start(seed, reply("level", 3)).question().problem.kind)
         .collect();
     let count = |kind| kinds.iter().filter(|&&asked| asked == kind).count();
-    assert!(count(Kind::Clear) > 180 && count(Kind::Rates) > 20 && count(Kind::Counted) > 20);
-    assert_eq!(count(Kind::Twice), 0);
+    assert!(
+        count(ProblemKind::Clear) > 180
+            && count(ProblemKind::Rates) > 20
+            && count(ProblemKind::Counted) > 20
+    );
+    assert_eq!(count(ProblemKind::Twice), 0);
 }
 
 #[test]
 fn nine_of_ten_moves_up_and_seven_moves_down() {
-    let mut player = Player::<BaseRates>::start(1, reply("level", 5));
+    let mut player = TestPlayer::<BaseRates>::start(1, reply("level", 5));
     assert_eq!(
         [player.score(9, 0), player.score(0, 1), player.score(8, 2), player.score(7, 3)],
         [5, 6, 6, 5]
@@ -117,25 +123,25 @@ fn nine_of_ten_moves_up_and_seven_moves_down() {
 
 #[test]
 fn the_counter_stops_at_the_top_of_a_shortened_ladder() {
-    let mut player = Player::<BaseRates>::start(
+    let mut player = TestPlayer::<BaseRates>::start(
         1,
         reply("clear", false).with("twice", false).with("judged", 2).with("every", 2),
     );
     player.score(40, 0);
-    assert_eq!(player.drill.standing(), (6, 6));
+    assert_eq!(player.drill.place_on_ladder(), (6, 6));
     assert!(
         player
             .drill
             .answers
             .iter()
-            .all(|answer| matches!(answer.problem.kind, Kind::Counted | Kind::Rates))
+            .all(|answer| matches!(answer.problem.kind, ProblemKind::Counted | ProblemKind::Rates))
     );
     assert!(player.make(Move::Start(reply("level", 7))).is_err());
 }
 
 #[test]
 fn a_late_answer_is_wrong_and_an_unanswered_question_cannot_be_skipped() {
-    let mut player = Player::<BaseRates>::start(1, reply("clock", 10));
+    let mut player = TestPlayer::<BaseRates>::start(1, reply("clock", 10));
     assert!(player.make(Move::Respond(Reply::default())).is_err());
     player.now += SignedDuration::from_secs(12);
     player.answer(player.choice(true));
@@ -148,7 +154,7 @@ fn a_late_answer_is_wrong_and_an_unanswered_question_cannot_be_skipped() {
 
 #[test]
 fn verdicts_can_wait_for_the_judgement() {
-    let mut player = Player::<BaseRates>::start(1, reply("together", true));
+    let mut player = TestPlayer::<BaseRates>::start(1, reply("together", true));
     (0..10).for_each(|_| player.respond(player.choice(true)));
     assert_eq!(player.drill.screen(player.now).unwrap().blocks.len(), 11);
 }
@@ -156,7 +162,7 @@ fn verdicts_can_wait_for_the_judgement() {
 #[test]
 fn the_ladder_holds_a_learner_near_eighty_percent_right() {
     for (seed, ability) in [(1, 7.0), (2, 11.0), (3, 15.0)] {
-        let mut player = Player::<BaseRates>::start(seed, Reply::default());
+        let mut player = TestPlayer::<BaseRates>::start(seed, Reply::default());
         for _ in 0..3000 {
             let knows = 1.0 / (1.0 + ((f64::from(player.drill.level.0) - ability) / 1.5).exp());
             let is_right = player.random.random_bool(0.25 + 0.75 * knows);
@@ -174,7 +180,7 @@ fn no_rank_among_the_options_is_right_often_enough_to_hold_a_level() {
     for level in [2, 3, 4, 11, 12, 13] {
         let mut wins = [0; 4];
         for seed in 0..200 {
-            let player = Player::<BaseRates>::start(seed, reply("level", level));
+            let player = TestPlayer::<BaseRates>::start(seed, reply("level", level));
             let Question { problem, options } = player.question();
             wins[options.iter().filter(|&&option| option < problem.answer()).count()] += 1;
         }
@@ -184,13 +190,13 @@ fn no_rank_among_the_options_is_right_often_enough_to_hold_a_level() {
 
 #[test]
 fn stopping_keeps_the_question_and_unticking_keeps_the_level() {
-    let mut player = Player::<BaseRates>::start(1, reply("level", 12));
+    let mut player = TestPlayer::<BaseRates>::start(1, reply("level", 12));
     let asked = player.question().problem;
     player.make(Move::Stop).unwrap();
     player.make(Move::Start(Reply::default())).unwrap();
     assert_eq!(player.question().problem, asked);
     player.make(Move::Start(reply("clear", false))).unwrap();
-    assert_eq!(player.drill.standing(), (8, 11));
+    assert_eq!(player.drill.place_on_ladder(), (8, 11));
     player.make(Move::Start(reply("clear", true))).unwrap();
-    assert_eq!(player.drill.standing(), (12, 16));
+    assert_eq!(player.drill.place_on_ladder(), (12, 16));
 }

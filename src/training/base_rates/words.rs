@@ -1,42 +1,24 @@
 //! A problem in words, and its working.
 
-use super::problem::{Group, Kind, Problem, Setting};
+use super::{
+    problem::{Group, Problem, ProblemKind},
+    story::{Story, story},
+};
 use crate::{
     probability::number::shifted,
-    screen::{
-        Block, Branch,
-        amount::{self, brief},
-    },
+    screen::amount::{self, brief},
     text::grouped,
+    view::{
+        Block,
+        charts::{Branch, Dots, Tree},
+    },
 };
-
-/// The phrases of one setting. Those about the crowd read after a count.
-struct Story {
-    opening: &'static str,
-    crowd: &'static str,
-    real: &'static str,
-    harmless: &'static str,
-    flagged: &'static str,
-    cleared: &'static str,
-    /// What happens to one case: flagged, cleared, or flagged twice.
-    results: [&'static str; 3],
-    claim: &'static str,
-}
-
-pub fn kind_name(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Counted => "a flag, from counts",
-        Kind::Rates => "a flag, from rates",
-        Kind::Clear => "a clear result",
-        Kind::Twice => "two flags",
-    }
-}
 
 impl Problem {
     /// The facts, as Markdown.
     pub fn facts(&self) -> String {
         let Story { opening, crowd, real, harmless, flagged, .. } = story(self.setting);
-        if self.kind == Kind::Counted {
+        if self.kind == ProblemKind::Counted {
             let [cases, others] = self.crowd().unwrap_or_default();
             let [all, cases, hits, others, alarms] =
                 [cases.size + others.size, cases.size, cases.flagged, others.size, others.flagged]
@@ -62,19 +44,22 @@ impl Problem {
     pub fn question(&self) -> String {
         let Story { results: [flagged, cleared, twice], claim, .. } = story(self.setting);
         match self.kind {
-            Kind::Counted | Kind::Rates => format!("{flagged}. How likely is it that {claim}?"),
-            Kind::Clear => format!("{cleared}. How likely is it that {claim} all the same?"),
-            Kind::Twice => format!("{twice}. How likely is it that {claim}?"),
+            ProblemKind::Counted | ProblemKind::Rates => {
+                format!("{flagged}. How likely is it that {claim}?")
+            }
+            ProblemKind::Clear => format!("{cleared}. How likely is it that {claim} all the same?"),
+            ProblemKind::Twice => format!("{twice}. How likely is it that {claim}?"),
         }
     }
 
     /// The crowd as a tree and as a picture, with the odds method beside it.
     pub fn working(&self) -> Block {
-        let (story, [real, others]) = (story(self.setting), self.with_result());
+        let story = story(self.setting);
+        let [real, others] = self.with_result();
         let result = match self.kind {
-            Kind::Clear => story.cleared.to_owned(),
-            Kind::Twice => format!("{} twice", story.flagged),
-            Kind::Counted | Kind::Rates => story.flagged.to_owned(),
+            ProblemKind::Clear => story.cleared.to_owned(),
+            ProblemKind::Twice => format!("{} twice", story.flagged),
+            ProblemKind::Counted | ProblemKind::Rates => story.flagged.to_owned(),
         };
         let [part, rest, whole] = [real, others, real + others].map(grouped);
         let counted = format!(
@@ -94,47 +79,50 @@ impl Problem {
         Block::Beside(
             vec![
                 Block::Heading("Count the crowd".into()),
-                Block::Tree(self.tree(&story)),
-                Block::Text(counted),
+                Block::chart(Tree(self.tree(&story))),
+                Block::text(counted),
             ],
             vec![
                 Block::Heading("Or multiply the odds".into()),
                 Block::Prose(self.odds_method()),
-                Block::Dots(self.answer(), caption),
+                Block::captioned(Dots { share: self.answer() }, caption),
             ],
         )
     }
 
     fn tree(&self, story: &Story) -> Branch {
         let [cases, others] = self.crowd().unwrap_or_default();
-        let node =
-            |count, phrase: &str, branches| Branch::new(count, agreeing(count, phrase), branches);
-        let branch = |group: Group, phrase| {
-            let again = node(group.flagged_again, &format!("{} again", story.flagged), Vec::new())
-                .used_if(true);
-            let flagged = match self.kind {
-                Kind::Twice => node(group.flagged, story.flagged, vec![again]),
-                kind => node(group.flagged, story.flagged, Vec::new()).used_if(kind != Kind::Clear),
-            };
-            let cleared = node(group.size.saturating_sub(group.flagged), story.cleared, Vec::new());
-            node(group.size, phrase, vec![flagged, cleared.used_if(self.kind == Kind::Clear)])
-        };
-        Branch::new(
-            cases.size + others.size,
-            story.crowd,
-            vec![branch(cases, story.real), branch(others, story.harmless)],
-        )
+        let branches =
+            vec![self.branch(story, cases, story.real), self.branch(story, others, story.harmless)];
+        Branch::new(cases.size + others.size, story.crowd, branches)
+    }
+
+    /// A group, divided into those flagged and those cleared.
+    fn branch(&self, story: &Story, group: Group, phrase: &str) -> Branch {
+        let leaf = |count, phrase: &str| Branch::new(count, agreeing(count, phrase), Vec::new());
+        let mut flagged = leaf(group.flagged, story.flagged);
+        let mut cleared = leaf(group.size.saturating_sub(group.flagged), story.cleared);
+        match self.kind {
+            ProblemKind::Counted | ProblemKind::Rates => flagged = flagged.used(),
+            ProblemKind::Clear => cleared = cleared.used(),
+            ProblemKind::Twice => {
+                let again = leaf(group.flagged_again, &format!("{} again", story.flagged));
+                flagged.branches.push(again.used());
+            }
+        }
+        Branch::new(group.size, agreeing(group.size, phrase), vec![flagged, cleared])
     }
 
     fn odds_method(&self) -> String {
-        let ([base, ..], (hit, alarm)) =
-            (self.rates(), (u32::from(self.hit_rate), u32::from(self.false_alarm_rate)));
+        let [base, ..] = self.rates();
+        let hit = u32::from(self.hit_rate);
+        let alarm = u32::from(self.false_alarm_rate);
         let (result, real, others) = match self.kind {
-            Kind::Clear => {
+            ProblemKind::Clear => {
                 ("A clear result", 100u32.saturating_sub(hit), 100u32.saturating_sub(alarm))
             }
-            Kind::Twice => ("Each flag", hit, alarm),
-            Kind::Counted | Kind::Rates => ("A flag", hit, alarm),
+            ProblemKind::Twice => ("Each flag", hit, alarm),
+            ProblemKind::Counted | ProblemKind::Rates => ("A flag", hit, alarm),
         };
         let odds = |share: f64| match share / (1.0 - share) {
             odds if odds < 1.0 => format!("1 to {}", brief(odds.recip())),
@@ -152,115 +140,14 @@ impl Problem {
 
 /// A phrase that starts with a plural verb, made singular after a count of one.
 fn agreeing(count: u64, phrase: &str) -> String {
+    if count != 1 {
+        return phrase.to_owned();
+    }
     let (verb, rest) = phrase.split_at(phrase.find(' ').unwrap_or(phrase.len()));
     match verb {
-        _ if count != 1 => phrase.to_owned(),
         "are" => format!("is{rest}"),
         "have" => format!("has{rest}"),
         "do" | "go" | "pass" => format!("{verb}es{rest}"),
         _ => format!("{verb}s{rest}"),
-    }
-}
-
-fn story(setting: Setting) -> Story {
-    match setting {
-        Setting::Illness => Story {
-            opening: "A clinic screens everyone in a town for an illness.",
-            crowd: "people",
-            real: "have the illness",
-            harmless: "do not have it",
-            flagged: "test positive",
-            cleared: "test negative",
-            results: [
-                "Someone tests positive",
-                "Someone tests negative",
-                "Someone tests positive in two independent tests",
-            ],
-            claim: "they have the illness",
-        },
-        Setting::Spam => Story {
-            opening: "A filter checks every message that reaches an office.",
-            crowd: "messages",
-            real: "are spam",
-            harmless: "are genuine",
-            flagged: "are flagged",
-            cleared: "are let through",
-            results: [
-                "A message is flagged",
-                "A message is let through",
-                "A message is flagged by two independent filters of this kind",
-            ],
-            claim: "it is spam",
-        },
-        Setting::Fraud => Story {
-            opening: "A bank checks every card payment for fraud.",
-            crowd: "payments",
-            real: "are fraudulent",
-            harmless: "are honest",
-            flagged: "are queried",
-            cleared: "go through",
-            results: [
-                "A payment is queried",
-                "A payment goes through",
-                "A payment is queried by two independent checks of this kind",
-            ],
-            claim: "it is fraudulent",
-        },
-        Setting::Baggage => Story {
-            opening: "An airport scans every bag for banned items.",
-            crowd: "bags",
-            real: "hold a banned item",
-            harmless: "hold nothing banned",
-            flagged: "set off the alarm",
-            cleared: "pass",
-            results: [
-                "A bag sets off the alarm",
-                "A bag passes",
-                "A bag sets off the alarm in two independent scans",
-            ],
-            claim: "it holds a banned item",
-        },
-        Setting::Factory => Story {
-            opening: "A factory inspects every valve that it makes.",
-            crowd: "valves",
-            real: "are faulty",
-            harmless: "are sound",
-            flagged: "are rejected",
-            cleared: "are accepted",
-            results: [
-                "A valve is rejected",
-                "A valve is accepted",
-                "A valve is rejected in two independent inspections",
-            ],
-            claim: "it is faulty",
-        },
-        Setting::Banknotes => Story {
-            opening: "A ticket machine checks every banknote that it is given.",
-            crowd: "notes",
-            real: "are forged",
-            harmless: "are genuine",
-            flagged: "are refused",
-            cleared: "are taken",
-            results: [
-                "A note is refused",
-                "A note is taken",
-                "A note is refused by two independent machines of this kind",
-            ],
-            claim: "it is forged",
-        },
-        Setting::Orchard => Story {
-            opening: "A drone surveys a forest for blight.",
-            crowd: "trees",
-            real: "have blight",
-            harmless: "are healthy",
-            flagged: "are marked",
-            cleared: "are left unmarked",
-            results: [
-                "A tree is marked",
-                "A tree is left unmarked",
-                "A tree is marked in two independent surveys",
-            ],
-            claim: "it has blight",
-        },
     }
 }

@@ -1,5 +1,6 @@
 //! The evidence drill: move a belief as far as each piece of evidence deserves.
 
+mod progress;
 mod readouts;
 mod scenario;
 mod screens;
@@ -13,7 +14,7 @@ pub use readouts::{Readouts, Round};
 use serde::{Deserialize, Serialize};
 
 use self::scenario::{Piece, Scenario};
-use super::{Drill, Name, Random};
+use super::{Drill, DrillName, Random};
 use crate::{
     Result,
     keyword::keywords,
@@ -90,7 +91,7 @@ impl Default for Settings {
 }
 
 impl Drill for Evidence {
-    const NAME: Name = Name::Evidence;
+    const NAME: DrillName = DrillName::Evidence;
     type Event = Event;
 
     fn apply(&mut self, event: Event, at: Timestamp) {
@@ -113,13 +114,7 @@ impl Drill for Evidence {
             }
             (Event::Advanced, Some(_)) => Phase::Ending,
             (Event::Answered { belief }, Some(game)) => {
-                let round = game.piece().map(|piece| Round {
-                    before: game.belief(),
-                    push: piece.push(),
-                    answer: belief.into(),
-                });
-                let had_ghost = std::mem::take(&mut game.ghost_was_seen);
-                game.turns.extend(round.map(|round| Turn { at, round, had_ghost }));
+                game.play_round(belief.into(), at);
                 Phase::Telling
             }
             (Event::Stopped, _) | (_, None) => Phase::Resting,
@@ -138,7 +133,7 @@ impl Drill for Evidence {
 
     fn settle(&self, reply: &Reply) -> Result<Option<Event>> {
         let Settings { ghost, hard, speed } = self.settings;
-        let speed = reply.keyword_or("speed", speed)?;
+        let speed = reply.keyword("speed")?.unwrap_or(speed);
         Ok(Some(Event::Settled(Settings {
             ghost: reply.tick_or("ghost", ghost),
             hard: reply.tick_or("hard", hard),
@@ -147,8 +142,10 @@ impl Drill for Evidence {
     }
 
     fn answer(&self, reply: &Reply, _: Timestamp) -> Result<Option<Event>> {
-        let answer = || Ok(Event::Answered { belief: reply.whole("belief", 1..=99)? as u8 });
-        (self.phase == Phase::Asking).then(answer).transpose()
+        if self.phase != Phase::Asking {
+            return Ok(None);
+        }
+        Ok(Some(Event::Answered { belief: reply.whole("belief", 1..=99)? as u8 }))
     }
 
     fn next(&self, random: &mut Random) -> Result<Option<Event>> {
@@ -156,17 +153,7 @@ impl Drill for Evidence {
             Phase::Asking => None,
             Phase::Telling => Some(Event::Advanced),
             Phase::Resting if self.unfinished().is_some() => Some(Event::Advanced),
-            Phase::Resting | Phase::Ending => {
-                let mut scenarios: Vec<_> = scenario::all()?.iter().collect();
-                scenarios.shuffle(random);
-                let times_played = |scenario: &&Scenario| {
-                    self.games.iter().filter(|game| game.scenario.id == scenario.id).count()
-                };
-                scenarios
-                    .into_iter()
-                    .min_by_key(times_played)
-                    .map(|scenario| Event::Dealt(scenario.dealt(random)))
-            }
+            Phase::Resting | Phase::Ending => self.deal(random)?.map(Event::Dealt),
         })
     }
 
@@ -176,6 +163,17 @@ impl Drill for Evidence {
 }
 
 impl Evidence {
+    /// A game from one of the scenarios that have been played least.
+    fn deal(&self, random: &mut Random) -> Result<Option<Scenario>> {
+        let mut scenarios: Vec<_> = scenario::all()?.iter().collect();
+        scenarios.shuffle(random);
+        let times_played = |scenario: &&Scenario| {
+            self.games.iter().filter(|game| game.scenario.id == scenario.id).count()
+        };
+        let least_played = scenarios.into_iter().min_by_key(times_played);
+        Ok(least_played.map(|scenario| scenario.dealt(random)))
+    }
+
     fn unfinished(&self) -> Option<&Game> {
         self.games.last().filter(|game| game.piece().is_some())
     }
@@ -187,6 +185,15 @@ impl Game {
         self.turns.iter().zip(&self.scenario.evidence).filter(|(turn, _)| !turn.had_ghost)
     }
 
+    fn play_round(&mut self, answer: f64, at: Timestamp) {
+        let had_ghost = std::mem::take(&mut self.ghost_was_seen);
+        if let Some(piece) = self.piece() {
+            let round = Round { before: self.belief(), push: piece.push(), answer };
+            self.turns.push(Turn { at, round, had_ghost });
+        }
+    }
+
+    /// The evidence of the round in hand, unless the game is over.
     fn piece(&self) -> Option<&Piece> {
         self.scenario.evidence.get(self.turns.len())
     }
@@ -196,15 +203,17 @@ impl Game {
     }
 
     fn readouts(&self) -> Readouts {
-        Readouts::of(&self.turns.iter().map(|turn| turn.round).collect::<Vec<_>>())
+        Readouts::from_rounds(&self.turns.iter().map(|turn| turn.round).collect::<Vec<_>>())
     }
 
     /// The formula alone from 50%, with no limit, before each round played and after the last.
     fn ideal_path(&self) -> Vec<f64> {
-        let pushes = self.turns.iter().scan(0.0, |sum, turn| {
-            *sum += turn.round.push;
-            Some(*sum)
-        });
-        std::iter::once(0.0).chain(pushes).map(|push| readouts::moved(50.0, push)).collect()
+        let mut push = 0.0;
+        let mut path = vec![readouts::moved(50.0, push)];
+        for turn in &self.turns {
+            push += turn.round.push;
+            path.push(readouts::moved(50.0, push));
+        }
+        path
     }
 }

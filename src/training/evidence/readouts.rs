@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::probability::Probability;
+use crate::{probability::Probability, training::progress::mean};
 
 /// The log likelihood ratio of perfectly reliable evidence. It is a convention: about 9 to 1.
 pub const WEIGHT: f64 = 2.2;
@@ -52,43 +52,30 @@ impl Round {
         self.push.signum() * (logit(self.answer) - logit(self.target()))
     }
 
-    /// Whether the evidence agreed with the lean. Nothing from 50%, or with a clamped target.
+    pub fn score(self) -> f64 {
+        100.0 - self.distance()
+    }
+
+    /// Whether the evidence agreed with the player's lean. Returns `None` if they had no lean, or
+    /// if the slider's end kept them from the target.
     fn agrees(self) -> Option<bool> {
-        (self.before != 50.0 && self.target() == moved(self.before, self.push))
-            .then_some((self.before > 50.0) == (self.push > 0.0))
+        let is_clamped = self.target() != moved(self.before, self.push);
+        if self.before == 50.0 || is_clamped {
+            return None;
+        }
+        Some((self.before > 50.0) == (self.push > 0.0))
     }
 }
 
 impl Readouts {
-    pub fn of(rounds: &[Round]) -> Self {
-        let mean = |values: Vec<f64>, least| {
-            (values.len() >= least).then(|| values.iter().sum::<f64>() / values.len() as f64)
-        };
-        let score = |as_played: fn(Round) -> Round| {
-            mean(rounds.iter().map(|&round| 100.0 - as_played(round).distance()).collect(), 1)
-        };
-        let excess = |agrees| {
-            mean(
-                rounds
-                    .iter()
-                    .filter(|round| round.agrees() == Some(agrees))
-                    .map(|round| round.excess())
-                    .collect(),
-                2,
-            )
-        };
-        let shifts = rounds
-            .iter()
-            .map(|round| [round.target(), round.answer].map(|to| logit(to) - logit(round.before)));
-        let (products, squares) =
-            shifts.fold((0.0, 0.0), |(p, s), [ideal, own]| (p + ideal * own, s + ideal * ideal));
+    pub fn from_rounds(rounds: &[Round]) -> Self {
         Self {
-            score: score(|round| round),
-            standing_still: score(|round| Round { before: 50.0, answer: 50.0, ..round }),
-            bias_index: excess(true)
-                .zip(excess(false))
-                .map(|(agreed, disagreed)| (agreed - disagreed) / 2.0),
-            responsiveness: (squares > 0.0).then(|| products / squares),
+            score: mean(rounds, |round| round.score()),
+            standing_still: mean(rounds, |&round| {
+                Round { before: 50.0, answer: 50.0, ..round }.score()
+            }),
+            bias_index: bias_index(rounds),
+            responsiveness: responsiveness(rounds),
         }
     }
 
@@ -109,6 +96,28 @@ impl Readouts {
             _ => "1 is ideal",
         }
     }
+}
+
+/// Half the gap between the mean excess on agreeable evidence and that on the other kind.
+fn bias_index(rounds: &[Round]) -> Option<f64> {
+    let mean_excess = |agrees: bool| {
+        let own: Vec<_> = rounds.iter().filter(|round| round.agrees() == Some(agrees)).collect();
+        if own.len() < 2 { None } else { mean(&own, |round| round.excess()) }
+    };
+    Some((mean_excess(true)? - mean_excess(false)?) / 2.0)
+}
+
+/// The slope, through the origin, of the player's shifts in log odds on the ideal ones.
+fn responsiveness(rounds: &[Round]) -> Option<f64> {
+    let mut products = 0.0;
+    let mut squares = 0.0;
+    for round in rounds {
+        let ideal = logit(round.target()) - logit(round.before);
+        let own = logit(round.answer) - logit(round.before);
+        products += ideal * own;
+        squares += ideal * ideal;
+    }
+    (squares > 0.0).then(|| products / squares)
 }
 
 fn logit(percent: f64) -> f64 {

@@ -51,7 +51,8 @@ pub fn all() -> Result<&'static [Scenario]> {
 impl Scenario {
     /// Eight of its pieces, at least two in each direction.
     pub fn dealt(&self, random: &mut Random) -> Self {
-        let (supporting, mut evidence) = (random.random_range(2..=ROUNDS - 2), Vec::new());
+        let supporting = random.random_range(2..=ROUNDS - 2);
+        let mut evidence = Vec::new();
         for (direction, count) in
             [(Direction::For, supporting), (Direction::Against, ROUNDS - supporting)]
         {

@@ -6,10 +6,13 @@ use super::{
     scenario::{Piece, ROUNDS},
 };
 use crate::{
-    screen::{Block, Clue, Control, Dial, Input, Readout, Screen, amount},
+    screen::{Control, Input, Screen, amount},
     text::{capitalised, counted},
-    training::Name,
-    view::charts::lines::{Lines, Series},
+    training::DrillName,
+    view::{
+        Block, Clue, Figure,
+        charts::{Dial, Stroke, TrendChart, TrendLine},
+    },
 };
 
 const METHOD: &str = "Evidence of reliability r multiplies or divides your odds by e to the power of 2.2 × r. The 2.2 is a \
@@ -22,19 +25,18 @@ const ADRIFT: f64 = 20.0;
 impl Evidence {
     pub(super) fn resting_screen(&self) -> Screen {
         let mut blocks = vec![
-            Block::Text(Name::Evidence.pitch().into()),
-            Block::Aside(format!("{METHOD} {}", Name::Evidence.caution())),
+            Block::text(DrillName::Evidence.pitch()),
+            Block::aside(format!("{METHOD} {}", DrillName::Evidence.caution())),
         ];
-        let resumed = self.unfinished().map(|game| {
-            format!(
-                "You will carry on from round {}: “{}”",
-                game.turns.len() + 1,
+        if let Some(game) = self.unfinished() {
+            let round = game.turns.len() + 1;
+            blocks.push(Block::text(format!(
+                "You will carry on from round {round}: “{}”",
                 game.scenario.claim
-            )
-        });
-        blocks.extend(resumed.map(Block::Text));
+            )));
+        }
         let Settings { ghost, hard, speed } = self.settings;
-        Screen::new(Name::Evidence.title(), blocks).at_rest(vec![
+        Screen::new(DrillName::Evidence.title(), blocks).at_rest(vec![
             Input::menu(
                 "speed",
                 "Needle speed",
@@ -53,27 +55,18 @@ impl Evidence {
 
 impl Game {
     pub(super) fn question_screen(&self, settings: Settings) -> Option<Screen> {
-        let (piece, belief) = (self.piece()?, self.belief());
-        let ghost = settings.ghost.then(|| target(belief, piece.push()));
+        let piece = self.piece()?;
+        let belief = self.belief();
         let clue = if settings.hard { piece.clue_without_strength() } else { piece.clue() };
+        let ghost = settings.ghost.then(|| target(belief, piece.push()));
+        let dial = Dial { from: belief, belief, ghost, speed: settings.speed.as_str() };
         let blocks = vec![
             Block::Question(self.scenario.claim.clone()),
-            Block::Aside(self.scenario.setting.clone()),
-            Block::Beside(
-                vec![Block::Clue(clue)],
-                vec![Block::Dial(Dial {
-                    from: belief,
-                    belief,
-                    ghost,
-                    speed: settings.speed.as_str(),
-                })],
-            ),
+            Block::aside(&self.scenario.setting),
+            Block::Beside(vec![Block::Clue(clue)], vec![Block::chart(dial)]),
         ];
-        let slider = Input::new(
-            "belief",
-            format!("You were at {belief}%. How likely is the claim now?"),
-            Control::Slider(belief as u8),
-        );
+        let label = format!("You were at {belief}%. How likely is the claim now?");
+        let slider = Input::new("belief", label, Control::Slider(belief as u8));
         Some(self.playing(self.turns.len() + 1, blocks).asking(vec![slider]))
     }
 
@@ -90,99 +83,102 @@ impl Game {
             Block::Question(self.scenario.claim.clone()),
             Block::Verdict(Some(is_on_target(round)), verdict(round)),
             Block::Beside(
-                vec![Block::Clue(piece.clue()), Block::Aside(working(round))],
-                vec![Block::Dial(dial)],
+                vec![Block::Clue(piece.clue()), Block::aside(working(round))],
+                vec![Block::chart(dial)],
             ),
-            Block::Readouts(self.readout_tiles()),
+            Block::Figures(self.figures()),
         ];
-        Some(self.playing(self.turns.len(), blocks).then(if self.piece().is_some() {
-            "Next"
-        } else {
-            "See the ending"
-        }))
+        let button = if self.piece().is_some() { "Next" } else { "See the ending" };
+        Some(self.playing(self.turns.len(), blocks).with_button(button))
     }
 
     pub(super) fn ending_screen(&self) -> Screen {
-        let (ideal, own) = (self.ideal_path(), self.belief());
-        let last = ideal.last().copied().unwrap_or(50.0);
-        let gap = format!(
-            "You ended at {own}%. The formula alone ends at {}, a gap of {:.1} points.",
-            amount::percent(last / 100.0),
-            (own - last).abs()
+        let own = self.belief();
+        let ideal = self.ideal_belief();
+        let gap = (own - ideal).abs();
+        let verdict = format!(
+            "You ended at {own}%. The formula alone ends at {}, a gap of {gap:.1} points.",
+            amount::percent(ideal / 100.0)
         );
-        let path = std::iter::once(50.0).chain(self.turns.iter().map(|turn| turn.round.answer));
-        let chart = Lines {
-            title: "Your belief and the ideal belief, round by round".into(),
-            top: (100.0, "%"),
-            ends: ["Start".into(), format!("Round {}", self.turns.len())],
-            series: vec![
-                Series { label: "You".into(), class: "own", values: path.collect() },
-                Series { label: "Ideal".into(), class: "pool", values: ideal },
-            ],
-        };
         let mut blocks = vec![
             Block::Question(self.scenario.claim.clone()),
-            Block::Verdict(None, gap),
-            Block::Beside(vec![Block::Lines(chart)], vec![Block::Readouts(self.readout_tiles())]),
-            Block::Aside(format!(
+            Block::Verdict(None, verdict),
+            Block::Beside(vec![Block::chart(self.paths())], vec![Block::Figures(self.figures())]),
+            Block::aside(format!(
                 "Eight rounds say little about a habit, so your progress pools all your games. {METHOD}"
             )),
         ];
-        let drift = "Each round is marked from your own last belief, so small misses can leave a good score and still add up to this gap.";
-        blocks.extend(((own - last).abs() > ADRIFT).then(|| Block::Text(drift.into())));
+        if gap > ADRIFT {
+            blocks.push(Block::text(
+                "Each round is marked from your own last belief, \
+                 so small misses can leave a good score and still add up to this gap.",
+            ));
+        }
         let unrecorded = self.turns.len() - self.recorded().count();
-        blocks.extend((unrecorded > 0).then(|| {
-            Block::Aside(format!(
+        if unrecorded > 0 {
+            blocks.push(Block::aside(format!(
                 "Left out of your record: {} with the ghost.",
                 counted(unrecorded, "round")
-            ))
-        }));
-        Screen::new(Name::Evidence.title(), blocks).at("The ending", 1, 1).then("Another claim")
+            )));
+        }
+        Screen::new(DrillName::Evidence.title(), blocks)
+            .at("The ending", 1, 1)
+            .with_button("Another claim")
+    }
+
+    fn paths(&self) -> TrendChart {
+        let mut own = vec![50.0];
+        own.extend(self.turns.iter().map(|turn| turn.round.answer));
+        TrendChart {
+            title: "Your belief and the ideal belief, round by round".into(),
+            top: 100.0,
+            unit: "%",
+            first_step: "Start".into(),
+            last_step: format!("Round {}", self.turns.len()),
+            lines: vec![
+                TrendLine { label: "You".into(), stroke: Stroke::Own, values: own },
+                TrendLine {
+                    label: "Ideal".into(),
+                    stroke: Stroke::Pool,
+                    values: self.ideal_path(),
+                },
+            ],
+        }
+    }
+
+    fn ideal_belief(&self) -> f64 {
+        self.ideal_path().pop().unwrap_or(50.0)
     }
 
     fn playing(&self, round: usize, blocks: Vec<Block>) -> Screen {
-        Screen::new(Name::Evidence.title(), blocks).at(
+        Screen::new(DrillName::Evidence.title(), blocks).at(
             format!("Round {round} of {ROUNDS}"),
             self.turns.len(),
             ROUNDS,
         )
     }
 
-    fn readout_tiles(&self) -> Vec<Readout> {
-        let ideal = self
-            .ideal_path()
-            .last()
-            .map(|ideal| amount::percent(ideal / 100.0))
-            .unwrap_or_default();
-        let mut tiles = self.readouts().tiles();
-        tiles.push(Readout::new("Ideal belief", ideal, "the formula alone, from 50%"));
-        tiles
+    fn figures(&self) -> Vec<Figure> {
+        let mut figures = self.readouts().figures();
+        let ideal = amount::percent(self.ideal_belief() / 100.0);
+        figures.push(Figure::new("Ideal belief", ideal, "the formula alone, from 50%"));
+        figures
     }
 }
 
 impl Readouts {
-    pub fn tiles(&self) -> Vec<Readout> {
-        let shown =
-            |value: Option<f64>, format: fn(f64) -> String| value.map_or("–".to_owned(), format);
-        let still = shown(self.standing_still, |score| format!("{score:.0}"));
+    pub fn figures(&self) -> Vec<Figure> {
+        let or_dash = |text: Option<String>| text.unwrap_or_else(|| "–".to_owned());
+        let score = or_dash(self.score.map(|score| format!("{score:.0}")));
+        let still = or_dash(self.standing_still.map(|score| format!("{score:.0}")));
+        // Rounding first, and adding zero, keeps a tiny negative index from showing as −0.00.
+        let rounded_bias = self.bias_index.map(|index| (index * 100.0).round() / 100.0 + 0.0);
+        let bias = or_dash(rounded_bias.map(|index| format!("{index:+.2}")));
+        let slope = or_dash(self.responsiveness.map(|slope| format!("{slope:.2}")));
         vec![
-            Readout::new(
-                "Critical thinking score",
-                shown(self.score, |score| format!("{score:.0}")),
-                format!("standing still scores {still}"),
-            ),
-            Readout::new(
-                "Confirmation bias index",
-                shown(self.bias_index, |index| {
-                    format!("{:+.2}", (index * 100.0).round() / 100.0 + 0.0)
-                }),
-                self.bias_in_words(),
-            ),
-            Readout::new(
-                "Responsiveness",
-                shown(self.responsiveness, |slope| format!("{slope:.2}")),
-                self.responsiveness_in_words(),
-            ),
+            Figure::new("Critical thinking score", score, format!("standing still scores {still}")),
+            Figure::new("Confirmation bias index", bias, self.bias_in_words()),
+            Figure::new("Responsiveness", slope, self.responsiveness_in_words()),
         ]
     }
 }
@@ -219,26 +215,32 @@ fn is_on_target(round: Round) -> bool {
 }
 
 fn verdict(round: Round) -> String {
-    let how = match (round.answer - round.before) * round.push {
-        _ if is_on_target(round) => "On target",
-        ..0.0 => "The wrong way",
-        _ if round.excess() > 0.0 => "Too far",
-        _ => "Not far enough",
+    let how = if is_on_target(round) {
+        "On target"
+    } else if (round.answer - round.before) * round.push < 0.0 {
+        "The wrong way"
+    } else if round.excess() > 0.0 {
+        "Too far"
+    } else {
+        "Not far enough"
     };
     format!("{how}: you said {}%, and the target was {:.0}%.", round.answer, round.target())
 }
 
 fn working(round: Round) -> String {
-    let (ratio, mut sides) = (ratio(round.push), [round.before, 100.0 - round.before]);
-    let before = format!("{} to {}", sides[0], sides[1]);
-    sides[usize::from(round.push < 0.0)] *= ratio;
-    let reached = sides[0] / (sides[0] + sides[1]) * 100.0;
+    let ratio = ratio(round.push);
+    let in_favour = round.before;
+    let against = 100.0 - round.before;
+    let (side, new_in_favour, new_against) = if round.push < 0.0 {
+        ("second", in_favour, against * ratio)
+    } else {
+        ("first", in_favour * ratio, against)
+    };
+    let reached = new_in_favour / (new_in_favour + new_against) * 100.0;
     let limit = if (1.0..=99.0).contains(&reached) { "" } else { " The dial stops at 1% and 99%." };
-    let side = if round.push < 0.0 { "second" } else { "first" };
     format!(
-        "Your odds were {before}. Multiply the {side} number by {ratio:.2}: {:.0} to {:.0}, which is {}.{limit}",
-        sides[0],
-        sides[1],
+        "Your odds were {in_favour} to {against}. Multiply the {side} number by {ratio:.2}: \
+         {new_in_favour:.0} to {new_against:.0}, which is {}.{limit}",
         amount::percent_to(reached / 100.0, 2)
     )
 }

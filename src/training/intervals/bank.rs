@@ -1,6 +1,6 @@
 //! The bank of sourced quantities, and drawing from it.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, fmt, sync::LazyLock};
 
 use foldhash::HashSet;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -64,7 +64,7 @@ struct Measure {
 }
 
 #[derive(Deserialize)]
-struct Row {
+struct QuestionRow {
     id: String,
     measure: String,
     subject: String,
@@ -80,55 +80,24 @@ pub fn bank() -> Result<&'static Bank> {
 
 impl Bank {
     fn read(measures: &str, questions: &str) -> Result<Self> {
-        let broken = |what: String| {
-            Error::new(
-                Code::BadContent,
-                format!("the question bank is broken: {what}"),
-                "Rebuild it.",
-            )
-        };
         let catalogue: Catalogue = content::parse("measures.toml", measures)?;
-        let rows: csv::Result<Vec<Row>> =
+        let rows: csv::Result<Vec<QuestionRow>> =
             csv::Reader::from_reader(questions.as_bytes()).deserialize().collect();
-        let (rows, mut quantities) = (rows.map_err(|cause| broken(cause.to_string()))?, Vec::new());
+        let rows = rows.map_err(broken)?;
+
+        let mut quantities = Vec::new();
         for measure in &catalogue.measure {
-            let rows = || rows.iter().filter(|row| row.measure == measure.id);
-            let spread = statrs::statistics::Statistics::std_dev(
-                rows().map(|row| measure.scale.place(row.value, row.value)),
-            );
-            for row in rows() {
-                let source = catalogue
-                    .source
-                    .iter()
-                    .find(|source| source.id == row.source)
-                    .ok_or_else(|| broken(row.id.clone()))?;
-                let filled = |text: &str| {
-                    capitalised(
-                        &text.replace("{subject}", &row.subject).replace("{year}", &row.year),
-                    )
-                };
-                quantities.push(Quantity {
-                    id: row.id.clone(),
-                    domain: measure.domain.clone(),
-                    measure: measure.id.clone(),
-                    subject: row.subject.clone(),
-                    question: filled(&measure.question),
-                    comparison: filled(&measure.comparison),
-                    unit: measure.unit.clone(),
-                    scale: measure.scale,
-                    spread: if spread > 0.0 { spread } else { 1.0 },
-                    value: row.value,
-                    source: match row.confirmed_by.as_str() {
-                        "" => source.name.clone(),
-                        second => format!("{}, confirmed by {second}", source.name),
-                    },
-                });
+            let own: Vec<_> = rows.iter().filter(|row| row.measure == measure.id).collect();
+            let places = own.iter().map(|row| measure.scale.place(row.value, row.value));
+            let spread = statrs::statistics::Statistics::std_dev(places);
+            for row in own {
+                let source = catalogue.source.iter().find(|source| source.id == row.source);
+                let source = source.ok_or_else(|| broken(&row.id))?;
+                quantities.push(Quantity::new(row, measure, source, spread));
             }
         }
-        Ok(Self {
-            quantities,
-            credits: catalogue.source.into_iter().map(|source| source.credit).collect(),
-        })
+        let credits = catalogue.source.into_iter().map(|source| source.credit).collect();
+        Ok(Self { quantities, credits })
     }
 
     /// A domain first, then one of its measures, so that the largest tables do not crowd out the rest.
@@ -139,22 +108,19 @@ impl Bank {
     /// Two of one measure that differ by more than their sources might.
     pub fn draw_pair(&self, seen: &HashSet<String>, random: &mut Random) -> Option<[&Quantity; 2]> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        self.unseen(seen)
-            .for_each(|one| groups.entry((&one.measure, &one.comparison)).or_default().push(one));
-        let rivals = |one: &Quantity| -> Vec<&Quantity> {
-            let group = groups.iter().find(|(key, _)| **key == (&one.measure, &one.comparison));
-            group
-                .into_iter()
-                .flat_map(|(_, group)| group)
-                .copied()
-                .filter(|other| one.is_apart_from(other))
-                .collect()
-        };
-        let paired = groups.values().flat_map(|group| {
-            group.iter().filter(|one| group.iter().any(|other| one.is_apart_from(other)))
-        });
-        let first = draw_from(paired.copied(), random)?;
-        Some([first, *rivals(first).choose(random)?])
+        for quantity in self.unseen(seen) {
+            groups.entry(quantity.comparable_by()).or_default().push(quantity);
+        }
+        let mut with_rivals = Vec::new();
+        for group in groups.values() {
+            with_rivals.extend(
+                group.iter().filter(|one| group.iter().any(|other| one.is_apart_from(other))),
+            );
+        }
+        let first = draw_from(with_rivals.into_iter(), random)?;
+        let mut rivals = groups.remove(&first.comparable_by())?;
+        rivals.retain(|other| first.is_apart_from(other));
+        Some([first, *rivals.choose(random)?])
     }
 
     fn unseen(&self, seen: &HashSet<String>) -> impl Iterator<Item = &Quantity> {
@@ -163,14 +129,43 @@ impl Bank {
 }
 
 impl Quantity {
+    fn new(row: &QuestionRow, measure: &Measure, source: &Source, spread: f64) -> Self {
+        let filled = |text: &str| {
+            capitalised(&text.replace("{subject}", &row.subject).replace("{year}", &row.year))
+        };
+        Self {
+            id: row.id.clone(),
+            domain: measure.domain.clone(),
+            measure: measure.id.clone(),
+            subject: row.subject.clone(),
+            question: filled(&measure.question),
+            comparison: filled(&measure.comparison),
+            unit: measure.unit.clone(),
+            scale: measure.scale,
+            spread: if spread > 0.0 { spread } else { 1.0 },
+            value: row.value,
+            source: match row.confirmed_by.as_str() {
+                "" => source.name.clone(),
+                second => format!("{}, confirmed by {second}", source.name),
+            },
+        }
+    }
+
+    /// What two quantities must share to be compared.
+    fn comparable_by(&self) -> (&str, &str) {
+        (&self.measure, &self.comparison)
+    }
+
     fn is_apart_from(&self, other: &Self) -> bool {
         let least = if self.scale == Scale::Log { 1.1f64.log10() } else { self.spread / 10.0 };
-        self.subject != other.subject
-            && (self.scale.place(self.value, self.value)
-                - self.scale.place(other.value, other.value))
-            .abs()
-                >= least
+        let own_place = self.scale.place(self.value, self.value);
+        let other_place = self.scale.place(other.value, other.value);
+        self.subject != other.subject && (own_place - other_place).abs() >= least
     }
+}
+
+fn broken(cause: impl fmt::Display) -> Error {
+    Error::new(Code::BadContent, format!("the question bank is broken: {cause}"), "Rebuild it.")
 }
 
 fn draw_from<'b>(
@@ -178,8 +173,11 @@ fn draw_from<'b>(
     random: &mut Random,
 ) -> Option<&'b Quantity> {
     let mut domains = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-    quantities.for_each(|one| {
-        domains.entry(&one.domain).or_default().entry(&one.measure).or_default().push(one)
-    });
-    domains.values().choose(random)?.values().choose(random)?.choose(random).copied()
+    for quantity in quantities {
+        let measures = domains.entry(&quantity.domain).or_default();
+        measures.entry(&quantity.measure).or_default().push(quantity);
+    }
+    let measures = domains.values().choose(random)?;
+    let quantities = measures.values().choose(random)?;
+    quantities.choose(random).copied()
 }

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{Binomial, DiscreteCDF};
 
-use crate::{probability::number::whole_percent, screen::Readout};
+use crate::{probability::number::whole_percent, view::Figure};
 
 pub struct Hits {
     pub hits: u64,
@@ -12,24 +12,24 @@ pub struct Hits {
 }
 
 impl Hits {
-    pub fn of(outcomes: impl Iterator<Item = bool>, level: f64) -> Self {
-        let (hits, of) =
-            outcomes.fold((0, 0), |(hits, of), is_hit| (hits + u64::from(is_hit), of + 1));
-        Self { hits, of, level }
+    pub fn count(outcomes: impl Iterator<Item = bool>, level: f64) -> Self {
+        let mut count = Self { hits: 0, of: 0, level };
+        for is_hit in outcomes {
+            count.hits += u64::from(is_hit);
+            count.of += 1;
+        }
+        count
     }
 
     /// The fewest and most hits that honest ranges give, leaving at most 2.5% on either side.
     pub fn by_chance(&self) -> (u64, u64) {
-        let binomial = Binomial::new(self.level, self.of).ok();
-        let reaching = |share| {
-            (0..self.of)
-                .find(|&hits| binomial.is_some_and(|b| b.cdf(hits) >= share))
-                .unwrap_or(self.of)
-        };
+        let Ok(binomial) = Binomial::new(self.level, self.of) else { return (self.of, self.of) };
+        let reaching =
+            |share| (0..self.of).find(|&hits| binomial.cdf(hits) >= share).unwrap_or(self.of);
         (reaching(0.025), reaching(0.975))
     }
 
-    pub fn readouts(&self) -> Vec<Readout> {
+    pub fn figures(&self) -> Vec<Figure> {
         let (fewest, most) = self.by_chance();
         let reading = match self.hits {
             hits if hits < fewest => "your ranges are too narrow",
@@ -38,12 +38,12 @@ impl Hits {
         };
         let rate = whole_percent(self.hits as f64 / self.of.max(1) as f64);
         vec![
-            Readout::new(
+            Figure::new(
                 "Hit rate",
                 rate,
                 format!("{} of {}, aiming at {}", self.hits, self.of, whole_percent(self.level)),
             ),
-            Readout::new("Hits to expect by chance", format!("{fewest} to {most}"), reading),
+            Figure::new("Hits to expect by chance", format!("{fewest} to {most}"), reading),
         ]
     }
 }

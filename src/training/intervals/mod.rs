@@ -2,6 +2,7 @@
 
 mod bank;
 mod hits;
+mod progress;
 mod screens;
 
 #[cfg(test)]
@@ -12,11 +13,12 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Drill, Name, Random};
+use self::bank::Bank;
+use super::{Drill, DrillName, Random};
 use crate::{
     Result,
     probability::{Guess, Probability, Scale},
-    scoring::{Observation, brier},
+    scoring::brier,
     screen::{Reply, Screen, refusal},
 };
 
@@ -98,18 +100,22 @@ impl Default for Settings {
 }
 
 impl Drill for Intervals {
-    const NAME: Name = Name::Intervals;
+    const NAME: DrillName = DrillName::Intervals;
     type Event = Event;
 
     fn apply(&mut self, event: Event, at: Timestamp) {
         self.phase = match event {
             Event::Settled(settings) => {
-                self.pending.take_if(|_| settings.two_way != self.settings.two_way);
+                if settings.two_way != self.settings.two_way {
+                    self.pending = None;
+                }
                 self.settings = settings;
                 Phase::Resting
             }
             Event::Asked { question, afresh } => {
-                self.seen.retain(|_| !afresh);
+                if afresh {
+                    self.seen.clear();
+                }
                 self.seen.extend(question.quantities().iter().map(|quantity| quantity.id.clone()));
                 self.pending = Some(question);
                 Phase::Asking
@@ -146,7 +152,10 @@ impl Drill for Intervals {
             Phase::Telling => self.ranges.last().map(|ranged| self.ranged_screen(ranged)),
             Phase::Resting => None,
         };
-        playing.map_or_else(|| Ok(self.resting_screen(bank()?)), Ok)
+        match playing {
+            Some(screen) => Ok(screen),
+            None => Ok(self.resting_screen(bank()?)),
+        }
     }
 
     fn settle(&self, reply: &Reply) -> Result<Option<Event>> {
@@ -158,19 +167,12 @@ impl Drill for Intervals {
     }
 
     fn answer(&self, reply: &Reply, _: Timestamp) -> Result<Option<Event>> {
-        Ok(match self.pending.as_ref().filter(|_| self.phase == Phase::Asking) {
+        if self.phase != Phase::Asking {
+            return Ok(None);
+        }
+        Ok(match &self.pending {
             None => None,
-            Some(Question::Range(quantity)) => {
-                let guess = Guess::read(reply, &quantity.unit)?;
-                if quantity.scale == Scale::Log && guess.low <= 0.0 {
-                    return Err(refusal(
-                        "low",
-                        "this is scored by ratios, so it must be above zero",
-                        "Give the smallest value that you find believable.",
-                    ));
-                }
-                Some(Event::Ranged(if quantity.unit == "%" { guess.as_share()? } else { guess }))
-            }
+            Some(Question::Range(quantity)) => Some(Event::Ranged(read_range(reply, quantity)?)),
             Some(Question::TwoWay(_)) => Some(Event::Picked {
                 choice: reply.pick("choice", 2)?,
                 confidence: CONFIDENCES[reply.pick("confidence", CONFIDENCES.len())?],
@@ -183,15 +185,11 @@ impl Drill for Intervals {
             return Ok((self.phase != Phase::Asking).then_some(Event::Resumed));
         }
         let bank = bank()?;
-        let mut draw = |seen, afresh| {
-            let question = match self.settings.two_way {
-                true => Question::TwoWay(Box::new(bank.draw_pair(seen, random)?.map(Clone::clone))),
-                false => Question::Range(Box::new(bank.draw(seen, random)?.clone())),
-            };
-            Some(Event::Asked { question, afresh })
-        };
-        let nothing = HashSet::default();
-        Ok(draw(&self.seen, false).or_else(|| draw(&nothing, true)))
+        if let Some(question) = self.draw(bank, &self.seen, random) {
+            return Ok(Some(Event::Asked { question, afresh: false }));
+        }
+        let question = self.draw(bank, &HashSet::default(), random);
+        Ok(question.map(|question| Event::Asked { question, afresh: true }))
     }
 
     fn stop() -> Event {
@@ -200,11 +198,12 @@ impl Drill for Intervals {
 }
 
 impl Intervals {
-    pub fn observations(&self) -> Vec<Observation> {
-        self.picks
-            .iter()
-            .map(|picked| Observation::new(picked.chance(), picked.is_right()))
-            .collect()
+    fn draw(&self, bank: &Bank, seen: &HashSet<String>, random: &mut Random) -> Option<Question> {
+        if self.settings.two_way {
+            let pair = bank.draw_pair(seen, random)?;
+            return Some(Question::TwoWay(Box::new(pair.map(Quantity::clone))));
+        }
+        Some(Question::Range(Box::new(bank.draw(seen, random)?.clone())))
     }
 }
 
@@ -249,4 +248,13 @@ impl Picked {
     pub fn brier(&self) -> f64 {
         brier(self.chance(), self.is_right())
     }
+}
+
+fn read_range(reply: &Reply, quantity: &Quantity) -> Result<Guess> {
+    let guess = Guess::read(reply, &quantity.unit)?;
+    if quantity.scale == Scale::Log && guess.low <= 0.0 {
+        let message = "this is scored by ratios, so it must be above zero";
+        return Err(refusal("low", message, "Give the smallest value that you find believable."));
+    }
+    if quantity.unit == "%" { guess.as_share() } else { Ok(guess) }
 }

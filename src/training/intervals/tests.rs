@@ -7,11 +7,11 @@ use crate::{
     probability::assert_near,
     training::{
         Move,
-        player::{Player, reply},
+        test_player::{TestPlayer, reply},
     },
 };
 
-impl Player<Intervals> {
+impl TestPlayer<Intervals> {
     fn asked(&self) -> Vec<Quantity> {
         self.drill.pending.as_ref().unwrap().quantities().to_vec()
     }
@@ -23,7 +23,8 @@ fn range(low: f64, guess: f64, high: f64) -> Reply {
 
 #[test]
 fn the_bank_is_large_varied_and_complete() {
-    let (quantities, mut domains) = (&bank().unwrap().quantities, BTreeMap::<_, usize>::new());
+    let quantities = &bank().unwrap().quantities;
+    let mut domains = BTreeMap::<_, usize>::new();
     quantities.iter().for_each(|quantity| *domains.entry(&quantity.domain).or_default() += 1);
     assert_eq!(
         quantities.len() + 1,
@@ -51,8 +52,8 @@ fn the_bank_is_large_varied_and_complete() {
 
 #[test]
 fn nothing_repeats_until_the_bank_is_used_up_and_domains_come_equally() {
-    let (mut player, size) =
-        (Player::<Intervals>::start(1, Reply::default()), bank().unwrap().quantities.len());
+    let mut player = TestPlayer::<Intervals>::start(1, Reply::default());
+    let size = bank().unwrap().quantities.len();
     let all_but_300 =
         bank().unwrap().quantities.iter().enumerate().filter(|(at, _)| at % (size / 300) != 0);
     player.drill.seen.extend(all_but_300.map(|(_, quantity)| quantity.id.clone()));
@@ -76,8 +77,8 @@ fn nothing_repeats_until_the_bank_is_used_up_and_domains_come_equally() {
 #[test]
 fn honest_ranges_beat_wider_and_narrower_ones() {
     let mean_score = |stretch: f64| {
-        let (mut random, quantities) =
-            (Player::<Intervals>::start(1, Reply::default()).random, &bank().unwrap().quantities);
+        let mut random = TestPlayer::<Intervals>::start(1, Reply::default()).random;
+        let quantities = &bank().unwrap().quantities;
         let scores = quantities.iter().cycle().take(10_000).map(|quantity| {
             let (noise, error): (f64, f64) =
                 (StandardNormal.sample(&mut random), quantity.spread / 3.0);
@@ -103,8 +104,8 @@ fn honest_ranges_beat_wider_and_narrower_ones() {
 
 #[test]
 fn a_size_is_scored_in_logs() {
-    let (guess, level) =
-        (Guess { low: 10.0, guess: 50.0, high: 100.0 }, Probability::new(0.8).unwrap());
+    let guess = Guess { low: 10.0, guess: 50.0, high: 100.0 };
+    let level = Probability::new(0.8).unwrap();
     assert_near(guess.score(1000.0, Scale::Log, level), 11.0);
     assert_near(guess.score(110.0, Scale::Linear, level), 190.0);
     assert!(guess.holds(10.0) && guess.holds(100.0) && !guess.holds(100.01));
@@ -121,7 +122,7 @@ fn the_range_by_chance_agrees_with_scipy() {
 
 #[test]
 fn a_range_out_of_order_is_refused_and_stopping_keeps_the_question() {
-    let mut player = Player::<Intervals>::start(1, Reply::default());
+    let mut player = TestPlayer::<Intervals>::start(1, Reply::default());
     let asked = player.asked()[0].id.clone();
     let error = player.make(Move::Respond(range(5.0, 2.0, 9.0))).unwrap_err();
     assert_eq!(error.diagnostic().field.as_deref(), Some("low"));
@@ -132,8 +133,8 @@ fn a_range_out_of_order_is_refused_and_stopping_keeps_the_question() {
 
 #[test]
 fn two_way_questions_compare_like_with_like_and_are_scored_by_brier() {
-    let (mut player, mut first_is_larger) =
-        (Player::<Intervals>::start(1, reply("two-way", true)), 0);
+    let mut player = TestPlayer::<Intervals>::start(1, reply("two-way", true));
+    let mut first_is_larger = 0;
     for _ in 0..60 {
         let pair = player.asked();
         assert!(

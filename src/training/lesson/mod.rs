@@ -1,19 +1,22 @@
 //! The fifteen-minute lesson, taken by oneself.
 
 mod module;
+mod progress;
 mod screens;
 
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-pub use module::{Module, Page, Response, Step};
 use serde::{Deserialize, Serialize};
 
-use super::{Drill, Name, Random};
+use super::{Drill, DrillName, Random};
 use crate::{
     Result,
-    screen::{Block, Control, Input, Readout, Reply, Screen},
+    screen::{Control, Input, Reply, Screen},
+    view::{Block, Figure},
 };
+
+pub use module::{Module, ModulePage, Response, Step};
 
 pub const SOURCE: &str = include_str!("../../../content/lesson.toml");
 
@@ -45,7 +48,7 @@ pub struct Answer {
 }
 
 impl Drill for Lesson {
-    const NAME: Name = Name::Lesson;
+    const NAME: DrillName = DrillName::Lesson;
     type Event = Event;
 
     fn apply(&mut self, event: Event, at: Timestamp) {
@@ -54,7 +57,9 @@ impl Drill for Lesson {
             Event::Opened => self.is_open = true,
             Event::Responded { answer, is_last } => {
                 self.responses.push(answer.response.clone());
-                self.answers.extend((answer.response != Response::Seen).then_some((at, answer)));
+                if answer.response != Response::Seen {
+                    self.answers.push((at, answer));
+                }
                 self.times_finished += u32::from(is_last);
             }
             Event::Stopped => self.is_open = false,
@@ -76,8 +81,11 @@ impl Drill for Lesson {
     }
 
     fn answer(&self, reply: &Reply, _: Timestamp) -> Result<Option<Event>> {
+        if !self.is_open {
+            return Ok(None);
+        }
         let mut pages = module()?.pages().skip(self.responses.len());
-        let Some(page) = pages.next().filter(|_| self.is_open) else { return Ok(None) };
+        let Some(page) = pages.next() else { return Ok(None) };
         let response = page.read(reply)?;
         let answer = Answer {
             question: page.step.title().to_owned(),
@@ -104,38 +112,36 @@ impl Lesson {
             .map(|part| format!("1. **{}**, {} minutes\n", part.title, part.minutes))
             .collect();
         let blocks = vec![
-            Block::Text(Name::Lesson.pitch().into()),
+            Block::text(DrillName::Lesson.pitch()),
             Block::Prose(parts),
-            Block::Aside("You can stop at any point, and carry on later.".into()),
+            Block::aside("You can stop at any point, and carry on later."),
         ];
         let screen = Screen::new(&module.title, blocks);
-        match self.responses.len() {
-            0 => screen.at_rest(Vec::new()),
-            _ => screen
-                .at_rest(vec![Input::new(
-                    "restart",
-                    "Begin again from the first page",
-                    Control::Tick(false),
-                )])
-                .then("Carry on"),
+        if self.responses.is_empty() {
+            return screen.at_rest(Vec::new());
         }
+        let restart =
+            Input::new("restart", "Begin again from the first page", Control::Tick(false));
+        screen.at_rest(vec![restart]).with_button("Carry on")
     }
 
     fn ending_screen(&self, module: &Module) -> Screen {
-        let (mut readouts, scores) =
-            (module.hits(&self.responses).readouts(), module.briers(&self.responses));
+        let mut readouts = module.hits(&self.responses).figures();
+        let scores = module.briers(&self.responses);
         let mean = scores.iter().sum::<f64>() / scores.len().max(1) as f64;
-        readouts.push(Readout::new(
+        readouts.push(Figure::new(
             "Brier score",
             format!("{mean:.3}"),
             "always saying 50% scores 0.250",
         ));
         let blocks = vec![
             Block::Verdict(Some(true), "You have finished the lesson.".into()),
-            Block::Readouts(readouts),
-            Block::Text("So few items are mostly luck. The drills give you hundreds more, with the same feedback.".into()),
+            Block::Figures(readouts),
+            Block::text(
+                "So few items are mostly luck. The drills give you hundreds more, with the same feedback.",
+            ),
         ];
-        Screen::new(&module.title, blocks).at_rest(Vec::new()).then("Take it again")
+        Screen::new(&module.title, blocks).at_rest(Vec::new()).with_button("Take it again")
     }
 }
 
@@ -146,7 +152,7 @@ fn module() -> Result<&'static Module> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::training::player::{Player, reply};
+    use crate::training::test_player::{TestPlayer, reply};
 
     #[test]
     fn the_lesson_has_two_trees_eight_ranges_and_four_probabilities_in_fifteen_minutes() {
@@ -160,13 +166,14 @@ mod tests {
 
     #[test]
     fn a_learner_who_knows_everything_is_marked_right_throughout() {
-        let mut player = Player::<Lesson>::start(1, Reply::default());
+        let mut player = TestPlayer::<Lesson>::start(1, Reply::default());
         for page in module().unwrap().pages() {
             player.respond(match page.step {
                 Step::Tree(tree) => {
-                    let (have, lack) = (tree.base_rate * 10.0, 1000.0 - tree.base_rate * 10.0);
-                    let (hits, alarms) =
-                        (have * tree.hit_rate / 100.0, lack * tree.false_alarm_rate / 100.0);
+                    let have = tree.base_rate * 10.0;
+                    let lack = 1000.0 - tree.base_rate * 10.0;
+                    let hits = have * tree.hit_rate / 100.0;
+                    let alarms = lack * tree.false_alarm_rate / 100.0;
                     reply("have", have)
                         .with("lack", lack)
                         .with("hits", hits)

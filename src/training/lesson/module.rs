@@ -2,7 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Error, Result, content, probability::Guess, screen::Reply, text::quoted};
+use crate::{
+    Code, Error, Result, content,
+    probability::Guess,
+    screen::{Reply, amount},
+    text::quoted,
+    training::base_rates::is_within_margin,
+};
 
 /// How many people a tree starts from.
 pub const CROWD: f64 = 1000.0;
@@ -36,7 +42,7 @@ pub enum Step {
         title: String,
         text: String,
     },
-    Tree(Tree),
+    Tree(TreeStep),
     /// Not marked. The feedback is a model answer.
     Write {
         title: String,
@@ -69,7 +75,7 @@ pub enum Step {
 /// A problem to count out. Rates are in percent.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tree {
+pub struct TreeStep {
     pub title: String,
     pub text: String,
     pub base_rate: f64,
@@ -98,7 +104,7 @@ pub enum FieldKind {
 
 /// A step, or the feedback that follows it.
 #[derive(Clone, Copy)]
-pub struct Page<'m> {
+pub struct ModulePage<'m> {
     pub part: usize,
     pub step: &'m Step,
     pub is_feedback: bool,
@@ -140,17 +146,18 @@ impl Module {
         self.parts.iter().flat_map(|part| &part.steps)
     }
 
-    pub fn pages(&self) -> impl Iterator<Item = Page<'_>> {
-        self.parts.iter().enumerate().flat_map(|(part, Part { steps, .. })| {
-            steps.iter().flat_map(move |step| {
-                let pages = if matches!(step, Step::Read { .. }) { 1 } else { 2 };
-                [false, true].into_iter().take(pages).map(move |is_feedback| Page {
-                    part,
-                    step,
-                    is_feedback,
-                })
-            })
-        })
+    /// Every step but a reading has a page of feedback after it.
+    pub fn pages(&self) -> impl Iterator<Item = ModulePage<'_>> {
+        let mut pages = Vec::new();
+        for (part, Part { steps, .. }) in self.parts.iter().enumerate() {
+            for step in steps {
+                pages.push(ModulePage { part, step, is_feedback: false });
+                if !matches!(step, Step::Read { .. }) {
+                    pages.push(ModulePage { part, step, is_feedback: true });
+                }
+            }
+        }
+        pages.into_iter()
     }
 
     pub fn minutes(&self) -> u32 {
@@ -158,10 +165,12 @@ impl Module {
     }
 }
 
-impl Page<'_> {
+impl ModulePage<'_> {
     pub fn read(self, reply: &Reply) -> Result<Response> {
+        if self.is_feedback {
+            return Ok(Response::Seen);
+        }
         Ok(match self.step {
-            _ if self.is_feedback => Response::Seen,
             Step::Read { .. } => Response::Seen,
             Step::Tree(_) => {
                 let [have, lack, hits, alarms] = TREE_FIELDS.map(|name| reply.amount(name, ""));
@@ -171,13 +180,15 @@ impl Page<'_> {
                 }
             }
             Step::Write { fields, .. } => {
-                let written = |(place, field): (usize, &Field)| match field.kind {
-                    FieldKind::Text => reply.text(&field_name(place)).map(str::to_owned),
-                    FieldKind::Percent => {
-                        reply.percent(&field_name(place)).map(crate::screen::amount::percent)
-                    }
-                };
-                Response::Written(fields.iter().enumerate().map(written).collect::<Result<_>>()?)
+                let mut written = Vec::new();
+                for (place, field) in fields.iter().enumerate() {
+                    let name = field_name(place);
+                    written.push(match field.kind {
+                        FieldKind::Text => reply.text(&name)?.to_owned(),
+                        FieldKind::Percent => amount::percent(reply.percent(&name)?),
+                    });
+                }
+                Response::Written(written)
             }
             Step::Interval { unit, .. } => Response::Range(Guess::read(reply, unit)?),
             Step::Probability { .. } => Response::Chance(reply.percent("answer")?),
@@ -190,7 +201,7 @@ impl Step {
     pub fn title(&self) -> &str {
         match self {
             Self::Read { title, .. }
-            | Self::Tree(Tree { title, .. })
+            | Self::Tree(TreeStep { title, .. })
             | Self::Write { title, .. }
             | Self::Choice { title, .. } => title,
             Self::Interval { question, .. } => question,
@@ -202,12 +213,13 @@ impl Step {
     pub fn words(&self) -> String {
         let rest = match self {
             Self::Read { text, .. } => text.clone(),
-            Self::Tree(Tree { text, feedback, have, lack, flagged, cleared, .. }) => {
+            Self::Tree(TreeStep { text, feedback, have, lack, flagged, cleared, .. }) => {
                 format!("{text} {feedback} {have} {lack} {flagged} {cleared}")
             }
-            Self::Write { text, fields, feedback, .. } => fields
-                .iter()
-                .fold(format!("{text} {feedback}"), |words, field| words + " " + &field.label),
+            Self::Write { text, fields, feedback, .. } => {
+                let labels: Vec<_> = fields.iter().map(|field| field.label.as_str()).collect();
+                format!("{text} {feedback} {}", labels.join(" "))
+            }
             Self::Interval { unit, source, .. } => format!("{unit} {source}"),
             Self::Probability { feedback, source, .. } => format!("{feedback} {source}"),
             Self::Choice { text, options, feedback, .. } => {
@@ -221,13 +233,12 @@ impl Step {
         !matches!(self, Self::Read { .. } | Self::Write { .. })
     }
 
-    /// Nothing for a step that is not marked, and for a probability of exactly a half.
+    /// Returns `None` for a step that is not marked, and for a probability of exactly a half.
     pub fn is_right(&self, response: &Response) -> Option<bool> {
         match (self, response) {
-            (Self::Tree(tree), Response::Tree { counts, share }) => Some(
-                *counts == tree.counts()
-                    && crate::training::base_rates::is_within_margin(*share, tree.answer()),
-            ),
+            (Self::Tree(tree), Response::Tree { counts, share }) => {
+                Some(*counts == tree.counts() && is_within_margin(*share, tree.answer()))
+            }
             (Self::Interval { answer, .. }, Response::Range(guess)) => Some(guess.holds(*answer)),
             (Self::Probability { is_true, .. }, &Response::Chance(chance)) => {
                 (chance != 0.5).then_some((chance > 0.5) == *is_true)
@@ -264,7 +275,7 @@ impl Step {
     }
 }
 
-impl Tree {
+impl TreeStep {
     /// Those who have it, those who do not, and how many of each are flagged.
     pub fn counts(&self) -> [f64; 4] {
         self.exact_counts().map(f64::round)

@@ -1,28 +1,32 @@
 //! A module's pages as screens. A trial's participants see these, so they do not name its aim.
 
 use super::module::{
-    CROWD, Field, FieldKind, LEVEL, Module, Page, Response, Step, TREE_FIELDS, Tree, field_name,
+    CROWD, FieldKind, LEVEL, Module, ModulePage, Response, Step, TREE_FIELDS, TreeStep, field_name,
 };
 use crate::{
     probability::{Guess, Probability, Scale, number::whole_percent},
     scoring::brier,
-    screen::{Block, Branch, Control, Input, Readout, Screen, amount},
+    screen::{Control, Input, Screen, amount},
     training::{base_rates::is_within_margin, intervals::Hits},
+    view::{
+        Block, Figure,
+        charts::{Branch, Tree},
+    },
 };
 
 impl Module {
     /// The page after these responses, unless the module is over.
     pub fn screen(&self, responses: &[Response]) -> Option<Screen> {
-        let Page { part, step, is_feedback } = self.pages().nth(responses.len())?;
-        let (blocks, inputs) = match responses.last().filter(|_| is_feedback) {
-            Some(response) => (self.feedback(step, response, responses), Vec::new()),
-            None => prompt(step),
+        let ModulePage { part, step, is_feedback } = self.pages().nth(responses.len())?;
+        let (blocks, inputs) = match responses.last() {
+            Some(response) if is_feedback => (self.feedback(step, response, responses), Vec::new()),
+            _ => prompt(step),
         };
         let status =
             format!("Part {} of {}: {}", part + 1, self.parts.len(), self.parts[part].title);
         let screen =
             Screen::new(&self.title, blocks).at(status, responses.len(), self.pages().count());
-        Some(if inputs.is_empty() { screen.then("Continue") } else { screen.asking(inputs) })
+        Some(if inputs.is_empty() { screen.with_button("Continue") } else { screen.asking(inputs) })
     }
 
     /// The hits among the ranges given so far.
@@ -31,12 +35,12 @@ impl Module {
             .pages()
             .zip(responses)
             .filter(|(_, response)| matches!(response, Response::Range(_)));
-        Hits::of(ranges.filter_map(|(page, response)| page.step.is_right(response)), LEVEL)
+        Hits::count(ranges.filter_map(|(page, response)| page.step.is_right(response)), LEVEL)
     }
 
     /// The Brier score of each probability given so far.
     pub fn briers(&self, responses: &[Response]) -> Vec<f64> {
-        let score = |(page, response): (Page<'_>, &Response)| match (page.step, response) {
+        let score = |(page, response): (ModulePage<'_>, &Response)| match (page.step, response) {
             (Step::Probability { is_true, .. }, Response::Chance(chance)) => {
                 Some(brier(Probability::saturating(*chance), *is_true))
             }
@@ -46,74 +50,66 @@ impl Module {
     }
 
     fn feedback(&self, step: &Step, response: &Response, so_far: &[Response]) -> Vec<Block> {
-        let (verdict, prose) = (
-            |text| Block::Verdict(step.is_right(response), text),
-            |text: &String| Block::Prose(text.clone()),
-        );
-        let credit =
-            |source: &str| Block::Aside(format!("Source: {}.", source.trim_end_matches('.')));
-        let rest = match (step, response) {
-            (Step::Tree(tree), Response::Tree { counts, share }) => {
-                vec![
-                    verdict(tree.verdict(*counts, *share)),
-                    Block::Tree(tree.branches()),
-                    prose(&tree.feedback),
-                ]
-            }
+        let verdict = |text| Block::Verdict(step.is_right(response), text);
+        let mut blocks = vec![heading(step)];
+        match (step, response) {
+            (Step::Tree(tree), Response::Tree { counts, share }) => blocks.extend([
+                verdict(tree.verdict(*counts, *share)),
+                Block::chart(Tree(tree.branches())),
+                Block::Prose(tree.feedback.clone()),
+            ]),
             (Step::Write { fields, feedback, .. }, Response::Written(written)) => {
-                let own = fields
-                    .iter()
-                    .zip(written)
-                    .map(|(field, text)| Block::Verdict(None, format!("{}: {text}", field.label)));
-                own.chain([prose(feedback)]).collect()
+                for (field, text) in fields.iter().zip(written) {
+                    blocks.push(Block::Verdict(None, format!("{}: {text}", field.label)));
+                }
+                blocks.push(Block::Prose(feedback.clone()));
             }
-            (Step::Interval { unit, answer, source, .. }, Response::Range(guess)) => vec![
-                verdict(guess.verdict(*answer, unit)),
-                Block::Range(guess.plot(*answer, unit, Scale::Linear)),
-                Block::Text(guess.echo(unit)),
-                Block::Readouts(self.hits(so_far).readouts()),
-                Block::Aside(
-                    "So few ranges are noisy: luck alone moves this rate a long way.".into(),
-                ),
-                credit(source),
-            ],
+            (Step::Interval { unit, answer, source, .. }, Response::Range(guess)) => {
+                blocks.extend([
+                    verdict(guess.verdict(*answer, unit)),
+                    Block::chart(guess.plot(*answer, unit, Scale::Linear)),
+                    Block::text(guess.echo(unit)),
+                    Block::Figures(self.hits(so_far).figures()),
+                    Block::aside("So few ranges are noisy: luck alone moves this rate a long way."),
+                    credit(source),
+                ])
+            }
             (Step::Probability { is_true, feedback, source, .. }, Response::Chance(chance)) => {
-                let scores = self.briers(so_far);
-                let [last, mean] = [
-                    scores.last().copied().unwrap_or_default(),
-                    scores.iter().sum::<f64>() / scores.len() as f64,
-                ];
-                let readouts = vec![
-                    Readout::new("Brier score", format!("{last:.3}"), "0 is best and 1 is worst"),
-                    Readout::new(
-                        "Your mean so far",
-                        format!("{mean:.3}"),
-                        "always saying 50% scores 0.250",
-                    ),
-                ];
-                let said = format!(
-                    "It is {is_true}. You gave it {} of being true.",
-                    whole_percent(*chance)
-                );
-                vec![verdict(said), prose(feedback), Block::Readouts(readouts), credit(source)]
+                let given = whole_percent(*chance);
+                blocks.extend([
+                    verdict(format!("It is {is_true}. You gave it {given} of being true.")),
+                    Block::Prose(feedback.clone()),
+                    Block::Figures(self.brier_figures(so_far)),
+                    credit(source),
+                ]);
             }
             (Step::Choice { text, options, correct, feedback, .. }, Response::Choice(choice)) => {
                 let opening =
                     if choice + 1 == *correct { "Right" } else { "Not quite. The answer is" };
-                vec![
-                    prose(text),
+                blocks.extend([
+                    Block::Prose(text.clone()),
                     verdict(format!("{opening}: {}", options[correct - 1])),
-                    prose(feedback),
-                ]
+                    Block::Prose(feedback.clone()),
+                ]);
             }
             // The step was edited after it was answered.
-            _ => vec![Block::Text("Your answer is saved.".into())],
-        };
-        std::iter::once(heading(step)).chain(rest).collect()
+            _ => blocks.push(Block::text("Your answer is saved.")),
+        }
+        blocks
+    }
+
+    fn brier_figures(&self, so_far: &[Response]) -> Vec<Figure> {
+        let scores = self.briers(so_far);
+        let last = scores.last().copied().unwrap_or_default();
+        let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+        vec![
+            Figure::new("Brier score", format!("{last:.3}"), "0 is best and 1 is worst"),
+            Figure::new("Your mean so far", format!("{mean:.3}"), "always saying 50% scores 0.250"),
+        ]
     }
 }
 
-impl Tree {
+impl TreeStep {
     fn labels(&self) -> [String; 4] {
         let Self { have, lack, flagged, .. } = self;
         [
@@ -137,7 +133,8 @@ impl Tree {
 
     /// Names the first count that went wrong, since later ones follow from it.
     fn verdict(&self, given: [f64; 4], share: f64) -> String {
-        let ([.., hits, alarms], answer) = (self.counts(), amount::percent(self.answer()));
+        let [.., hits, alarms] = self.counts();
+        let answer = amount::percent(self.answer());
         let working = format!(
             "{hits} of the {} who {} {}, which is {answer}.",
             hits + alarms,
@@ -160,7 +157,7 @@ impl Tree {
         let [have, lack, hits, alarms] = self.counts().map(|count| count as u64);
         let branch = |size: u64, label: &String, flagged| {
             let leaves = vec![
-                Branch::new(flagged, &self.flagged, Vec::new()).used_if(true),
+                Branch::new(flagged, &self.flagged, Vec::new()).used(),
                 Branch::new(size - flagged, &self.cleared, Vec::new()),
             ];
             Branch::new(size, label, leaves)
@@ -180,33 +177,41 @@ fn heading(step: &Step) -> Block {
     }
 }
 
+fn credit(source: &str) -> Block {
+    Block::aside(format!("Source: {}.", source.trim_end_matches('.')))
+}
+
 fn prompt(step: &Step) -> (Vec<Block>, Vec<Input>) {
-    let prose = |text: &String| Some(Block::Prose(text.clone()));
-    let field = |(place, field): (usize, &Field)| match field.kind {
-        FieldKind::Text => Input::new(field_name(place), &field.label, Control::Text),
-        FieldKind::Percent => Input::percent(field_name(place), &field.label),
-    };
-    let (body, inputs) = match step {
-        Step::Read { text, .. } => (prose(text), Vec::new()),
-        Step::Tree(tree) => (prose(&tree.text), tree.inputs()),
+    let mut blocks = vec![heading(step)];
+    let mut inputs = Vec::new();
+    match step {
+        Step::Read { text, .. } => blocks.push(Block::Prose(text.clone())),
+        Step::Tree(tree) => {
+            blocks.push(Block::Prose(tree.text.clone()));
+            blocks.push(Block::chart(Tree(Branch::new(CROWD as u64, "people", Vec::new()))));
+            inputs = tree.inputs();
+        }
         Step::Write { text, fields, .. } => {
-            (prose(text), fields.iter().enumerate().map(field).collect())
+            blocks.push(Block::Prose(text.clone()));
+            for (place, field) in fields.iter().enumerate() {
+                inputs.push(match field.kind {
+                    FieldKind::Text => Input::new(field_name(place), &field.label, Control::Text),
+                    FieldKind::Percent => Input::percent(field_name(place), &field.label),
+                });
+            }
         }
-        Step::Interval { unit, .. } => (
-            Some(Block::Aside(
-                "Give a best guess, and a range that you are 80% sure holds the answer.".into(),
-            )),
-            Guess::inputs(unit),
-        ),
+        Step::Interval { unit, .. } => {
+            let task = "Give a best guess, and a range that you are 80% sure holds the answer.";
+            blocks.push(Block::aside(task));
+            inputs = Guess::inputs(unit);
+        }
         Step::Probability { .. } => {
-            (None, vec![Input::percent("answer", "How likely is it that this is true?")])
+            inputs.push(Input::percent("answer", "How likely is it that this is true?"));
         }
-        Step::Choice { text, options, .. } => (
-            prose(text),
-            vec![Input::new("answer", "Your answer", Control::Radios(options.clone()))],
-        ),
-    };
-    let root = matches!(step, Step::Tree(_))
-        .then(|| Block::Tree(Branch::new(CROWD as u64, "people", Vec::new())));
-    (std::iter::once(heading(step)).chain(body).chain(root).collect(), inputs)
+        Step::Choice { text, options, .. } => {
+            blocks.push(Block::Prose(text.clone()));
+            inputs.push(Input::new("answer", "Your answer", Control::Radios(options.clone())));
+        }
+    }
+    (blocks, inputs)
 }

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{outcomes::Person, regression::Mean};
-use crate::trial::{allocation::Arm, dataset::Dataset, materials::Materials, stage::Ending};
+use crate::trial::{
+    allocation::Arm, dataset::Dataset, materials::Protocol, stage::Ending, verdict::Gates,
+};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Flow {
     /// Everyone who answered the consent page.
     pub assessed: usize,
@@ -22,7 +24,7 @@ pub struct Flow {
     pub b: ArmFlow,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct ArmFlow {
     pub allocated: usize,
     pub withdrew: usize,
@@ -43,80 +45,84 @@ pub struct Baseline {
 }
 
 impl Flow {
-    pub fn of(materials: &Materials, data: &Dataset, people: &[Person<'_>]) -> Self {
-        let ended = |ending| data.participants.iter().filter(move |row| row.ending == Some(ending));
-        let mut ineligible = BTreeMap::new();
-        ended(Ending::Ineligible)
-            .for_each(|row| *ineligible.entry(row.reason.clone()).or_default() += 1);
-        let [a, b] = [Arm::A, Arm::B].map(|arm| {
-            let count = |is_counted: &dyn Fn(&Person<'_>) -> bool| {
-                people.iter().filter(|person| person.arm == arm && is_counted(person)).count()
-            };
-            ArmFlow {
-                allocated: count(&|_| true),
-                withdrew: count(&|person| person.has_withdrawn),
-                no_post_test: count(&|person| !person.has_withdrawn && person.post.is_none()),
-                failed_attention: count(&|person| {
-                    person.post.is_some() && !person.is_analysable(materials)
-                }),
-                analysed: count(&|person| person.is_analysable(materials)),
-                followed_up: count(&|person| {
-                    person.is_analysable(materials) && person.follow_up.is_some()
-                }),
-            }
-        });
-        let left = data
-            .participants
-            .iter()
-            .filter(|row| !row.randomised && matches!(row.ending, None | Some(Ending::Withdrew)));
-        Self {
+    pub fn new(data: &Dataset, people: &[Person<'_>]) -> Self {
+        let mut flow = Self {
             assessed: data.participants.len(),
-            declined: ended(Ending::Declined).count(),
-            ineligible,
-            turned_away: ended(Ending::Full).count(),
-            left_before_randomisation: left.count(),
             randomised: people.len(),
-            excluded: people.len() - a.analysed - b.analysed,
-            a,
-            b,
+            excluded: people.iter().filter(|person| !person.is_analysable).count(),
+            a: ArmFlow::new(Arm::A, people),
+            b: ArmFlow::new(Arm::B, people),
+            ..Self::default()
+        };
+        for row in &data.participants {
+            match row.ending {
+                Some(Ending::Declined) => flow.declined += 1,
+                Some(Ending::Ineligible) => {
+                    *flow.ineligible.entry(row.reason.clone()).or_default() += 1
+                }
+                Some(Ending::Full) => flow.turned_away += 1,
+                None | Some(Ending::Withdrew) => {
+                    flow.left_before_randomisation += usize::from(!row.randomised)
+                }
+            }
         }
+        flow
+    }
+
+    pub fn gates(&self, was_learnt: bool) -> Gates {
+        Gates { excluded: self.excluded as u64, randomised: self.randomised as u64, was_learnt }
     }
 }
 
-pub fn baseline(materials: &Materials, data: &Dataset, people: &[Person<'_>]) -> Vec<Baseline> {
-    let answers: BTreeMap<_, _> = data
-        .demographics
-        .iter()
-        .map(|row| ((row.participant, row.question.as_str()), row.answer.as_str()))
-        .collect();
-    let row = |name: &str, option: Option<&String>, value: &dyn Fn(&Person<'_>) -> Option<f64>| {
-        let [a, b] = [Arm::A, Arm::B].map(|arm| {
-            Mean::of(people.iter().filter(|person| person.arm == arm).filter_map(value))
-        });
-        Baseline { name: name.to_owned(), option: option.cloned(), a, b }
-    };
+impl ArmFlow {
+    fn new(arm: Arm, people: &[Person<'_>]) -> Self {
+        let mut flow = Self::default();
+        for person in people.iter().filter(|person| person.arm == arm) {
+            flow.allocated += 1;
+            flow.withdrew += usize::from(person.has_withdrawn);
+            flow.no_post_test += usize::from(!person.has_withdrawn && person.post.is_none());
+            flow.failed_attention += usize::from(person.post.is_some() && !person.is_analysable);
+            flow.analysed += usize::from(person.is_analysable);
+            flow.followed_up += usize::from(person.is_analysable && person.follow_up.is_some());
+        }
+        flow
+    }
+}
+
+pub fn baseline(protocol: &Protocol, data: &Dataset, people: &[Person<'_>]) -> Vec<Baseline> {
+    let mut answers = BTreeMap::new();
+    for row in &data.demographics {
+        answers.insert((row.participant, row.question.as_str()), row.answer.as_str());
+    }
     let mut rows = Vec::new();
-    // A question that lets only one answer through says nothing about the arms.
-    for question in materials
-        .protocol
-        .screening
-        .iter()
-        .filter(|question| question.eligible_options().count() != 1)
-    {
+    for question in &protocol.screening {
+        // A question that lets only one answer through says nothing about the arms.
+        if question.eligible_options().count() == 1 {
+            continue;
+        }
         let answer =
             |person: &Person<'_>| answers.get(&(person.participant, question.id.as_str())).copied();
-        rows.extend(
-            question.range.map(|_| row(&question.id, None, &|person| answer(person)?.parse().ok())),
-        );
-        rows.extend(question.eligible_options().map(|option| {
-            row(&question.id, Some(option), &|person| Some((answer(person)? == option).into()))
-        }));
+        if question.range.is_some() {
+            rows.push(Baseline::new(&question.id, people, |person| answer(person)?.parse().ok()));
+        }
+        for option in question.eligible_options() {
+            let row = Baseline::new(&question.id, people, |person| {
+                Some(f64::from(answer(person)? == option))
+            });
+            rows.push(Baseline { option: Some(option.clone()), ..row });
+        }
     }
-    rows.push(row("pre-test calibration error", None, &|person| {
-        Some(person.pre.as_ref()?.error())
-    }));
-    rows.push(row("pre-test Bayesian error, in points", None, &|person| {
+    rows.push(Baseline::new("pre-test calibration error", people, |person| person.pre_error()));
+    rows.push(Baseline::new("pre-test Bayesian error, in points", people, |person| {
         Some(person.pre.as_ref()?.bayesian()?.absolute_error())
     }));
     rows
+}
+
+impl Baseline {
+    fn new(name: &str, people: &[Person<'_>], value: impl Fn(&Person<'_>) -> Option<f64>) -> Self {
+        let mean_in =
+            |arm| Mean::new(people.iter().filter(|person| person.arm == arm).filter_map(&value));
+        Self { name: name.to_owned(), option: None, a: mean_in(Arm::A), b: mean_in(Arm::B) }
+    }
 }

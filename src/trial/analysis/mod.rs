@@ -1,24 +1,24 @@
 //! The registered analysis. It reads only what the public export holds.
 
 pub mod consort;
+mod contrasts;
 mod outcomes;
 pub mod pilot;
+mod plan;
 pub mod regression;
 
+pub use contrasts::Contrast;
 pub use outcomes::calibration_error;
+pub use plan::Plan;
 use serde::Serialize;
 
 use self::{
     consort::{Baseline, Flow},
-    outcomes::{Person, Pooled},
+    contrasts::Analysable,
+    outcomes::Person,
     regression::{Estimate, Mean, Regression, indicators},
 };
-use super::{
-    allocation::Arm,
-    dataset::Dataset,
-    materials::{self, Materials},
-    verdict::{Gates, Verdict},
-};
+use super::{allocation::Arm, dataset::Dataset, materials::ManipulationCheck, verdict::Verdict};
 
 /// Part of every registration's hash. A change to any figure computed here needs a new version, with
 /// this one kept for the studies that registered it.
@@ -56,151 +56,85 @@ pub struct Sensitivity {
     pub worst_case: Option<Estimate>,
 }
 
-/// One outcome in both arms, among those analysable.
-#[derive(Serialize)]
-pub struct Contrast {
-    pub outcome: &'static str,
-    #[serde(skip)]
-    pub label: &'static str,
-    pub a: Mean,
-    pub b: Mean,
-    pub difference: Option<Estimate>,
-}
-
 impl Analysis {
-    pub fn of(materials: &Materials, data: &Dataset) -> Self {
-        let people = outcomes::people(materials, data);
-        let analysable: Vec<_> =
-            people.iter().filter(|person| person.is_analysable(materials)).collect();
-        let contrast = |outcome, label, value: &dyn Fn(&Person<'_>) -> Option<f64>| {
-            let [a, b] = [Arm::A, Arm::B].map(|arm| {
-                Mean::of(
-                    analysable
-                        .iter()
-                        .filter(|person| person.arm == arm)
-                        .filter_map(|person| value(person)),
-                )
-            });
-            Contrast { outcome, label, a, b, difference: Estimate::welch(a, b) }
+    pub fn run(plan: Plan<'_>, data: &Dataset) -> Self {
+        let people = outcomes::people(plan, data);
+        let analysable = Analysable::among(&people);
+        let secondary = analysable.secondary();
+        let manipulation = match plan.protocol.analysis.manipulation_check {
+            ManipulationCheck::BayesianError => Manipulation::test(&secondary.bayesian_error),
+            ManipulationCheck::Overconfidence => Manipulation::test(&secondary.overconfidence),
+            ManipulationCheck::Nothing => Manipulation { passed: true, p: None },
         };
-        let tests: Vec<_> = analysable.iter().filter_map(|person| person.post.as_ref()).collect();
-        let widths = Pooled::of(&tests, |_, guess, _| guess.high - guess.low);
-        let misses = Pooled::of(&tests, |item, guess, _| guess.error(item.answer, item.scale));
-        let scores =
-            Pooled::of(&tests, |item, guess, level| guess.score(item.answer, item.scale, level));
 
-        let bayes = contrast("bayesian_error", "Error on Bayesian items, in points", &|p| {
-            Some(p.post.as_ref()?.bayesian()?.absolute_error())
-        });
-        let width = contrast("relative_width", "Width, relative to the item's median", &|p| {
-            widths.relative(p.post.as_ref()?)
-        });
-        let miss = contrast(
-            "relative_guess_error",
-            "Error of best guesses on quantities, relative",
-            &|p| misses.relative(&p.post.as_ref()?.quantities()?),
+        let fit = regress(
+            &people,
+            |person| if person.is_analysable { person.post_error() } else { None },
         );
-        let overconfidence =
-            contrast("overconfidence", "Overconfidence: the level minus the hit rate", &|p| {
-                Some(p.post.as_ref()?.overconfidence())
-            });
-        let tested = |contrast: &Contrast| {
-            let p = contrast.difference.map(Estimate::p_lower);
-            Manipulation { passed: p.is_some_and(|p| p < MANIPULATION_ALPHA), p }
+        let primary = fit.as_ref().map(|fit| fit.classical);
+        let sensitivity = Sensitivity {
+            everyone_with_a_post_test: regress(&people, |person| person.post_error())
+                .map(|fit| fit.classical),
+            hc3: fit.and_then(|fit| fit.robust),
+            best_case: favouring(Arm::A, &people, plan.protocol.tests.level),
+            worst_case: favouring(Arm::B, &people, plan.protocol.tests.level),
         };
-        let manipulation = match materials.protocol.analysis.manipulation_check {
-            materials::Manipulation::BayesianError => tested(&bayes),
-            materials::Manipulation::Overconfidence => tested(&overconfidence),
-            materials::Manipulation::Nothing => Manipulation { passed: true, p: None },
-        };
-        let wider_intervals_only = width.difference.is_some_and(|width| width.low > 0.0)
-            && miss.difference.is_none_or(|miss| miss.high >= 0.0);
-        let secondary = vec![
-            overconfidence,
-            bayes,
-            contrast(
-                "near_sensitivity",
-                "Share of guesses within 5 points of the sensitivity",
-                &|p| Some(p.post.as_ref()?.bayesian()?.share_near_sensitivity()),
-            ),
-            width,
-            contrast("relative_width_on_quantities", "Width on quantities alone, relative", &|p| {
-                widths.relative(&p.post.as_ref()?.quantities()?)
-            }),
-            contrast("follow_up_error", "Calibration error at follow-up", &|p| {
-                Some(p.follow_up.as_ref()?.error())
-            }),
-            contrast("error_on_bayesian_items", "Calibration error on Bayesian items", &|p| {
-                Some(p.post.as_ref()?.bayesian()?.error())
-            }),
-            contrast("error_on_quantities", "Calibration error on quantities", &|p| {
-                Some(p.post.as_ref()?.quantities()?.error())
-            }),
-            contrast(
-                "relative_interval_score",
-                "Interval score, relative; lower is better",
-                &|p| scores.relative(p.post.as_ref()?),
-            ),
-            miss,
-        ];
 
-        let post = |person: &Person<'_>| Some(person.post.as_ref()?.error());
-        let fit =
-            regress(&people, |person| post(person).filter(|_| person.is_analysable(materials)));
-        let (primary, flow) =
-            (fit.as_ref().map(|fit| fit.classical), Flow::of(materials, data, &people));
-        let level = materials.protocol.tests.level;
-        let favouring = |arm: Arm| {
-            let extreme = |person: &Person<'_>| {
-                if person.arm == arm { 0.0 } else { f64::from(level.max(100 - level)) / 100.0 }
-            };
-            regress(&people, |person| Some(post(person).unwrap_or(extreme(person))))
-                .map(|fit| fit.classical)
-        };
-        let gates = Gates {
-            excluded: flow.excluded as u64,
-            randomised: flow.randomised as u64,
-            was_learnt: manipulation.passed,
-        };
+        let flow = Flow::new(data, &people);
+        let gates = flow.gates(manipulation.passed);
         Self {
-            verdict: materials.protocol.rule().verdict(primary.and_then(Estimate::interval), gates),
+            verdict: plan.protocol.rule().verdict(primary.and_then(Estimate::interval), gates),
             primary,
-            calibration_error: contrast(
-                "calibration_error",
-                "Calibration error after the module",
-                &post,
-            ),
+            calibration_error: analysable.calibration_error(),
             manipulation,
-            sensitivity: Sensitivity {
-                everyone_with_a_post_test: regress(&people, post).map(|fit| fit.classical),
-                hc3: fit.and_then(|fit| fit.robust),
-                best_case: favouring(Arm::A),
-                worst_case: favouring(Arm::B),
-            },
-            secondary,
-            wider_intervals_only,
+            sensitivity,
+            wider_intervals_only: secondary.shows_wider_intervals_only(),
+            secondary: secondary.in_order(),
             flow,
-            baseline: consort::baseline(materials, data, &people),
+            baseline: consort::baseline(plan.protocol, data, &people),
         }
     }
 }
 
-/// The outcome on arm, pre-test error and stratum. Someone whose answers were erased gets the mean pre-test.
+impl Manipulation {
+    fn test(contrast: &Contrast) -> Self {
+        let p = contrast.difference.map(Estimate::p_lower);
+        Self { passed: p.is_some_and(|p| p < MANIPULATION_ALPHA), p }
+    }
+}
+
+/// The estimate if those without a post-test had no error in `arm`, and the most in the other.
+fn favouring(arm: Arm, people: &[Person<'_>], level: u32) -> Option<Estimate> {
+    let greatest_error = f64::from(level.max(100 - level)) / 100.0;
+    let fit = regress(people, |person| {
+        let extreme = if person.arm == arm { 0.0 } else { greatest_error };
+        Some(person.post_error().unwrap_or(extreme))
+    })?;
+    Some(fit.classical)
+}
+
+/// The outcome on arm, pre-test error and stratum. Someone whose answers were erased gets the mean
+/// pre-test.
 fn regress(
     people: &[Person<'_>],
     outcome: impl Fn(&Person<'_>) -> Option<f64>,
 ) -> Option<Regression> {
-    let pre = |person: &Person<'_>| Some(person.pre.as_ref()?.error());
-    let usual = Mean::of(people.iter().filter_map(pre)).mean?;
-    let (rows, outcomes): (Vec<_>, Vec<_>) =
-        people.iter().filter_map(|person| Some((person, outcome(person)?))).unzip();
-    let mut covariates = indicators(&rows.iter().map(|person| person.stratum).collect::<Vec<_>>());
-    covariates.push(rows.iter().map(|person| pre(person).unwrap_or(usual)).collect());
-    Regression::fit(
-        &outcomes,
-        &rows.iter().map(|person| person.arm == Arm::A).collect::<Vec<_>>(),
-        &covariates,
-    )
+    let mean_pre_test = Mean::new(people.iter().filter_map(Person::pre_error)).mean?;
+    let mut outcomes = Vec::new();
+    let mut is_treated = Vec::new();
+    let mut strata = Vec::new();
+    let mut pre_tests = Vec::new();
+    for person in people {
+        if let Some(outcome) = outcome(person) {
+            outcomes.push(outcome);
+            is_treated.push(person.arm == Arm::A);
+            strata.push(person.stratum);
+            pre_tests.push(person.pre_error().unwrap_or(mean_pre_test));
+        }
+    }
+    let mut covariates = indicators(&strata);
+    covariates.push(pre_tests);
+    Regression::fit(&outcomes, &is_treated, &covariates)
 }
 
 #[cfg(test)]

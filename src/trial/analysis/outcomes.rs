@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::Plan;
 use crate::{
     probability::{Guess, Probability, median},
     trial::{
         allocation::Arm,
-        dataset::Dataset,
-        materials::{Item, Materials},
+        dataset::{Dataset, TestAnswer},
+        materials::Item,
         stage::{Ending, Stage},
     },
 };
@@ -20,7 +21,8 @@ pub struct Person<'a> {
     pub arm: Arm,
     pub stratum: u32,
     pub has_withdrawn: bool,
-    pub attention_failures: u32,
+    /// Whether they finished the post-test, and failed too few attention checks to be excluded.
+    pub is_analysable: bool,
     /// Each test is there only if it was finished.
     pub pre: Option<Test<'a>>,
     pub post: Option<Test<'a>>,
@@ -39,48 +41,61 @@ pub struct Pooled<'a> {
     medians: BTreeMap<&'a str, f64>,
 }
 
-pub fn people<'a>(materials: &'a Materials, data: &Dataset) -> Vec<Person<'a>> {
+pub fn people<'a>(plan: Plan<'a>, data: &Dataset) -> Vec<Person<'a>> {
     let mut answers = BTreeMap::<_, Vec<_>>::new();
-    data.answers.iter().for_each(|row| answers.entry(row.participant).or_default().push(row));
+    for row in &data.answers {
+        answers.entry(row.participant).or_default().push(row);
+    }
     let rows: BTreeMap<_, _> = data.participants.iter().map(|row| (row.participant, row)).collect();
-    let person = |slot: &crate::trial::dataset::Allocation| {
-        let (row, own) = (
-            rows.get(&slot.participant)?,
-            answers.get(&slot.participant).map_or(&[][..], Vec::as_slice),
-        );
-        let test = |stage| {
-            let in_test = own.iter().filter(|answer| answer.test == stage);
-            let answers: Vec<_> = in_test
-                .filter_map(|answer| Some((materials.items.find(&answer.item)?, answer.as_guess())))
-                .collect();
-            (row.reached > stage && !answers.is_empty())
-                .then_some(Test { answers, level: materials.protocol.tests.level })
-        };
-        Some(Person {
+
+    let mut people = Vec::new();
+    for slot in &data.allocation {
+        let Some(row) = rows.get(&slot.participant) else { continue };
+        let own = answers.get(&slot.participant).map_or(&[][..], Vec::as_slice);
+        let test = |stage| if row.reached > stage { Test::new(plan, stage, own) } else { None };
+        let post = test(Stage::PostTest);
+        let failed =
+            own.iter().filter(|answer| plan.items.fails_check(&answer.item, answer.as_guess()));
+        let is_attentive =
+            (failed.count() as u32) < plan.protocol.tests.attention_failures_that_exclude;
+        people.push(Person {
             participant: slot.participant,
             arm: slot.arm,
             stratum: slot.stratum,
             has_withdrawn: row.ending == Some(Ending::Withdrew),
-            attention_failures: own
-                .iter()
-                .filter(|answer| materials.items.fails_check(&answer.item, answer.as_guess()))
-                .count() as u32,
+            is_analysable: post.is_some() && is_attentive,
             pre: test(Stage::PreTest),
-            post: test(Stage::PostTest),
+            post,
             follow_up: test(Stage::FollowUp),
-        })
-    };
-    data.allocation.iter().filter_map(person).collect()
+        });
+    }
+    people
 }
 
 impl Person<'_> {
-    pub fn is_analysable(&self, materials: &Materials) -> bool {
-        self.post.is_some()
-            && self.attention_failures < materials.protocol.tests.attention_failures_that_exclude
+    pub fn pre_error(&self) -> Option<f64> {
+        self.pre.as_ref().map(Test::error)
+    }
+
+    pub fn post_error(&self) -> Option<f64> {
+        self.post.as_ref().map(Test::error)
     }
 }
 
 impl<'a> Test<'a> {
+    /// Returns `None` if `rows` hold no answer to that stage's items.
+    fn new(plan: Plan<'a>, stage: Stage, rows: &[&TestAnswer]) -> Option<Self> {
+        let mut answers = Vec::new();
+        for row in rows {
+            if row.test == stage
+                && let Some(item) = plan.items.find(&row.item)
+            {
+                answers.push((item, row.as_guess()));
+            }
+        }
+        (!answers.is_empty()).then_some(Self { answers, level: plan.protocol.tests.level })
+    }
+
     pub fn error(&self) -> f64 {
         calibration_error(self.hits(), self.answers.len() as u32, self.level)
     }
@@ -133,18 +148,27 @@ impl<'a> Test<'a> {
 }
 
 impl<'a> Pooled<'a> {
-    pub fn of(tests: &[&Test<'a>], measure: fn(&Item, Guess, Probability) -> f64) -> Self {
+    pub fn new(tests: &[&Test<'a>], measure: fn(&Item, Guess, Probability) -> f64) -> Self {
         let mut values = BTreeMap::<_, Vec<_>>::new();
         for test in tests {
-            test.answers.iter().for_each(|&(item, guess)| {
-                values.entry(item.id.as_str()).or_default().push(measure(item, guess, test.level()))
-            });
+            for &(item, guess) in &test.answers {
+                values.entry(item.id.as_str()).or_default().push(measure(
+                    item,
+                    guess,
+                    test.level(),
+                ));
+            }
         }
-        // An item whose median is zero has no ratio, and is left out.
-        let medians = values
-            .into_iter()
-            .filter_map(|(id, values)| Some((id, median(values).filter(|&median| median > 0.0)?)));
-        Self { measure, medians: medians.collect() }
+        let mut medians = BTreeMap::new();
+        for (id, values) in values {
+            // An item whose median is zero has no ratio, and is left out.
+            if let Some(median) = median(values)
+                && median > 0.0
+            {
+                medians.insert(id, median);
+            }
+        }
+        Self { measure, medians }
     }
 
     /// The median of one person's values, each over its item's median. One wild answer cannot move it.

@@ -1,16 +1,20 @@
 //! What a pilot says about the items, the timing and the sample size.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::{outcomes, regression::Mean};
+use super::{
+    Plan,
+    outcomes::{self, Person},
+    regression::Mean,
+};
 use crate::{
     probability::{Interval, median},
     scoring::uncertainty::Z,
     trial::{
-        allocation::Arm, dataset::Dataset, design::Assumptions, materials::Materials, stage::Stage,
+        allocation::Arm, dataset::Dataset, design::Assumptions, materials::Item, stage::Stage,
     },
 };
 
@@ -49,88 +53,79 @@ pub struct Timing {
 }
 
 impl Pilot {
-    pub fn of(materials: &Materials, data: &Dataset) -> Self {
-        let people = outcomes::people(materials, data);
-        let pairs = |arm| -> Vec<_> {
-            let in_arm =
-                people.iter().filter(|person| person.arm == arm && person.is_analysable(materials));
-            in_arm
-                .filter_map(|person| {
-                    Some([person.pre.as_ref()?.error(), person.post.as_ref()?.error()])
-                })
-                .collect()
-        };
-        let centred = |test: usize| -> Vec<f64> {
-            let centre = |pairs: Vec<[f64; 2]>| {
-                let mean = pairs.iter().map(|pair| pair[test]).mean();
-                pairs.into_iter().map(move |pair| pair[test] - mean)
-            };
-            [Arm::A, Arm::B].into_iter().map(pairs).flat_map(centre).collect()
-        };
-        let (pre, post) = (centred(0), centred(1));
-        let (n, product) = (pre.len() as f64, |x: &[f64], y: &[f64]| {
-            x.iter().zip(y).map(|(x, y)| x * y).sum::<f64>()
-        });
-        let rho = Some(product(&pre, &post) / (product(&pre, &pre) * product(&post, &post)).sqrt())
-            .filter(|rho| n > 4.0 && rho.abs() < 1.0);
+    pub fn new(plan: Plan<'_>, data: &Dataset) -> Self {
+        let people = outcomes::people(plan, data);
+        let (pre, post) = centred_errors(&people);
+        let n = pre.len() as f64;
+        let correlation = dot(&pre, &post) / (dot(&pre, &pre) * dot(&post, &post)).sqrt();
+        let rho = (n > 4.0 && correlation.abs() < 1.0).then_some(correlation);
         // Fisher's interval, with one more degree of freedom spent on the arms.
         let rho_interval = rho.and_then(|rho| {
-            let [low, high] = [-Z, Z].map(|z| (rho.atanh() + z / (n - 4.0).sqrt()).tanh());
-            Interval::checked(low, high)
+            let reach = Z / (n - 4.0).sqrt();
+            Interval::checked((rho.atanh() - reach).tanh(), (rho.atanh() + reach).tanh())
         });
-        let total =
-            |rho| 2 * Assumptions { rho, ..materials.protocol.assumptions() }.recruit_per_arm();
+        let total = |rho| 2 * Assumptions { rho, ..plan.protocol.assumptions() }.recruit_per_arm();
         Self {
             analysable: pre.len(),
-            items: difficulties(materials, data),
+            items: plan.items.all.iter().map(|item| difficulty(item, data)).collect(),
             minutes: timings(data),
-            sd: (n > 2.0).then(|| (product(&post, &post) / (n - 2.0)).sqrt()),
+            sd: (n > 2.0).then(|| (dot(&post, &post) / (n - 2.0)).sqrt()),
             rho,
             rho_interval,
             recruit_total: rho.map(total),
             cautious_recruit_total: rho_interval.map(|interval| total(interval.low().max(0.0))),
-            planned_total: materials.protocol.sample.randomised,
+            planned_total: plan.protocol.sample.randomised,
         }
     }
 }
 
-fn difficulties(materials: &Materials, data: &Dataset) -> Vec<Difficulty> {
-    let difficulty = |item: &crate::trial::materials::Item| {
-        let answers = || data.answers.iter().filter(|row| row.item == item.id);
-        let Mean { n, mean, .. } =
-            Mean::of(answers().map(|row| row.as_guess().holds(item.answer).into()));
-        let median_seconds = median(answers().map(|row| row.seconds).collect());
-        Difficulty { item: item.id.clone(), block: item.block, n, hit_rate: mean, median_seconds }
-    };
-    materials.items.all.iter().map(difficulty).collect()
+/// The pre-test and post-test errors of those analysable, each less the mean of their own arm.
+fn centred_errors(people: &[Person<'_>]) -> (Vec<f64>, Vec<f64>) {
+    let mut pre = Vec::new();
+    let mut post = Vec::new();
+    for arm in [Arm::A, Arm::B] {
+        let in_arm = people.iter().filter(|person| person.arm == arm && person.is_analysable);
+        let pairs = in_arm.filter_map(|person| person.pre_error().zip(person.post_error()));
+        let (own_pre, own_post): (Vec<_>, Vec<_>) = pairs.unzip();
+        pre.extend(centred(&own_pre));
+        post.extend(centred(&own_post));
+    }
+    (pre, post)
+}
+
+fn centred(values: &[f64]) -> impl Iterator<Item = f64> {
+    let mean = values.iter().mean();
+    values.iter().map(move |value| value - mean)
+}
+
+fn dot(x: &[f64], y: &[f64]) -> f64 {
+    x.iter().zip(y).map(|(x, y)| x * y).sum()
+}
+
+fn difficulty(item: &Item, data: &Dataset) -> Difficulty {
+    let answers: Vec<_> = data.answers.iter().filter(|row| row.item == item.id).collect();
+    let hits = Mean::new(answers.iter().map(|row| f64::from(row.as_guess().holds(item.answer))));
+    Difficulty {
+        item: item.id.clone(),
+        block: item.block,
+        n: hits.n,
+        hit_rate: hits.mean,
+        median_seconds: median(answers.iter().map(|row| row.seconds).collect()),
+    }
 }
 
 fn timings(data: &Dataset) -> Vec<Timing> {
-    let reached: BTreeMap<_, _> =
-        data.participants.iter().map(|row| (row.participant, row.reached)).collect();
     let arms: BTreeMap<_, _> =
         data.allocation.iter().map(|row| (row.participant, row.arm)).collect();
-    let timing = |part, stage, spent: &mut dyn Iterator<Item = (u32, f64)>| {
-        let mut minutes = BTreeMap::<_, f64>::new();
-        spent
-            .filter(|(who, _)| reached.get(who) > Some(&stage))
-            .for_each(|(who, seconds)| *minutes.entry(who).or_default() += seconds / 60.0);
-        Timing { part, median: median(minutes.into_values().collect()) }
-    };
     let test = |stage: Stage| {
-        timing(
-            stage.as_str(),
-            stage,
-            &mut data
-                .answers
-                .iter()
-                .filter(|row| row.test == stage)
-                .map(|row| (row.participant, row.seconds)),
-        )
+        let rows = data.answers.iter().filter(|row| row.test == stage);
+        let spent = rows.map(|row| (row.participant, row.seconds));
+        Timing { part: stage.as_str(), median: median_minutes(data, stage, spent) }
     };
     let module = |part, arm| {
         let rows = data.module.iter().filter(|row| arms.get(&row.participant) == Some(&arm));
-        timing(part, Stage::Module, &mut rows.map(|row| (row.participant, row.seconds)))
+        let spent = rows.map(|row| (row.participant, row.seconds));
+        Timing { part, median: median_minutes(data, Stage::Module, spent) }
     };
     vec![
         test(Stage::PreTest),
@@ -139,4 +134,21 @@ fn timings(data: &Dataset) -> Vec<Timing> {
         test(Stage::PostTest),
         test(Stage::FollowUp),
     ]
+}
+
+/// Among those who finished `stage`. `spent` gives a participant and their seconds for each page.
+fn median_minutes(
+    data: &Dataset,
+    stage: Stage,
+    spent: impl Iterator<Item = (u32, f64)>,
+) -> Option<f64> {
+    let finishers = data.participants.iter().filter(|row| row.reached > stage);
+    let finishers: BTreeSet<_> = finishers.map(|row| row.participant).collect();
+    let mut minutes = BTreeMap::<_, f64>::new();
+    for (participant, seconds) in spent {
+        if finishers.contains(&participant) {
+            *minutes.entry(participant).or_default() += seconds / 60.0;
+        }
+    }
+    median(minutes.into_values().collect())
 }

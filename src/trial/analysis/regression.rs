@@ -37,79 +37,99 @@ pub struct Mean {
     pub sd: Option<f64>,
 }
 
+/// Orthonormal columns that span the intercept and the covariates so far.
+struct Basis(DMatrix<f64>);
+
 impl Regression {
-    /// Nothing if there are too few rows, or the covariates give the arm away.
+    /// Returns `None` if there are too few rows, or the covariates give the arm away.
     pub fn fit(outcome: &[f64], is_treated: &[bool], covariates: &[Vec<f64>]) -> Option<Self> {
         let n = outcome.len();
         if n < 3 {
             return None;
         }
-        // Centring stands in for the intercept, and keeps a large offset from costing digits.
-        let centred = |values: DVector<f64>| values.add_scalar(-values.mean());
-        let mut basis = DMatrix::from_element(n, 1, (n as f64).sqrt().recip());
-        // Projecting twice restores what rounding takes from Gram–Schmidt.
-        let remainder = |basis: &DMatrix<f64>, column: &DVector<f64>| {
-            (0..2).fold(column.clone(), |rest, _| &rest - basis * basis.tr_mul(&rest))
-        };
-        let own_part = |basis: &DMatrix<f64>, column: DVector<f64>| {
-            let rest = remainder(basis, &centred(column.clone()));
-            (rest.norm() > (DEPENDENT * centred(column.clone()).norm()).max(1e-14 * column.norm()))
-                .then_some(rest)
-        };
+        let mut basis = Basis(DMatrix::from_element(n, 1, (n as f64).sqrt().recip()));
         let mut dropped = Vec::new();
         for (place, covariate) in covariates.iter().enumerate() {
-            let Some(own) = own_part(&basis, DVector::from_column_slice(covariate)) else {
-                dropped.push(place);
-                continue;
-            };
-            let end = basis.ncols();
-            basis = basis.insert_column(end, 0.0);
-            basis.set_column(end, &own.normalize());
+            match basis.own_part(&DVector::from_column_slice(covariate)) {
+                Some(own) => basis = basis.with(&own),
+                None => dropped.push(place),
+            }
         }
+
         // The arm's coefficient is that of its own part alone (Frisch, Waugh and Lovell).
-        let arm = own_part(
-            &basis,
-            DVector::from_iterator(n, is_treated.iter().map(|&is| f64::from(is))),
-        )?;
-        let (rest, size) =
-            (remainder(&basis, &centred(DVector::from_column_slice(outcome))), arm.norm_squared());
-        let (difference, freedom) = (
-            arm.dot(&rest) / size,
-            n.checked_sub(basis.ncols() + 1).filter(|&left| left > 0)? as f64,
-        );
-        let residuals = rest - &arm * difference;
-        let robust_term = |row: usize| {
-            let leverage = basis.row(row).norm_squared() + arm[row].powi(2) / size;
-            (leverage < 1.0 - DEPENDENT)
-                .then(|| (arm[row] / size * residuals[row] / (1.0 - leverage)).powi(2))
-        };
-        let robust = (0..n)
-            .map(robust_term)
-            .sum::<Option<f64>>()
-            .and_then(|variance| Estimate::new(n, difference, variance.sqrt(), freedom));
-        let classical = Estimate::new(
-            n,
-            difference,
-            (residuals.norm_squared() / freedom / size).sqrt(),
-            freedom,
-        )?;
+        let arm = DVector::from_iterator(n, is_treated.iter().map(|&is| f64::from(is)));
+        let arm = basis.own_part(&arm)?;
+        let size = arm.norm_squared();
+        let unexplained = basis.remainder(&DVector::from_column_slice(outcome));
+        let difference = arm.dot(&unexplained) / size;
+        let residuals = unexplained - &arm * difference;
+        let parameters = basis.0.ncols() + 1;
+        if n <= parameters {
+            return None;
+        }
+        let freedom = (n - parameters) as f64;
+
+        let se = (residuals.norm_squared() / freedom / size).sqrt();
+        let classical = Estimate::new(n, difference, se, freedom)?;
+        let robust = hc3_error(&basis, &arm, &residuals)
+            .and_then(|se| Estimate::new(n, difference, se, freedom));
         Some(Self { classical, robust, dropped })
     }
 }
 
+/// MacKinnon and White (1985). Returns `None` if some row is fitted exactly whatever its outcome.
+fn hc3_error(basis: &Basis, arm: &DVector<f64>, residuals: &DVector<f64>) -> Option<f64> {
+    let size = arm.norm_squared();
+    let mut variance = 0.0;
+    for row in 0..arm.len() {
+        let leverage = basis.0.row(row).norm_squared() + arm[row].powi(2) / size;
+        if leverage >= 1.0 - DEPENDENT {
+            return None;
+        }
+        variance += (arm[row] / size * residuals[row] / (1.0 - leverage)).powi(2);
+    }
+    Some(variance.sqrt())
+}
+
+impl Basis {
+    fn with(self, own_part: &DVector<f64>) -> Self {
+        let end = self.0.ncols();
+        let mut columns = self.0.insert_column(end, 0.0);
+        columns.set_column(end, &own_part.normalize());
+        Self(columns)
+    }
+
+    /// What the basis leaves of a column, unless that is only rounding.
+    fn own_part(&self, column: &DVector<f64>) -> Option<DVector<f64>> {
+        let rest = self.remainder(column);
+        let rounding = (DEPENDENT * centred(column).norm()).max(1e-14 * column.norm());
+        (rest.norm() > rounding).then_some(rest)
+    }
+
+    fn remainder(&self, column: &DVector<f64>) -> DVector<f64> {
+        let mut rest = centred(column);
+        // Projecting twice restores what rounding takes from Gram–Schmidt.
+        for _ in 0..2 {
+            rest = &rest - &self.0 * self.0.tr_mul(&rest);
+        }
+        rest
+    }
+}
+
+/// Centring keeps a large offset from costing digits.
+fn centred(values: &DVector<f64>) -> DVector<f64> {
+    values.add_scalar(-values.mean())
+}
+
 impl Estimate {
     pub fn welch(treated: Mean, other: Mean) -> Option<Self> {
-        let [a, b] = [treated, other].map(|arm| Some(arm.sd?.powi(2) / arm.n as f64));
-        let (a, b) = (a?, b?);
+        let a = treated.sd?.powi(2) / treated.n as f64;
+        let b = other.sd?.powi(2) / other.n as f64;
         let freedom =
             (a + b).powi(2) / (a * a / (treated.n - 1) as f64 + b * b / (other.n - 1) as f64);
         // With no spread in either arm the degrees of freedom are undefined, and no longer matter.
-        Self::new(
-            treated.n + other.n,
-            treated.mean? - other.mean?,
-            (a + b).sqrt(),
-            if freedom.is_nan() { 1.0 } else { freedom },
-        )
+        let freedom = if freedom.is_nan() { 1.0 } else { freedom };
+        Self::new(treated.n + other.n, treated.mean? - other.mean?, (a + b).sqrt(), freedom)
     }
 
     pub fn interval(self) -> Option<Interval> {
@@ -140,17 +160,18 @@ impl Estimate {
 }
 
 impl Mean {
-    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn new(values: impl IntoIterator<Item = f64>) -> Self {
         let values: Vec<_> = values.into_iter().collect();
-        let (n, count) = (values.len(), values.len() as f64);
-        let mean = (n > 0).then(|| values.iter().sum::<f64>() / count);
-        let sd = mean.filter(|_| n > 1).map(|mean| {
-            (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt()
-        });
-        let mean_interval = mean.zip(sd).and_then(|(mean, sd)| {
-            Interval::around(mean, t_quantile(count - 1.0) * sd / count.sqrt())
-        });
-        Self { n, mean, mean_interval, sd }
+        let n = values.len();
+        let count = n as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        if n < 2 {
+            return Self { n, mean: (n == 1).then_some(mean), mean_interval: None, sd: None };
+        }
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        let sd = (squares / (count - 1.0)).sqrt();
+        let mean_interval = Interval::around(mean, t_quantile(count - 1.0) * sd / count.sqrt());
+        Self { n, mean: Some(mean), mean_interval, sd: Some(sd) }
     }
 }
 

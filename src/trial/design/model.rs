@@ -48,7 +48,8 @@ impl Population {
 
     /// The chance of someone who stands `z` standard normal deviations from the median.
     pub fn chance_at(self, z: f64) -> f64 {
-        let ((a, b), share) = (self.shapes, Normal::standard().cdf(z));
+        let (a, b) = self.shapes;
+        let share = Normal::standard().cdf(z);
         bisect(0.0, 1.0, |chance| beta_reg(a, b, chance) - share)
     }
 

@@ -28,7 +28,8 @@ pub struct Simulation {
 /// One arm's mean pre-test and post-test errors, and their centred sums of squares and products.
 #[derive(Clone, Copy)]
 struct Sums {
-    means: [f64; 2],
+    pre_mean: f64,
+    post_mean: f64,
     pre_pre: f64,
     pre_post: f64,
     post_post: f64,
@@ -37,60 +38,58 @@ struct Sums {
 impl Simulation {
     /// The 95% interval of each trial's difference. It does not depend on the number of threads.
     pub fn run(&self, runs: u32, seed: u64) -> Result<Vec<Interval>> {
-        let errors = |items| (0..=items).map(move |hits| calibration_error(hits, items, LEVEL));
-        let cells: Vec<_> = errors(PRE_TEST_ITEMS)
-            .flat_map(|pre| errors(POST_TEST_ITEMS).map(move |post| [pre, post]))
-            .collect();
-        let table = |arm| {
-            WeightedAliasIndex::new(self.joint_chances(arm)).map_err(|cause| {
-                Error::new(
-                    Code::NoSolution,
-                    format!("the model has no distribution: {cause}"),
-                    "Check its numbers.",
-                )
-            })
-        };
-        let (arms, t) = ([table(self.treated)?, table(self.control)?], t_quantile(self.freedom()));
+        let mut errors = Vec::new();
+        for before in 0..=PRE_TEST_ITEMS {
+            for after in 0..=POST_TEST_ITEMS {
+                errors.push([
+                    calibration_error(before, PRE_TEST_ITEMS, LEVEL),
+                    calibration_error(after, POST_TEST_ITEMS, LEVEL),
+                ]);
+            }
+        }
+        let treated = self.sampler(self.treated)?;
+        let control = self.sampler(self.control)?;
+        let t = t_quantile(self.freedom());
+
         let trial = |run: u32| {
             let mut random =
                 Xoshiro256PlusPlus::seed_from_u64(seed ^ u64::from(run).rotate_left(32));
-            let [a, b] = arms
-                .each_ref()
-                .map(|arm| Sums::of((0..self.per_arm).map(|_| cells[arm.sample(&mut random)])));
+            let a = Sums::new((0..self.per_arm).map(|_| errors[treated.sample(&mut random)]));
+            let b = Sums::new((0..self.per_arm).map(|_| errors[control.sample(&mut random)]));
             let (difference, se) = self.estimate(a, b);
             Interval::around(difference, t * se)
         };
         Ok((0..runs).into_par_iter().filter_map(trial).collect())
     }
 
+    fn sampler(&self, arm: Population) -> Result<WeightedAliasIndex<f64>> {
+        WeightedAliasIndex::new(self.joint_chances(arm)).map_err(|cause| {
+            let message = format!("the model has no distribution: {cause}");
+            Error::new(Code::NoSolution, message, "Check its numbers.")
+        })
+    }
+
     /// The chance of each pair of counts, with the post-test's changing fastest.
     fn joint_chances(&self, arm: Population) -> Vec<f64> {
+        const POST_COUNTS: usize = POST_TEST_ITEMS as usize + 1;
         let grid: Vec<_> =
             (-STEPS..=STEPS).map(|step| f64::from(step) * 6.0 / f64::from(STEPS)).collect();
-        let counts = |population: Population, items: u32| -> Vec<Vec<f64>> {
-            let chances = grid.iter().map(|&z| population.chance_at(z));
-            chances
-                .map(|chance| (0..=items).map(|hits| chance_of_hits(hits, items, chance)).collect())
-                .collect()
-        };
-        let (before, after) = (counts(self.control, PRE_TEST_ITEMS), counts(arm, POST_TEST_ITEMS));
+        let before = chances_of_counts(&grid, self.control, PRE_TEST_ITEMS);
+        let after = chances_of_counts(&grid, arm, POST_TEST_ITEMS);
         let variance = (1.0 - self.stability * self.stability).max(1e-6);
-        let mut joint = vec![0.0; before[0].len() * after[0].len()];
+
+        let mut joint = vec![0.0; before[0].len() * POST_COUNTS];
         for (z, before) in grid.iter().zip(&before) {
-            let kernel: Vec<_> = grid
-                .iter()
-                .map(|later| (-(later - self.stability * z).powi(2) / (2.0 * variance)).exp())
-                .collect();
+            let tie =
+                |later: &f64| (-(later - self.stability * z).powi(2) / (2.0 * variance)).exp();
+            let kernel: Vec<_> = grid.iter().map(tie).collect();
             let weight = (-z * z / 2.0).exp() / kernel.iter().sum::<f64>();
-            for hits in 0..after[0].len() {
+            for post_hits in 0..POST_COUNTS {
                 let then: f64 =
-                    kernel.iter().zip(&after).map(|(tie, after)| tie * after[hits]).sum();
-                joint
-                    .iter_mut()
-                    .skip(hits)
-                    .step_by(after[0].len())
-                    .zip(before)
-                    .for_each(|(cell, first)| *cell += weight * first * then);
+                    kernel.iter().zip(&after).map(|(tie, after)| tie * after[post_hits]).sum();
+                for (pre_hits, first) in before.iter().enumerate() {
+                    joint[pre_hits * POST_COUNTS + post_hits] += weight * first * then;
+                }
             }
         }
         joint
@@ -98,15 +97,15 @@ impl Simulation {
 
     /// The difference and its standard error. With one covariate, least squares has a closed form.
     fn estimate(&self, a: Sums, b: Sums) -> (f64, f64) {
-        let (pre_pre, pre_post) = (a.pre_pre + b.pre_pre, a.pre_post + b.pre_post);
+        let pre_pre = a.pre_pre + b.pre_pre;
+        let pre_post = a.pre_post + b.pre_post;
         let inverse = if self.uses_pre_test && pre_pre > 1e-12 { pre_pre.recip() } else { 0.0 };
-        let ([pre_gap, post_gap], slope) =
-            ([0, 1].map(|test| a.means[test] - b.means[test]), pre_post * inverse);
+        let slope = pre_post * inverse;
+        let pre_gap = a.pre_mean - b.pre_mean;
+        let difference = a.post_mean - b.post_mean - slope * pre_gap;
         let variance = (a.post_post + b.post_post - slope * pre_post).max(0.0) / self.freedom();
-        (
-            post_gap - slope * pre_gap,
-            (variance * (2.0 / f64::from(self.per_arm) + pre_gap * pre_gap * inverse)).sqrt(),
-        )
+        let se = (variance * (2.0 / f64::from(self.per_arm) + pre_gap * pre_gap * inverse)).sqrt();
+        (difference, se)
     }
 
     fn freedom(&self) -> f64 {
@@ -114,13 +113,31 @@ impl Simulation {
     }
 }
 
+/// For someone at each point of the grid, the chance of each number of hits.
+fn chances_of_counts(grid: &[f64], population: Population, items: u32) -> Vec<Vec<f64>> {
+    let mut rows = Vec::new();
+    for &z in grid {
+        let chance = population.chance_at(z);
+        rows.push((0..=items).map(|hits| chance_of_hits(hits, items, chance)).collect());
+    }
+    rows
+}
+
 impl Sums {
-    fn of(people: impl Iterator<Item = [f64; 2]>) -> Self {
-        let [n, x, y, xx, xy, yy] = people.fold([0.0; 6], |[n, x, y, xx, xy, yy], [pre, post]| {
-            [n + 1.0, x + pre, y + post, xx + pre * pre, xy + pre * post, yy + post * post]
-        });
+    /// Each person is a pre-test error and a post-test error.
+    fn new(people: impl Iterator<Item = [f64; 2]>) -> Self {
+        let [mut n, mut x, mut y, mut xx, mut xy, mut yy] = [0.0; 6];
+        for [pre, post] in people {
+            n += 1.0;
+            x += pre;
+            y += post;
+            xx += pre * pre;
+            xy += pre * post;
+            yy += post * post;
+        }
         Self {
-            means: [x / n, y / n],
+            pre_mean: x / n,
+            post_mean: y / n,
             pre_pre: xx - x * x / n,
             pre_post: xy - x * y / n,
             post_post: yy - y * y / n,
@@ -140,12 +157,10 @@ mod tests {
 
     #[test]
     fn the_closed_form_is_the_trials_own_regression() {
-        let (a, b) = (
-            [[0.1, 0.0], [0.3, 0.25], [0.4, 0.2], [0.0, 0.1]],
-            [[0.2, 0.3], [0.5, 0.45], [0.1, 0.3], [0.6, 0.4]],
-        );
+        let a = [[0.1, 0.0], [0.3, 0.25], [0.4, 0.2], [0.0, 0.1]];
+        let b = [[0.2, 0.3], [0.5, 0.45], [0.1, 0.3], [0.6, 0.4]];
         let (difference, se) = Simulation { per_arm: 4, ..planned(0.57, 1.0) }
-            .estimate(Sums::of(a.into_iter()), Sums::of(b.into_iter()));
+            .estimate(Sums::new(a.into_iter()), Sums::new(b.into_iter()));
         let column =
             |test: usize| a.iter().chain(&b).map(|person| person[test]).collect::<Vec<_>>();
         let fit = Regression::fit(

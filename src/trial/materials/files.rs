@@ -17,13 +17,19 @@ impl Files {
         names: impl IntoIterator<Item: AsRef<str>>,
         most_mebibytes: u64,
     ) -> Result<Self> {
-        let read =
-            |name: &str| Ok((name.to_owned(), read_text(&folder.join(name), most_mebibytes)?));
-        names.into_iter().map(|name| read(name.as_ref())).collect::<Result<_>>().map(Self)
+        let mut files = Self::default();
+        for name in names {
+            let text = read_text(&folder.join(name.as_ref()), most_mebibytes)?;
+            files.0.insert(name.as_ref().to_owned(), text);
+        }
+        Ok(files)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        self.0.iter().try_for_each(|(name, text)| write_text(&folder.join(name), text))
+        for (name, text) in &self.0 {
+            write_text(&folder.join(name), text)?;
+        }
+        Ok(())
     }
 
     pub fn get(&self, name: &str) -> &str {
@@ -48,29 +54,33 @@ pub fn differences(old: &Listing, new: &Listing) -> Vec<String> {
 }
 
 pub fn read_text(path: &Path, most_mebibytes: u64) -> Result<String> {
-    let (mut bytes, limit) = (Vec::new(), most_mebibytes << 20);
+    let limit = most_mebibytes << 20;
+    let failed = |cause| Error::io("read", path, &cause);
+    let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::io("read", path, &cause))?;
-    let refuse =
-        |code, problem: &str, hint| Error::new(code, format!("{} {problem}", path.display()), hint);
+        .map_err(failed)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
     if bytes.len() as u64 > limit {
-        return Err(refuse(
-            Code::TooLarge,
-            &format!("is over the limit of {most_mebibytes} MiB"),
-            "Check that it is the right file.",
-        ));
+        let message = format!("{} is over the limit of {most_mebibytes} MiB", path.display());
+        return Err(Error::new(Code::TooLarge, message, "Check that it is the right file."));
     }
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text =
-        text.ok_or_else(|| refuse(Code::Encoding, "is not UTF-8 text", "Save it again as UTF-8."))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => {
+            Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        }
+        _ => {
+            let message = format!("{} is not UTF-8 text", path.display());
+            Err(Error::new(Code::Encoding, message, "Save it again as UTF-8."))
+        }
+    }
 }
 
 pub fn write_text(path: &Path, text: &str) -> Result<()> {
-    let written = path
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| disk::replace(path, text, None));
-    written.map_err(|cause| Error::io("write", path, &cause))
+    let failed = |cause| Error::io("write", path, &cause);
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(failed)?;
+    }
+    disk::replace(path, text, None).map_err(failed)
 }

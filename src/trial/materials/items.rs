@@ -16,7 +16,7 @@ pub const BLOCKS: usize = 4;
 
 keywords! {
     /// What an item asks for.
-    pub enum Kind as "a kind of item" {
+    pub enum ItemKind as "a kind of item" {
         /// The chance that a flag is real, in percent.
         Bayes = "bayes",
         /// A fact about the world.
@@ -41,7 +41,7 @@ pub struct Item {
     pub id: String,
     /// From 1.
     pub block: usize,
-    pub kind: Kind,
+    pub kind: ItemKind,
     pub text: String,
     pub answer: f64,
     #[serde(default = "percent")]
@@ -109,26 +109,25 @@ impl Items {
                 );
             }
         }
-        if let Some(check) = items
-            .checks
-            .iter()
-            .find(|check| !(check.low <= check.guess && check.guess <= check.high))
-        {
-            return refuse(
-                &check.id,
-                "asks for numbers that would be refused",
-                "Put `low`, `guess` and `high` in rising order.",
-            );
+        for check in &items.checks {
+            let is_rising = check.low <= check.guess && check.guess <= check.high;
+            if !is_rising {
+                let hint = "Put `low`, `guess` and `high` in rising order.";
+                return refuse(&check.id, "asks for numbers that would be refused", hint);
+            }
         }
-        match (1..=BLOCKS).find(|&block| items.block(block).next().is_none()) {
-            Some(block) => Err(Error::new(
-                Code::BadContent,
-                format!("block {block} has no items"),
-                "Give each of the four blocks some.",
-            )
-            .in_file(NAME)),
-            None => Ok(items),
+        for block in 1..=BLOCKS {
+            if items.block(block).next().is_none() {
+                let message = format!("block {block} has no items");
+                return Err(Error::new(
+                    Code::BadContent,
+                    message,
+                    "Give each of the four blocks some.",
+                )
+                .in_file(NAME));
+            }
         }
+        Ok(items)
     }
 
     pub fn find(&self, id: &str) -> Option<&Item> {
@@ -146,24 +145,22 @@ impl Items {
             .chain(self.checks.iter().map(|check| check.id.as_str()))
     }
 
-    /// An id that stands for another question in `next`. Mending a key or rewording keeps the question; doing both does not.
+    /// An id that stands for another question in `next`. Mending a key or rewording keeps the
+    /// question; doing both does not.
     pub fn replaced_in(&self, next: &Self) -> Option<&str> {
-        let differs = |a: &Item, b: &Item| {
-            a.unit != b.unit || a.rates() != b.rates() || (a.answer != b.answer && a.text != b.text)
-        };
-        let item =
-            self.all.iter().find(|old| next.find(&old.id).is_some_and(|new| differs(old, new)));
-        let check = self.checks.iter().find(|old| {
-            next.fails_check(&old.id, Guess { low: old.low, guess: old.guess, high: old.high })
-        });
-        item.map(|item| item.id.as_str()).or(check.map(|check| check.id.as_str()))
+        for old in &self.all {
+            let Some(new) = next.find(&old.id) else { continue };
+            let is_rewritten = old.answer != new.answer && old.text != new.text;
+            if is_rewritten || old.unit != new.unit || old.rates() != new.rates() {
+                return Some(&old.id);
+            }
+        }
+        let check = self.checks.iter().find(|old| next.fails_check(&old.id, old.wanted()))?;
+        Some(&check.id)
     }
 
     pub fn fails_check(&self, id: &str, given: Guess) -> bool {
-        self.checks.iter().any(|check| {
-            check.id == id
-                && given != Guess { low: check.low, guess: check.guess, high: check.high }
-        })
+        self.checks.iter().any(|check| check.id == id && given != check.wanted())
     }
 
     /// One test, for one row of the Latin square. The checks are shared between the pre-test and
@@ -195,9 +192,15 @@ impl Items {
     }
 }
 
+impl Check {
+    pub fn wanted(&self) -> Guess {
+        Guess { low: self.low, guess: self.guess, high: self.high }
+    }
+}
+
 impl Item {
     pub fn is_bayesian(&self) -> bool {
-        self.kind == Kind::Bayes
+        self.kind == ItemKind::Bayes
     }
 
     /// The base rate, sensitivity and false-alarm rate, in percent.

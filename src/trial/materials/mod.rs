@@ -10,31 +10,48 @@ mod texts;
 
 use std::path::Path;
 
-pub use files::{Files, Listing};
-pub use items::{Asked, BLOCKS, Item, Items};
-pub use protocol::{Manipulation, Protocol, Screening};
-pub use settings::Settings;
-pub use syntax::is_id;
-pub use texts::Text;
-
-use super::allocation::Arm;
+use super::{allocation::Arm, analysis::Plan};
 use crate::{
     Code, Error, Result,
     training::lesson::{self, Module},
 };
 
+pub use files::{Files, Listing};
+pub use items::{Asked, BLOCKS, Item, Items};
+pub use protocol::{ManipulationCheck, Protocol, Screening};
+pub use settings::Settings;
+pub use syntax::is_id;
+pub use texts::Text;
+
 /// The most that one of a study's files may hold.
 pub const MOST_MEBIBYTES: u64 = 1;
 
-macro_rules! default_files {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("../../../content/study/", $name))),)* ("arm-a.toml", lesson::SOURCE)] };
+/// A file's name in a study, and its text in the default one.
+macro_rules! default_file {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../../content/study/", $name)))
+    };
 }
 
-const DEFAULT_FILES: [(&str, &str); 17] = default_files! {
-    "protocol.toml" "items.toml" "arm-b.toml" "texts/consent.md" "texts/pre-test.md" "texts/module.md" "texts/wait.md"
-    "texts/post-test.md" "texts/interlude.md" "texts/follow-up.md" "texts/debrief.md" "texts/screened-out.md"
-    "texts/no-consent.md" "texts/full.md" "texts/withdraw.md" "texts/withdrawn.md"
-};
+const DEFAULT_FILES: [(&str, &str); 17] = [
+    default_file!("protocol.toml"),
+    default_file!("items.toml"),
+    default_file!("arm-b.toml"),
+    default_file!("texts/consent.md"),
+    default_file!("texts/pre-test.md"),
+    default_file!("texts/module.md"),
+    default_file!("texts/wait.md"),
+    default_file!("texts/post-test.md"),
+    default_file!("texts/interlude.md"),
+    default_file!("texts/follow-up.md"),
+    default_file!("texts/debrief.md"),
+    default_file!("texts/screened-out.md"),
+    default_file!("texts/no-consent.md"),
+    default_file!("texts/full.md"),
+    default_file!("texts/withdraw.md"),
+    default_file!("texts/withdrawn.md"),
+    ("arm-a.toml", lesson::SOURCE),
+];
 
 pub struct Materials {
     pub files: Files,
@@ -88,41 +105,42 @@ impl Materials {
 
     /// What `next` changes that would make the answers, slots or open pages mean something else.
     pub fn unsafe_change(&self, next: &Self) -> Option<&'static str> {
-        let items = |materials: &Self| -> Vec<_> {
-            let blocks = materials
-                .items
-                .all
-                .iter()
-                .map(|item| Some((item.block, item.kind)))
-                .chain(std::iter::repeat(None));
-            materials.items.ids().map(str::to_owned).zip(blocks).collect()
-        };
-        let steps = |materials: &Self| {
-            materials
-                .modules
-                .each_ref()
-                .map(|module| module.steps().map(std::mem::discriminant).collect::<Vec<_>>())
-        };
-        let screening = |materials: &Self| -> Vec<_> {
-            materials
-                .protocol
-                .screening
-                .iter()
-                .map(|question| (question.id.clone(), question.options.clone()))
-                .collect()
-        };
-        let changes = [
-            (self.protocol.allocation != next.protocol.allocation, "the block sizes or the strata"),
-            (screening(self) != screening(next), "the screening questions' ids or options"),
-            (self.protocol.tests.level != next.protocol.tests.level, "the level"),
-            (steps(self) != steps(next), "the kinds or order of a module's steps"),
-            (items(self) != items(next), "the items' ids, kinds, blocks or order"),
-            (
-                self.items.replaced_in(&next.items).is_some(),
-                "what an item or attention check asks for",
-            ),
-        ];
-        changes.into_iter().find(|(has_changed, _)| *has_changed).map(|(_, what)| what)
+        if self.protocol.allocation != next.protocol.allocation {
+            Some("the block sizes or the strata")
+        } else if !self.screening_layout().eq(next.screening_layout()) {
+            Some("the screening questions' ids or options")
+        } else if self.protocol.tests.level != next.protocol.tests.level {
+            Some("the level")
+        } else if [Arm::A, Arm::B]
+            .into_iter()
+            .any(|arm| !self.step_kinds(arm).eq(next.step_kinds(arm)))
+        {
+            Some("the kinds or order of a module's steps")
+        } else if !self.items.ids().eq(next.items.ids())
+            || !self.item_layout().eq(next.item_layout())
+        {
+            Some("the items' ids, kinds, blocks or order")
+        } else if self.items.replaced_in(&next.items).is_some() {
+            Some("what an item or attention check asks for")
+        } else {
+            None
+        }
+    }
+
+    fn screening_layout(&self) -> impl Iterator<Item = (&String, &Vec<String>)> {
+        self.protocol.screening.iter().map(|question| (&question.id, &question.options))
+    }
+
+    fn step_kinds(&self, arm: Arm) -> impl Iterator<Item = std::mem::Discriminant<lesson::Step>> {
+        self.module(arm).steps().map(std::mem::discriminant)
+    }
+
+    fn item_layout(&self) -> impl Iterator<Item = (usize, items::ItemKind)> {
+        self.items.all.iter().map(|item| (item.block, item.kind))
+    }
+
+    pub fn plan(&self) -> Plan<'_> {
+        Plan { protocol: &self.protocol, items: &self.items }
     }
 }
 

@@ -1,5 +1,7 @@
 //! `protocol.toml`: the plan of a study.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
 use super::{is_id, syntax::placed};
@@ -98,12 +100,12 @@ pub struct Tests {
 pub struct Analysis {
     pub smallest_effect: f64,
     pub most_excluded_percent: u32,
-    pub manipulation_check: Manipulation,
+    pub manipulation_check: ManipulationCheck,
 }
 
 keywords! {
     /// What must be lower in arm A for the training to count as learnt.
-    pub enum Manipulation as "a manipulation check" {
+    pub enum ManipulationCheck as "a manipulation check" {
         /// The error on the Bayesian items.
         BayesianError = "bayesian-error",
         /// The level minus the hit rate.
@@ -138,60 +140,18 @@ pub struct Screening {
     pub ineligible: Vec<String>,
 }
 
+pub struct OwnField<'a> {
+    pub key: &'static str,
+    /// What stands for it in the texts.
+    pub placeholder: &'static str,
+    pub value: &'a str,
+}
+
 impl Protocol {
     /// Refuses numbers that no study could run on. Whether it is a good study is for the check.
     pub fn parse(text: &str) -> Result<Self> {
         let protocol: Self = content::parse(NAME, text)?;
-        let Self { sample, allocation, tests, analysis, screening, language, .. } = &protocol;
-        let (sizes, [opens, closes]) = (&allocation.block_sizes, tests.follow_up_days);
-        let is_share = |value: f64| value > 0.0 && value < 1.0;
-        let rules = [
-            (
-                "language",
-                !language.is_empty()
-                    && language.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'),
-                "a tag such as en",
-            ),
-            (
-                "randomised",
-                (2..=MOST_PARTICIPANTS).contains(&sample.randomised),
-                "from 2 to 100,000",
-            ),
-            ("sd", is_share(sample.sd), "between 0 and 1"),
-            ("rho", sample.rho.abs() < 1.0, "between -1 and 1"),
-            ("power", (0.5..1.0).contains(&sample.power), "from 0.5 to just under 1"),
-            ("loss", (0.0..1.0).contains(&sample.loss), "from 0 to just under 1"),
-            (
-                "block_sizes",
-                (1..=16).contains(&sizes.len())
-                    && sizes.iter().all(|&size| size > 0 && size % 2 == 0),
-                "up to 16 even numbers above 0",
-            ),
-            (
-                "stratify_by",
-                protocol.strata().len() > 1,
-                "the id of a screening question that has options",
-            ),
-            ("level", (50..=99).contains(&tests.level), "a whole percentage from 50 to 99"),
-            (
-                "hours_to_finish",
-                u32::from(tests.hours_to_finish) * 3600 > protocol.modules.minimum_seconds.into(),
-                "longer than the module's minimum time",
-            ),
-            ("follow_up_days", opens < closes, "two numbers, the lower one first"),
-            (
-                "attention_failures_that_exclude",
-                tests.attention_failures_that_exclude > 0,
-                "at least 1",
-            ),
-            (
-                "smallest_effect",
-                (0.001..1.0).contains(&analysis.smallest_effect),
-                "from 0.001 to just under 1",
-            ),
-            ("most_excluded_percent", analysis.most_excluded_percent <= 100, "from 0 to 100"),
-        ];
-        if let Some((key, _, wanted)) = rules.into_iter().find(|(_, holds, _)| !holds) {
+        if let Err((key, wanted)) = protocol.check_values() {
             let error = Error::new(
                 Code::BadContent,
                 format!("`{key}` cannot have this value"),
@@ -199,21 +159,70 @@ impl Protocol {
             );
             return Err(placed(error, NAME, text, &format!("{key} =")));
         }
-        let is_repeated = |question: &Screening| {
-            screening.iter().filter(|other| other.id == question.id).count() > 1
-        };
-        if let Some(question) =
-            screening.iter().find(|question| is_repeated(question) || !question.is_sound())
-        {
-            let hint = "Give it an id of its own in letters, digits and hyphens, and either a rising `range` or different `options`, with `ineligible` naming some but not all of them.";
-            let error = Error::new(
-                Code::BadContent,
-                format!("the screening question {} cannot be asked", quoted(&question.id)),
-                hint,
-            );
-            return Err(placed(error, NAME, text, &format!("id = \"{}\"", question.id)));
+        for question in &protocol.screening {
+            let namesakes = protocol.screening.iter().filter(|other| other.id == question.id);
+            if namesakes.count() > 1 || !question.is_sound() {
+                let message =
+                    format!("the screening question {} cannot be asked", quoted(&question.id));
+                let hint = "Give it an id of its own in letters, digits and hyphens, \
+                    and either a rising `range` or different `options`, \
+                    with `ineligible` naming some but not all of them.";
+                let error = Error::new(Code::BadContent, message, hint);
+                return Err(placed(error, NAME, text, &format!("id = \"{}\"", question.id)));
+            }
         }
         Ok(protocol)
+    }
+
+    /// Fails with the first key whose value cannot be used, and what it should be.
+    fn check_values(&self) -> Result<(), (&'static str, &'static str)> {
+        let require = |key, holds: bool, wanted| if holds { Ok(()) } else { Err((key, wanted)) };
+        let Self { language, sample, allocation, tests, analysis, .. } = self;
+
+        let is_tag = language.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-');
+        require("language", is_tag && !language.is_empty(), "a tag such as en")?;
+
+        require(
+            "randomised",
+            (2..=MOST_PARTICIPANTS).contains(&sample.randomised),
+            "from 2 to 100,000",
+        )?;
+        require("sd", sample.sd > 0.0 && sample.sd < 1.0, "between 0 and 1")?;
+        require("rho", sample.rho.abs() < 1.0, "between -1 and 1")?;
+        require("power", (0.5..1.0).contains(&sample.power), "from 0.5 to just under 1")?;
+        require("loss", (0.0..1.0).contains(&sample.loss), "from 0 to just under 1")?;
+
+        let sizes = &allocation.block_sizes;
+        let are_even = sizes.iter().all(|&size| size > 0 && size % 2 == 0);
+        require(
+            "block_sizes",
+            are_even && (1..=16).contains(&sizes.len()),
+            "up to 16 even numbers above 0",
+        )?;
+        require(
+            "stratify_by",
+            self.strata().len() > 1,
+            "the id of a screening question that has options",
+        )?;
+
+        require("level", (50..=99).contains(&tests.level), "a whole percentage from 50 to 99")?;
+        let has_time =
+            u32::from(tests.hours_to_finish) * 3600 > self.modules.minimum_seconds.into();
+        require("hours_to_finish", has_time, "longer than the module's minimum time")?;
+        let [opens, closes] = tests.follow_up_days;
+        require("follow_up_days", opens < closes, "two numbers, the lower one first")?;
+        require(
+            "attention_failures_that_exclude",
+            tests.attention_failures_that_exclude > 0,
+            "at least 1",
+        )?;
+
+        require(
+            "smallest_effect",
+            (0.001..1.0).contains(&analysis.smallest_effect),
+            "from 0.001 to just under 1",
+        )?;
+        require("most_excluded_percent", analysis.most_excluded_percent <= 100, "from 0 to 100")
     }
 
     /// The answers to the stratifying question. A stratum's number is its place here, from 0.
@@ -241,23 +250,24 @@ impl Protocol {
         Assumptions { sd, rho, power, loss, effect: self.analysis.smallest_effect, alpha: 0.05 }
     }
 
-    /// What only the researcher can fill in: each field's key, its placeholder in the texts, and its value.
-    pub fn own_fields(&self) -> [(&'static str, &'static str, &str); 9] {
+    /// What only the researcher can fill in.
+    pub fn own_fields(&self) -> [OwnField<'_>; 9] {
+        let field = |key, placeholder, value| OwnField { key, placeholder, value };
         [
-            ("contact.researcher", "researcher", &self.contact.researcher),
-            ("contact.institution", "institution", &self.contact.institution),
-            ("contact.email", "email", &self.contact.email),
-            ("ethics.board", "ethics_board", &self.ethics.board),
-            ("ethics.reference", "ethics_reference", &self.ethics.reference),
-            ("ethics.payment", "payment", &self.ethics.payment),
-            ("ethics.data_protection", "data_protection", &self.ethics.data_protection),
-            ("disclosure.sponsor", "sponsor", &self.disclosure.sponsor),
-            ("disclosure.interests", "interests", &self.disclosure.interests),
+            field("contact.researcher", "researcher", &self.contact.researcher),
+            field("contact.institution", "institution", &self.contact.institution),
+            field("contact.email", "email", &self.contact.email),
+            field("ethics.board", "ethics_board", &self.ethics.board),
+            field("ethics.reference", "ethics_reference", &self.ethics.reference),
+            field("ethics.payment", "payment", &self.ethics.payment),
+            field("ethics.data_protection", "data_protection", &self.ethics.data_protection),
+            field("disclosure.sponsor", "sponsor", &self.disclosure.sponsor),
+            field("disclosure.interests", "interests", &self.disclosure.interests),
         ]
     }
 }
 
-impl Manipulation {
+impl ManipulationCheck {
     /// What is compared, if anything is.
     pub fn measure(self) -> Option<&'static str> {
         match self {
@@ -279,17 +289,15 @@ impl Screening {
     }
 
     fn is_sound(&self) -> bool {
-        let is_distinct = self.options.iter().collect::<std::collections::BTreeSet<_>>().len()
-            == self.options.len();
-        is_id(&self.id)
-            && self.ineligible.iter().all(|option| self.options.contains(option))
-            && match self.range {
-                Some([lowest, highest]) => lowest <= highest && self.options.is_empty(),
-                None => {
-                    is_distinct
-                        && self.options.len() > 1
-                        && self.eligible_options().next().is_some()
-                }
-            }
+        if !is_id(&self.id) || !self.ineligible.iter().all(|option| self.options.contains(option)) {
+            return false;
+        }
+        if let Some([lowest, highest]) = self.range {
+            return lowest <= highest && self.options.is_empty();
+        }
+        let distinct: BTreeSet<_> = self.options.iter().collect();
+        distinct.len() == self.options.len()
+            && distinct.len() > 1
+            && self.eligible_options().next().is_some()
     }
 }

@@ -31,29 +31,17 @@ pub struct Codes {
 impl Settings {
     pub fn parse(text: &str) -> Result<Self> {
         let settings: Self = content::parse(NAME, text)?;
-        let refuse = |message, hint, key| {
-            Err(placed(Error::new(Code::BadContent, message, hint), NAME, text, key))
-        };
-        if !(settings.return_link.is_empty()
-            || ["https://", "http://"]
-                .iter()
-                .any(|scheme| settings.return_link.starts_with(scheme)))
-        {
-            return refuse(
-                "the return link is not a web address",
-                "Start it with https://, or leave it empty for none.",
-                "return_link =",
-            );
+        let link = &settings.return_link;
+        if !link.is_empty() && !link.starts_with("https://") && !link.starts_with("http://") {
+            let hint = "Start it with https://, or leave it empty for none.";
+            let error = Error::new(Code::BadContent, "the return link is not a web address", hint);
+            return Err(placed(error, NAME, text, "return_link ="));
         }
-        let Codes { main, follow_up, screen_out, no_consent, full } = &settings.codes;
-        let paying_twice =
-            [main, follow_up].iter().any(|code| [screen_out, no_consent, full].contains(code))
-                || main == follow_up;
-        if paying_twice
-            || ![main, follow_up, screen_out, no_consent, full].iter().all(|code| is_id(code))
-        {
-            let hint = "Write each in letters and digits, and use the codes of the main part and the follow-up for nothing else.";
-            return refuse("these codes cannot be used", hint, "[codes]");
+        if !settings.codes.are_sound() {
+            let hint = "Write each in letters and digits, \
+                and use the codes of the main part and the follow-up for nothing else.";
+            let error = Error::new(Code::BadContent, "these codes cannot be used", hint);
+            return Err(placed(error, NAME, text, "[codes]"));
         }
         Ok(settings)
     }
@@ -69,5 +57,16 @@ impl Settings {
             );
         }
         Ok(text)
+    }
+}
+
+impl Codes {
+    /// A code that earns pay must mean nothing else.
+    fn are_sound(&self) -> bool {
+        let paid = [&self.main, &self.follow_up];
+        let unpaid = [&self.screen_out, &self.no_consent, &self.full];
+        let is_shared =
+            self.main == self.follow_up || paid.iter().any(|code| unpaid.contains(code));
+        !is_shared && paid.iter().chain(&unpaid).all(|code| is_id(code))
     }
 }

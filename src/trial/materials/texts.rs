@@ -1,7 +1,7 @@
 //! `texts/`: what participants read between the questions.
 
 use super::Protocol;
-use crate::{keyword::keywords, screen::prose};
+use crate::{keyword::keywords, view::prose};
 
 keywords! {
     /// One of a study's texts.
@@ -54,17 +54,24 @@ pub fn split(text: &str) -> (Option<&str>, &str) {
 
 /// Each placeholder's name and what stands for it.
 pub fn placeholders(protocol: &Protocol) -> Vec<(&'static str, String)> {
-    let own = protocol.own_fields().map(|(key, name, value)| {
-        (name, if value.trim().is_empty() { format!("[{key}]") } else { value.to_owned() })
-    });
-    let [opens, closes] = protocol.tests.follow_up_days.map(|days| days.to_string());
-    own.into_iter().chain([("follow_up_opens", opens), ("follow_up_closes", closes)]).collect()
+    let mut placeholders = Vec::new();
+    for field in protocol.own_fields() {
+        let is_empty = field.value.trim().is_empty();
+        let value = if is_empty { format!("[{}]", field.key) } else { field.value.to_owned() };
+        placeholders.push((field.placeholder, value));
+    }
+    let [opens, closes] = protocol.tests.follow_up_days;
+    placeholders.push(("follow_up_opens", opens.to_string()));
+    placeholders.push(("follow_up_closes", closes.to_string()));
+    placeholders
 }
 
-/// Markdown with its placeholders filled in. The title is the page's first heading, so the others move up one.
+/// Markdown with its placeholders filled in. The title is the page's first heading, so the others
+/// move up one.
 pub fn filled(markdown: &str, protocol: &Protocol) -> String {
-    let fill = |text: String, (name, value): (&str, String)| {
-        text.replace(&format!("{{{name}}}"), &prose::escaped(&value))
-    };
-    placeholders(protocol).into_iter().fold(markdown.replace("\n###", "\n##"), fill)
+    let mut text = markdown.replace("\n###", "\n##");
+    for (name, value) in placeholders(protocol) {
+        text = text.replace(&format!("{{{name}}}"), &prose::escaped(&value));
+    }
+    text
 }

@@ -1,5 +1,7 @@
 //! What has been done to a study, in order. The export and the report both print it.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use similar::{ChangeTag, TextDiff};
@@ -34,7 +36,7 @@ pub struct Entry {
 pub enum Event {
     Registered {
         hash: String,
-        kind: Kind,
+        kind: StudyKind,
         seed_hash: String,
         analysis_version: u32,
         files: Listing,
@@ -71,20 +73,17 @@ pub struct Registration<'a> {
     pub hash: &'a str,
     pub seed_hash: &'a str,
     pub analysis_version: u32,
-    pub kind: Kind,
+    pub kind: StudyKind,
 }
 
 impl History {
     pub fn registration(&self) -> Option<Registration<'_>> {
-        let Entry {
-            time,
-            event: Event::Registered { hash, kind, seed_hash, analysis_version, .. },
-        } = self.0.first()?
-        else {
+        let first = self.0.first()?;
+        let Event::Registered { hash, kind, seed_hash, analysis_version, .. } = &first.event else {
             return None;
         };
         Some(Registration {
-            time: *time,
+            time: first.time,
             hash,
             seed_hash,
             analysis_version: *analysis_version,
@@ -92,21 +91,29 @@ impl History {
         })
     }
 
+    pub fn check_version(&self) -> Result<()> {
+        if self
+            .registration()
+            .is_some_and(|registration| registration.analysis_version > analysis::VERSION)
+        {
+            let message = "this study registered the analysis of a later release";
+            return Err(Error::new(Code::NewerFormat, message, "Upgrade Calibrant."));
+        }
+        Ok(())
+    }
+
     /// One registration, any amendments, and then at most one lock, analysis and unblinding in turn.
     pub fn is_in_order(&self) -> bool {
-        let later = self
-            .0
-            .iter()
-            .skip(1)
-            .map(|entry| &entry.event)
-            .skip_while(|event| matches!(event, Event::Amended { .. }));
-        let is_due = |(place, event): (usize, &Event)| {
-            matches!(
-                (place, event),
-                (0, Event::Locked { .. }) | (1, Event::Analysed) | (2, Event::Unblinded)
-            )
-        };
-        self.registration().is_some() && later.enumerate().all(is_due)
+        let later = self.0.iter().skip(1).map(|entry| &entry.event);
+        let closing: Vec<_> =
+            later.skip_while(|event| matches!(event, Event::Amended { .. })).collect();
+        let is_in_turn = matches!(
+            closing[..],
+            [] | [Event::Locked { .. }]
+                | [Event::Locked { .. }, Event::Analysed]
+                | [Event::Locked { .. }, Event::Analysed, Event::Unblinded]
+        );
+        self.registration().is_some() && is_in_turn
     }
 
     /// The hash and files of the registration and of each amendment.
@@ -144,28 +151,28 @@ impl History {
 
     /// `versions` holds the files of each version, by its hash.
     pub fn amendments(&self, versions: &Versions) -> Vec<Amendment> {
-        let amendment = |((before, old), entry): ((&str, &Listing), &Entry)| {
+        let text =
+            |version: &str, name: &str| versions.get(version).map_or("", |files| files.get(name));
+        let mut amendments = Vec::new();
+        for ((old_hash, old_files), entry) in self.versions().zip(self.0.iter().skip(1)) {
             let Event::Amended { hash, reason, closes, randomised, files } = &entry.event else {
-                return None;
+                continue;
             };
-            let changed = differences(old, files);
-            let text = |version: &str, name: &str| {
-                versions.get(version).map_or("", |files| files.get(name))
-            };
-            let lines = changed
-                .iter()
-                .flat_map(|name| changed_lines(name, text(before, name), text(hash, name)))
-                .collect();
-            Some(Amendment {
+            let changed = differences(old_files, files);
+            let mut lines = Vec::new();
+            for name in &changed {
+                lines.extend(changed_lines(name, text(old_hash, name), text(hash, name)));
+            }
+            amendments.push(Amendment {
                 time: entry.time,
                 reason: reason.clone(),
                 randomised: *randomised,
                 closed: *closes,
                 changed,
                 lines,
-            })
-        };
-        self.versions().zip(self.0.iter().skip(1)).filter_map(amendment).collect()
+            });
+        }
+        amendments
     }
 }
 
@@ -175,24 +182,6 @@ impl Registration<'_> {
         digest(
             &format!("analysis {} {} {}", self.analysis_version, self.kind, self.seed_hash),
             files,
-        )
-    }
-}
-
-impl Amendment {
-    pub fn summary(&self) -> String {
-        let changed =
-            (!self.changed.is_empty()).then(|| format!("changed {}", self.changed.join(", ")));
-        let what: Vec<_> = changed
-            .into_iter()
-            .chain(self.closed.then(|| "closed the study early".to_owned()))
-            .collect();
-        let what = if what.is_empty() { "a note".to_owned() } else { what.join(" and ") };
-        format!(
-            "{}, with {} randomised: {what}. Reason: {}",
-            self.time.strftime("%F"),
-            self.randomised,
-            self.reason
         )
     }
 }
@@ -209,21 +198,23 @@ impl Event {
 }
 
 fn changed_lines(name: &str, old: &str, new: &str) -> Vec<String> {
-    let diff =
-        TextDiff::configure().timeout(std::time::Duration::from_secs(5)).diff_lines(old, new);
-    let changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
-    let line = |change: similar::Change<&str>| {
-        let (verb, number) = change
-            .new_index()
-            .map_or(("was", change.old_index().unwrap_or(0)), |number| ("now", number));
-        format!("{name}:{} {verb}: {}", number + 1, change.value().trim_end())
-    };
-    changes.map(line).collect()
+    let diff = TextDiff::configure().timeout(Duration::from_secs(5)).diff_lines(old, new);
+    let mut lines = Vec::new();
+    for change in diff.iter_all_changes() {
+        let (verb, place) = match change.tag() {
+            ChangeTag::Equal => continue,
+            ChangeTag::Delete => ("was", change.old_index()),
+            ChangeTag::Insert => ("now", change.new_index()),
+        };
+        let number = place.unwrap_or(0) + 1;
+        lines.push(format!("{name}:{number} {verb}: {}", change.value().trim_end()));
+    }
+    lines
 }
 
 keywords! {
     /// What a database is for.
-    pub enum Kind as "a kind of study" {
+    pub enum StudyKind as "a kind of study" {
         /// The study itself.
         Registered = "registered",
         /// Real people, whose data is kept apart.
@@ -232,20 +223,5 @@ keywords! {
         Preview = "preview",
         /// Simulated people.
         Rehearsal = "rehearsal",
-    }
-}
-
-impl History {
-    pub fn check_version(&self) -> Result<()> {
-        match self.registration() {
-            Some(registration) if registration.analysis_version > analysis::VERSION => {
-                Err(Error::new(
-                    Code::NewerFormat,
-                    "this study registered the analysis of a later release",
-                    "Upgrade Calibrant.",
-                ))
-            }
-            _ => Ok(()),
-        }
     }
 }

@@ -3,7 +3,7 @@
 mod history;
 mod people;
 
-pub use history::{Amendment, Entry, Event, History, Kind, Registration, Versions};
+pub use history::{Amendment, Entry, Event, History, Registration, StudyKind, Versions};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 
@@ -29,7 +29,7 @@ pub const SCHEMA: Schema = Schema {
 
 pub struct Study<'d> {
     database: &'d Connection,
-    pub kind: Kind,
+    pub kind: StudyKind,
     pub seed: Seed,
     /// Of the files that are in force.
     pub hash: String,
@@ -37,7 +37,7 @@ pub struct Study<'d> {
 }
 
 impl<'d> Study<'d> {
-    /// Nothing until it has been registered.
+    /// Returns `None` until it has been registered.
     pub fn find(database: &'d Connection) -> Result<Option<Self>> {
         let mut statement =
             database.prepare_cached("SELECT kind, seed, hash, is_closed FROM study")?;
@@ -50,18 +50,19 @@ impl<'d> Study<'d> {
         Ok(Some(Self { database, kind: kind.parse()?, seed, hash, is_closed }))
     }
 
-    pub fn of(database: &'d Connection) -> Result<Self> {
+    pub fn open(database: &'d Connection) -> Result<Self> {
         Self::find(database)?.ok_or_else(not_registered)
     }
 
     pub fn register(
         database: &'d Connection,
-        kind: Kind,
+        kind: StudyKind,
         files: &Files,
         seed: Seed,
         now: Timestamp,
     ) -> Result<Self> {
-        let (listing, analysis_version) = (files.listing(), analysis::VERSION);
+        let listing = files.listing();
+        let analysis_version = analysis::VERSION;
         let seed_hash = seed.commitment();
         let hash =
             Registration { time: now, hash: "", seed_hash: &seed_hash, analysis_version, kind }
@@ -70,14 +71,13 @@ impl<'d> Study<'d> {
             "INSERT INTO study (id, kind, seed, hash) VALUES (1, ?, ?, ?)",
             params![kind.as_str(), seed.hex(), hash],
         )?;
-        let study = Self::of(database)?;
+        let study = Self::open(database)?;
         study.freeze(&hash, files)?;
-        study
-            .record(
-                Event::Registered { hash, kind, seed_hash, analysis_version, files: listing },
-                now,
-            )
-            .map(|()| study)
+        study.record(
+            Event::Registered { hash, kind, seed_hash, analysis_version, files: listing },
+            now,
+        )?;
+        Ok(study)
     }
 
     /// Puts new files in force, and gives their hash.
@@ -89,24 +89,20 @@ impl<'d> Study<'d> {
         now: Timestamp,
     ) -> Result<String> {
         let history = self.history()?;
-        let (listing, reason) = (files.listing(), reason.to_owned());
+        let listing = files.listing();
+        let reason = reason.to_owned();
         let hash = history.registration().ok_or_else(not_registered)?.hash_of(&listing);
         self.freeze(&hash, files)?;
         self.execute(
             "UPDATE study SET hash = ?, is_closed = is_closed OR ?",
             params![hash, closes],
         )?;
+        let randomised = self.randomised()?;
         self.record(
-            Event::Amended {
-                hash: hash.clone(),
-                reason,
-                closes,
-                randomised: self.randomised()?,
-                files: listing,
-            },
+            Event::Amended { hash: hash.clone(), reason, closes, randomised, files: listing },
             now,
-        )
-        .map(|()| hash)
+        )?;
+        Ok(hash)
     }
 
     pub fn lock(&self, hash: String, now: Timestamp) -> Result<()> {
@@ -125,7 +121,8 @@ impl<'d> Study<'d> {
         let history = History(self.rows("SELECT entry FROM history ORDER BY id", [], |row| {
             storage::from_json(&row.get::<_, String>(0)?)
         })?);
-        history.check_version().map(|()| history)
+        history.check_version()?;
+        Ok(history)
     }
 
     /// The files that are in force.
@@ -149,7 +146,7 @@ impl<'d> Study<'d> {
         materials: &'m Materials,
         now: Timestamp,
     ) -> Result<Conditions<'m>> {
-        let skips_waits = self.kind == Kind::Preview;
+        let skips_waits = self.kind == StudyKind::Preview;
         let is_full = !skips_waits && self.randomised()? >= materials.protocol.sample.randomised;
         Ok(Conditions { materials, now, is_full, is_closed: self.is_closed, skips_waits })
     }
@@ -162,9 +159,13 @@ impl<'d> Study<'d> {
     }
 
     fn freeze(&self, hash: &str, files: &Files) -> Result<()> {
-        files.0.iter().try_for_each(|(name, text)| {
-            self.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", params![hash, name, text])
-        })
+        for (name, text) in &files.0 {
+            self.execute(
+                "INSERT OR IGNORE INTO files VALUES (?, ?, ?)",
+                params![hash, name, text],
+            )?;
+        }
+        Ok(())
     }
 
     fn execute(&self, sql: &str, values: impl Params) -> Result<()> {

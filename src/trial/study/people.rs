@@ -10,6 +10,7 @@ use crate::{
     secrets, storage,
     training::lesson::Response,
     trial::{
+        allocation::Arm,
         dataset::{Allocation, Dataset, Demographic, ModuleAnswer, Participation, TestAnswer},
         flow::{Answer, Participant},
         materials::{BLOCKS, Materials},
@@ -17,8 +18,9 @@ use crate::{
     },
 };
 
-const PEOPLE: &str = "SELECT id, stage, step, ending, reason, rotation, stratum, slot, arm, last_at, randomised_at, module_began_at,
-    post_test_ended_at, token, platform_id FROM participants LEFT JOIN identities ON participant = id";
+const PEOPLE: &str = "SELECT id, stage, step, ending, reason, rotation, stratum, slot, arm,
+    last_at, randomised_at, module_began_at, post_test_ended_at, token, platform_id
+    FROM participants LEFT JOIN identities ON participant = id";
 
 /// What a platform says of someone that it sends.
 #[derive(Default)]
@@ -59,7 +61,8 @@ impl Study<'_> {
             platform.study,
             platform.session
         ];
-        self.execute("INSERT INTO identities VALUES (?, ?, ?, ?, ?)", row).map(|()| token)
+        self.execute("INSERT INTO identities VALUES (?, ?, ?, ?, ?)", row)?;
+        Ok(token)
     }
 
     pub fn randomised(&self) -> Result<u32> {
@@ -95,21 +98,28 @@ impl Study<'_> {
                 Some(self.number("SELECT count(rotation) FROM participants", [])? % BLOCKS as u32);
         }
         if participant.stage >= Stage::Module && participant.slot.is_none() {
-            let stratum = *participant.stratum.get_or_insert(0);
-            let slot = self.number(
-                "SELECT count(*) FROM participants WHERE stratum = ? AND slot IS NOT NULL",
-                [stratum],
-            )?;
-            self.execute("UPDATE study SET randomised = randomised + 1", [])?;
-            let drawn = self
-                .seed
-                .arms(stratum, &materials.protocol.allocation.block_sizes)
-                .nth(slot as usize);
-            // Only a preview has chosen an arm already.
-            (participant.slot, participant.arm, participant.randomised_at) =
-                (Some(slot), participant.arm.or(drawn), Some(now));
+            self.randomise(&mut participant, &materials.protocol.allocation.block_sizes, now)?;
         }
         self.save(&participant)
+    }
+
+    fn randomise(
+        &self,
+        participant: &mut Participant,
+        block_sizes: &[u8],
+        now: Timestamp,
+    ) -> Result<()> {
+        let stratum = *participant.stratum.get_or_insert(0);
+        let taken = "SELECT count(*) FROM participants WHERE stratum = ? AND slot IS NOT NULL";
+        let slot = self.number(taken, [stratum])?;
+        self.execute("UPDATE study SET randomised = randomised + 1", [])?;
+        participant.slot = Some(slot);
+        participant.randomised_at = Some(now);
+        // Only a preview has chosen an arm already.
+        if participant.arm.is_none() {
+            participant.arm = self.seed.arms(stratum, block_sizes).nth(slot as usize);
+        }
+        Ok(())
     }
 
     pub fn responses(&self, participant: u32, stage: Stage) -> Result<Vec<Response>> {
@@ -126,7 +136,8 @@ impl Study<'_> {
         }
         self.execute("DELETE FROM answers WHERE participant = ?", [participant.id])?;
         let Participant { id, stage, rotation, stratum, slot, arm, .. } = *participant;
-        let stratum = stratum.filter(|_| slot.is_some());
+        // The stratum is an answer, and stays only to explain a slot.
+        let stratum = if slot.is_some() { stratum } else { None };
         self.save(&Participant {
             id,
             stage,
@@ -159,65 +170,11 @@ impl Study<'_> {
     /// Everyone who answered the consent page, with no identity and no time of day.
     pub fn dataset(&self) -> Result<Dataset> {
         let mut data = Dataset::default();
-        for Person { participant: person, .. } in self.everyone()? {
-            let Participant { id: participant, stage: reached, ending, rotation, .. } = person;
-            if reached == Stage::Consent && ending.is_none() {
-                continue;
-            }
-            let (reason, randomised) = (person.reason.unwrap_or_default(), person.slot.is_some());
-            data.participants.push(Participation {
-                participant,
-                reached,
-                ending,
-                reason,
-                rotation,
-                randomised,
-            });
-            let slot = person.stratum.zip(person.slot).zip(person.arm);
-            data.allocation.extend(slot.map(|((stratum, slot), arm)| Allocation {
-                participant,
-                stratum,
-                slot,
-                arm,
-            }));
+        for person in self.everyone()? {
+            add_participant(&mut data, person.participant);
         }
         let sql = "SELECT participant, stage, step, question, response, milliseconds / 1000.0 FROM answers";
-        self.rows(sql, [], |row| {
-            let (participant, stage, order, question, response, seconds): (
-                u32,
-                String,
-                u32,
-                String,
-                String,
-                f64,
-            ) = row.try_into()?;
-            match (stage.parse()?, storage::from_json(&response)?) {
-                (Stage::Screening, Response::Written(texts)) => data
-                    .demographics
-                    .push(Demographic { participant, question, answer: texts.concat() }),
-                (Stage::Module, response) => data.module.push(ModuleAnswer {
-                    participant,
-                    page: order,
-                    step: question,
-                    answer: response.brief(),
-                    seconds,
-                }),
-                (test, Response::Range(Guess { low, guess, high })) => {
-                    data.answers.push(TestAnswer {
-                        participant,
-                        test,
-                        order,
-                        item: question,
-                        low,
-                        guess,
-                        high,
-                        seconds,
-                    });
-                }
-                _ => return Err(storage::damaged("an answer does not fit its stage")),
-            }
-            Ok(())
-        })?;
+        self.rows(sql, [], |row| add_answer(&mut data, row))?;
         data.demographics
             .sort_by(|a, b| (a.participant, &a.question).cmp(&(b.participant, &b.question)));
         data.answers.sort_by_key(|row| (row.participant, row.test, row.order));
@@ -225,31 +182,29 @@ impl Study<'_> {
         Ok(data)
     }
 
-    fn save(&self, p: &Participant) -> Result<()> {
-        let sql = "UPDATE participants SET (stage, step, ending, reason, rotation, stratum, slot, arm, last_at, randomised_at,
-            module_began_at, post_test_ended_at) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?";
-        let [last, randomised, began, ended] =
-            [p.last_at, p.randomised_at, p.module_began_at, p.post_test_ended_at]
-                .map(|time| time.map(Timestamp::as_millisecond));
-        let (ending, arm) = (p.ending.map(Ending::as_str), p.arm.map(|arm| arm.as_str()));
-        self.execute(
-            sql,
-            params![
-                p.stage.as_str(),
-                p.step,
-                ending,
-                p.reason,
-                p.rotation,
-                p.stratum,
-                p.slot,
-                arm,
-                last,
-                randomised,
-                began,
-                ended,
-                p.id
-            ],
-        )
+    fn save(&self, participant: &Participant) -> Result<()> {
+        let sql = "UPDATE participants
+            SET (stage, step, ending, reason, rotation, stratum, slot, arm,
+                last_at, randomised_at, module_began_at, post_test_ended_at)
+            = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            WHERE id = ?";
+        let milliseconds = |time: Option<Timestamp>| time.map(Timestamp::as_millisecond);
+        let values = params![
+            participant.stage.as_str(),
+            participant.step,
+            participant.ending.map(Ending::as_str),
+            participant.reason,
+            participant.rotation,
+            participant.stratum,
+            participant.slot,
+            participant.arm.map(Arm::as_str),
+            milliseconds(participant.last_at),
+            milliseconds(participant.randomised_at),
+            milliseconds(participant.module_began_at),
+            milliseconds(participant.post_test_ended_at),
+            participant.id
+        ];
+        self.execute(sql, values)
     }
 
     fn people(&self, clause: &str, values: impl rusqlite::Params) -> Result<Vec<Person>> {
@@ -290,4 +245,59 @@ fn person(row: &Row<'_>) -> Result<Person> {
         post_test_ended_at: time(12)?,
     };
     Ok(Person { participant, token: word(13)?, platform_id: word(14)? })
+}
+
+fn add_participant(data: &mut Dataset, person: Participant) {
+    if person.stage == Stage::Consent && person.ending.is_none() {
+        return;
+    }
+    data.participants.push(Participation {
+        participant: person.id,
+        reached: person.stage,
+        ending: person.ending,
+        reason: person.reason.unwrap_or_default(),
+        rotation: person.rotation,
+        randomised: person.slot.is_some(),
+    });
+    if let (Some(stratum), Some(slot), Some(arm)) = (person.stratum, person.slot, person.arm) {
+        data.allocation.push(Allocation { participant: person.id, stratum, slot, arm });
+    }
+}
+
+fn add_answer(data: &mut Dataset, row: &Row<'_>) -> Result<()> {
+    let participant = row.get(0)?;
+    let stage = row.get::<_, String>(1)?.parse()?;
+    let step = row.get(2)?;
+    let question = row.get(3)?;
+    let response = storage::from_json(&row.get::<_, String>(4)?)?;
+    let seconds = row.get(5)?;
+    match (stage, response) {
+        (Stage::Screening, Response::Written(texts)) => {
+            data.demographics.push(Demographic { participant, question, answer: texts.concat() });
+        }
+        (Stage::Module, response) => {
+            let answer = response.brief();
+            data.module.push(ModuleAnswer {
+                participant,
+                page: step,
+                step: question,
+                answer,
+                seconds,
+            });
+        }
+        (test, Response::Range(Guess { low, guess, high })) => {
+            data.answers.push(TestAnswer {
+                participant,
+                test,
+                order: step,
+                item: question,
+                low,
+                guess,
+                high,
+                seconds,
+            });
+        }
+        _ => return Err(storage::damaged("an answer does not fit its stage")),
+    }
+    Ok(())
 }

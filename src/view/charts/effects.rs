@@ -2,57 +2,73 @@
 
 use askama::Template;
 
-use super::px;
+use super::{
+    Chart,
+    drawing::{Whisker, px},
+};
 use crate::probability::{Interval, number::to_figures};
 
 const ROW_HEIGHT: usize = 40;
+const CENTRE: f64 = 180.0;
+const HALF_WIDTH: f64 = 160.0;
 
 #[derive(Template)]
 #[template(path = "charts/effects.svg")]
-pub struct Effects {
-    rows: Vec<Row>,
+pub struct EffectsChart {
+    rows: Vec<EffectRow>,
     /// The place and label of each tick.
     ticks: Vec<(f64, String)>,
-    /// The left edge and width of the zone that is too small to act on.
-    zone: (f64, f64),
+    /// The zone that is too small to act on.
+    zone_left: f64,
+    zone_width: f64,
     bottom: usize,
 }
 
-struct Row {
+struct EffectRow {
     label: &'static str,
     value: String,
     y: usize,
-    /// The places of the low end, the difference and the high end.
-    at: [f64; 3],
+    whisker: Whisker,
 }
 
-impl Effects {
+impl EffectsChart {
+    /// Each estimate is a label, a difference and its interval.
     pub fn new(estimates: &[(&'static str, f64, Interval)], smallest_effect: f64) -> Self {
-        let furthest = estimates
-            .iter()
-            .flat_map(|(.., interval)| [-interval.low(), interval.high()])
-            .fold(smallest_effect * 1.2, f64::max);
+        let mut furthest = smallest_effect * 1.2;
+        for (_, _, interval) in estimates {
+            furthest = furthest.max(-interval.low()).max(interval.high());
+        }
+        // Ticks fall on multiples of the smallest effect, with at most three on each side.
         let step = (furthest / smallest_effect / 3.0).ceil() * smallest_effect;
         let steps = (furthest / step).ceil();
-        let x = |value: f64| px(180.0 + value / (steps * step) * 160.0);
-        let signed = |value: f64| value.to_string().replace('-', "−");
-        let row =
-            |(place, &(label, difference, interval)): (usize, &(&'static str, f64, Interval))| {
-                Row {
-                    label,
-                    value: format!("{difference:.3}").replace('-', "−"),
-                    y: place * ROW_HEIGHT + 18,
-                    at: [interval.low(), difference, interval.high()].map(x),
-                }
-            };
-        let ticks = (-(steps as i8)..=steps as i8)
-            .map(|tick| f64::from(tick) * step)
-            .map(|value| (x(value), signed(to_figures(value, 3))));
+        let x = |value: f64| px(CENTRE + value / (steps * step) * HALF_WIDTH);
+
+        let mut rows = Vec::new();
+        for (place, &(label, difference, interval)) in estimates.iter().enumerate() {
+            rows.push(EffectRow {
+                label,
+                value: format!("{difference:.3}").replace('-', "−"),
+                y: place * ROW_HEIGHT + 18,
+                whisker: Whisker {
+                    low: x(interval.low()),
+                    middle: x(difference),
+                    high: x(interval.high()),
+                },
+            });
+        }
+        let mut ticks = Vec::new();
+        for tick in -(steps as i8)..=steps as i8 {
+            let value = f64::from(tick) * step;
+            ticks.push((x(value), to_figures(value, 3).to_string().replace('-', "−")));
+        }
         Self {
-            rows: estimates.iter().enumerate().map(row).collect(),
-            ticks: ticks.collect(),
-            zone: (x(-smallest_effect), px(x(smallest_effect) - x(-smallest_effect))),
+            rows,
+            ticks,
+            zone_left: x(-smallest_effect),
+            zone_width: px(x(smallest_effect) - x(-smallest_effect)),
             bottom: estimates.len() * ROW_HEIGHT + 6,
         }
     }
 }
+
+impl Chart for EffectsChart {}

@@ -1,34 +1,28 @@
-//! Numbers in, SVG or terminal text out.
+//! Numbers in, pictures out. Each chart has a file here and a template in `templates/charts/`.
 //!
-//! The SVG carries colours of its own for paper, and classes by which a page's theme replaces them.
+//! A chart that can be saved alone carries colours of its own, and classes by which a page's theme
+//! replaces them.
 
-pub mod effects;
-pub mod intervals;
-pub mod lines;
-pub mod reliability;
-pub mod terminal;
-pub mod timeline;
+mod dial;
+mod dots;
+mod drawing;
+mod effects;
+mod flow;
+mod intervals;
+mod range;
+mod reliability;
+mod timeline;
+mod tree;
+mod trend;
 
-use crate::text::printable;
-
-/// A coordinate, to a tenth of a pixel.
-fn px(value: f64) -> f64 {
-    (value * 10.0).round() / 10.0 + 0.0
-}
-
-/// The `points` of a polyline or polygon.
-fn points(corners: impl Iterator<Item = (f64, f64)>) -> String {
-    let mut corners: Vec<_> = corners.map(|(x, y)| format!("{},{}", px(x), px(y))).collect();
-    corners.dedup();
-    corners.join(" ")
-}
-
-/// A label that fits in so many characters, with nothing that XML forbids.
-fn clipped(label: &str, most: usize) -> String {
-    let label = printable(label).replace(['\u{fffe}', '\u{ffff}'], " ");
-    if label.chars().count() > most {
-        label.chars().take(most - 1).chain(['…']).collect()
-    } else {
-        label
-    }
-}
+pub use dial::Dial;
+pub use dots::Dots;
+pub use drawing::{Chart, Stroke, bar};
+pub use effects::EffectsChart;
+pub use flow::{FlowBox, FlowDiagram};
+pub use intervals::{IntervalChart, ScoreInterval};
+pub use range::{Mark, RangePlot};
+pub use reliability::{ReliabilityChart, ReliabilityPanel};
+pub use timeline::{Edge, History, Timeline};
+pub use tree::{Branch, Tree};
+pub use trend::{TrendChart, TrendLine};

@@ -2,102 +2,132 @@
 
 use askama::Template;
 
-use super::{clipped, points, px};
+use super::{
+    Chart, Stroke,
+    drawing::{clipped, points, px},
+};
 use crate::probability::number::{brief, whole_percent};
 
 const WIDTH: f64 = 240.0;
 const HEIGHT: f64 = 180.0;
 const LABEL_HEIGHT: f64 = 14.0;
+/// Only the first histories get labels.
 const MOST_LABELS: usize = 9;
 
-/// One line of the chart: the times, in order, and the value from each.
-pub struct Series {
+/// One line of the chart.
+pub struct History {
     pub name: String,
-    /// `own`, `pool`, `base` or `other`.
-    pub class: &'static str,
+    pub stroke: Stroke,
+    /// Times in seconds, in order, and the value from each.
     pub steps: Vec<(f64, f64)>,
+}
+
+/// The left or right edge of the chart.
+#[derive(Clone)]
+pub struct Edge {
+    pub seconds: f64,
+    pub day: String,
 }
 
 #[derive(Template)]
 #[template(path = "charts/timeline.svg")]
 pub struct Timeline {
-    lines: Vec<Line>,
+    lines: Vec<StepLine>,
     /// From the top down.
     ticks: [String; 5],
-    first_day: String,
-    last_day: String,
+    start: Edge,
+    end: Edge,
 }
 
-struct Line {
-    class: &'static str,
+struct StepLine {
+    stroke: Stroke,
     points: String,
     dots: Vec<(f64, f64)>,
     label: String,
     label_y: f64,
 }
 
+/// The vertical axis.
+struct Axis {
+    bottom: f64,
+    extent: f64,
+    show: fn(f64) -> String,
+}
+
 impl Timeline {
-    /// The first few series get labels. `span` is the time at each edge, with its day.
-    pub fn of_chances(series: &[Series], span: [(f64, String); 2]) -> Self {
-        Self::new(series, span, (0.0, 1.0), whole_percent)
+    pub fn for_chances(histories: &[History], start: Edge, end: Edge) -> Self {
+        Self::new(histories, start, end, &Axis { bottom: 0.0, extent: 1.0, show: whole_percent })
     }
 
-    /// As [`of_chances`](Self::of_chances), on a scale of round numbers that holds every value.
-    pub fn of_amounts(series: &[Series], span: [(f64, String); 2]) -> Self {
-        let values = || series.iter().flat_map(|series| &series.steps).map(|step| step.1);
-        let (least, most) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+    /// Its axis has four round steps that hold every value.
+    pub fn for_amounts(histories: &[History], start: Edge, end: Edge) -> Self {
+        let mut least = f64::MAX;
+        let mut most = f64::MIN;
+        for &(_, value) in histories.iter().flat_map(|history| &history.steps) {
+            least = least.min(value);
+            most = most.max(value);
+        }
         let unit = 10f64.powf(((most - least).max(1e-9) / 4.0).log10().floor());
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|size| size * unit)
-            .into_iter()
-            .find(|step| ((least / step).floor() + 4.0) * step >= most)
-            .unwrap_or(20.0 * unit);
-        Self::new(series, span, ((least / step).floor() * step, 4.0 * step), brief)
+        let holds_all = |step: &f64| ((least / step).floor() + 4.0) * step >= most;
+        let steps = [1.0, 2.0, 5.0, 10.0].map(|size| size * unit);
+        let step = steps.into_iter().find(holds_all).unwrap_or(20.0 * unit);
+        let axis = Axis { bottom: (least / step).floor() * step, extent: 4.0 * step, show: brief };
+        Self::new(histories, start, end, &axis)
     }
 
-    fn new(
-        series: &[Series],
-        span: [(f64, String); 2],
-        (bottom, extent): (f64, f64),
-        show: fn(f64) -> String,
-    ) -> Self {
-        let [(start, first_day), (end, last_day)] = span;
-        let y = |value: f64| px((1.0 - (value - bottom) / extent) * HEIGHT);
-        let at = |&(time, p): &(f64, f64)| {
-            (px(((time - start) / (end - start).max(60.0)).clamp(0.0, 1.0) * WIDTH), y(p))
-        };
-        let line = |(place, series): (usize, &Series)| {
-            let (dots, last): (Vec<_>, _) =
-                (series.steps.iter().map(at).collect(), series.steps.last()?.1);
-            let ends = dots.iter().skip(1).map(|dot| dot.0).chain([WIDTH]);
-            Some(Line {
-                class: series.class,
-                points: points(dots.iter().zip(ends).flat_map(|(&(x, y), end)| [(x, y), (end, y)])),
-                label: if place < MOST_LABELS {
-                    format!("{} {}", show(last), clipped(&series.name, 11))
-                } else {
-                    String::new()
-                },
+    fn new(histories: &[History], start: Edge, end: Edge, axis: &Axis) -> Self {
+        let length = (end.seconds - start.seconds).max(60.0);
+        let x = |time: f64| px(((time - start.seconds) / length).clamp(0.0, 1.0) * WIDTH);
+        let y = |value: f64| px((1.0 - (value - axis.bottom) / axis.extent) * HEIGHT);
+
+        let mut lines = Vec::new();
+        for (place, history) in histories.iter().enumerate() {
+            let Some(&(_, last)) = history.steps.last() else { continue };
+            let dots: Vec<_> =
+                history.steps.iter().map(|&(time, value)| (x(time), y(value))).collect();
+            let is_person = matches!(history.stroke, Stroke::Own | Stroke::Other);
+            let mut label = String::new();
+            if place < MOST_LABELS {
+                label = format!("{} {}", (axis.show)(last), clipped(&history.name, 11));
+            }
+            lines.push(StepLine {
+                stroke: history.stroke,
+                points: points(staircase(&dots)),
+                dots: if is_person { dots } else { Vec::new() },
+                label,
                 label_y: y(last),
-                dots: if matches!(series.class, "own" | "other") { dots } else { Vec::new() },
-            })
-        };
-        let mut lines: Vec<_> = series.iter().enumerate().filter_map(line).collect();
-        let mut labelled: Vec<_> = lines.iter_mut().filter(|line| !line.label.is_empty()).collect();
-        labelled.sort_by(|a, b| a.label_y.total_cmp(&b.label_y));
-        let (count, mut above) = (labelled.len(), -LABEL_HEIGHT);
-        for (place, line) in labelled.into_iter().enumerate() {
-            line.label_y = px(line
-                .label_y
-                .min(HEIGHT - (count - 1 - place) as f64 * LABEL_HEIGHT)
-                .max(above + LABEL_HEIGHT));
-            above = line.label_y;
+            });
         }
-        Self {
-            lines,
-            ticks: [1.0, 0.75, 0.5, 0.25, 0.0].map(|share| show(bottom + share * extent)),
-            first_day,
-            last_day,
-        }
+        spread_labels(&mut lines);
+        let ticks =
+            [1.0, 0.75, 0.5, 0.25, 0.0].map(|share| (axis.show)(axis.bottom + share * axis.extent));
+        Self { lines, ticks, start, end }
+    }
+}
+
+impl Chart for Timeline {}
+
+/// Each value holds level until the next, and the last until the right edge.
+fn staircase(dots: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let mut corners = Vec::new();
+    for (place, &(x, y)) in dots.iter().enumerate() {
+        let until = dots.get(place + 1).map_or(WIDTH, |next| next.0);
+        corners.push((x, y));
+        corners.push((until, y));
+    }
+    corners
+}
+
+/// Moves labels apart, from the top down, leaving room for those still to come.
+fn spread_labels(lines: &mut [StepLine]) {
+    let mut labelled: Vec<_> = lines.iter_mut().filter(|line| !line.label.is_empty()).collect();
+    labelled.sort_by(|a, b| a.label_y.total_cmp(&b.label_y));
+    let mut to_come = labelled.len();
+    let mut highest_free = 0.0;
+    for line in labelled {
+        to_come -= 1;
+        let lowest_free = HEIGHT - to_come as f64 * LABEL_HEIGHT;
+        line.label_y = px(line.label_y.min(lowest_free).max(highest_free));
+        highest_free = line.label_y + LABEL_HEIGHT;
     }
 }

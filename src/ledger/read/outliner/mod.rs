@@ -93,7 +93,8 @@ impl<'a> Outliner<'a, '_> {
     }
 
     fn heading(&mut self, level: u8, title: &'a str) -> Role {
-        let (shape, host) = (Shape::Heading(level), &self.outline.nodes[self.host]);
+        let shape = Shape::Heading(level);
+        let host = &self.outline.nodes[self.host];
         let pieces = field_line::pieces(title);
         let purpose =
             Purpose::of(title).map(|(purpose, _)| purpose).filter(|purpose| match purpose {
@@ -271,7 +272,8 @@ impl<'a> Outliner<'a, '_> {
         if !continues {
             self.start_list(node);
         }
-        let (line, last_node) = (self.at, self.outline.nodes.len() - 1);
+        let line = self.at;
+        let last_node = self.outline.nodes.len() - 1;
         if let Some(list) = self.outline.lists.last_mut() {
             list.after_node = last_node;
             list.items.push(Item {
@@ -321,7 +323,8 @@ impl<'a> Outliner<'a, '_> {
     }
 
     fn add_node(&mut self, shape: Shape, title: &'a str, parent: usize) -> usize {
-        let (fields, extras) = (Vec::new(), Vec::new());
+        let fields = Vec::new();
+        let extras = Vec::new();
         self.outline.nodes.push(Node {
             shape,
             purpose: None,

@@ -6,215 +6,177 @@ use super::{Materials, Text, items, protocol, syntax::placed, texts};
 use crate::{
     Code, Diagnostic, Error, Result, Severity,
     text::{listed, quoted},
-    training::lesson::Step,
+    training::lesson::{Module, Step},
     trial::allocation::Arm,
 };
 
 impl Materials {
     /// Says which of the researcher's own fields are still empty, if any are.
     pub fn unfilled(&self) -> Option<Diagnostic> {
-        let empty: Vec<_> = self
-            .protocol
-            .own_fields()
-            .into_iter()
-            .filter(|(.., value)| value.trim().is_empty())
-            .map(|(key, ..)| key)
-            .collect();
+        let mut empty = Vec::new();
+        for field in self.protocol.own_fields() {
+            if field.value.trim().is_empty() {
+                empty.push(field.key);
+            }
+        }
         let line = format!("{} =", empty.first()?.rsplit('.').next()?);
+        let message = format!("these fields are empty: {}", listed(empty));
         let hint = "Fill them in. Ethics approval and fair pay are the researcher's duty.";
-        Some(self.problem(
-            Code::MissingField,
-            protocol::NAME,
-            &line,
-            format!("these fields are empty: {}", listed(empty)),
-            hint,
-        ))
+        let error = Error::new(Code::MissingField, message, hint);
+        Some(placed(error, protocol::NAME, self.files.get(protocol::NAME), &line).into_diagnostic())
     }
 
     /// Every other problem.
     pub fn flaws(&self) -> Result<Vec<Diagnostic>> {
         let mut found = self.item_flaws()?;
-        found.extend(self.protocol_flaws());
-        found.extend(Text::ALL.iter().flat_map(|&text| self.text_flaws(text)));
+        found.extend(self.protocol_errors());
+        found.extend(self.protocol_warnings());
+        for &text in Text::ALL {
+            found.extend(self.text_flaws(text));
+        }
         found.extend(self.giveaways());
         Ok(found)
     }
 
-    fn protocol_flaws(&self) -> Vec<Diagnostic> {
-        let (protocol, [a, b]) = (&self.protocol, [Arm::A, Arm::B].map(|arm| self.module(arm)));
-        let [marked_a, marked_b] =
-            [a, b].map(|module| module.steps().filter(|step| step.is_marked()).count());
-        let (needed, email) =
-            (2 * protocol.assumptions().recruit_per_arm(), protocol.contact.email.trim());
-        let (error, warning) = (Severity::Error, Severity::Warning);
-        let rules = [
-            (
-                error,
-                a.minutes() == b.minutes(),
-                "[modules]",
-                format!("the modules take {} and {} minutes", a.minutes(), b.minutes()),
-                "Make them equal.",
-            ),
-            (
-                error,
-                marked_a == marked_b,
-                "[modules]",
-                format!("the modules mark {marked_a} and {marked_b} answers"),
-                "Give both as much feedback.",
-            ),
-            (
-                error,
-                a.title != b.title,
-                "[modules]",
-                "the modules have the same title".to_owned(),
-                "Give each its own.",
-            ),
-            (
-                error,
-                u32::from(protocol.modules.minimum_seconds) <= a.minutes() * 60,
-                "minimum_seconds =",
-                "the minimum time is longer than the modules".to_owned(),
-                "Shorten it.",
-            ),
-            (
-                error,
-                email.is_empty() || email.contains('@'),
-                "email =",
-                format!("{} is not an email address", quoted(email)),
-                "Give one that participants can write to.",
-            ),
-            (
-                warning,
-                protocol.tests.attention_failures_that_exclude as usize <= self.items.checks.len(),
-                "attention_failures_that_exclude =",
-                "no one could fail this many attention checks".to_owned(),
-                "Lower it, or add checks.",
-            ),
-            (
-                warning,
-                u64::from(protocol.sample.randomised) >= needed,
-                "randomised =",
-                format!("the protocol's own assumptions call for {needed} participants"),
-                "See `calibrant trial size`.",
-            ),
-        ];
-        let broken = rules.into_iter().filter(|(_, holds, ..)| !holds);
-        broken
-            .map(|(severity, _, key, message, hint)| Diagnostic {
-                severity,
-                ..self.problem(Code::BadContent, protocol::NAME, key, message, hint)
-            })
-            .collect()
+    fn protocol_errors(&self) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        let mut add =
+            |key, message: &str, hint| found.push(self.problem(protocol::NAME, key, message, hint));
+        let a = self.module(Arm::A);
+        let b = self.module(Arm::B);
+        if a.minutes() != b.minutes() {
+            let message = format!("the modules take {} and {} minutes", a.minutes(), b.minutes());
+            add("[modules]", &message, "Make them equal.");
+        }
+        let marked = |module: &Module| module.steps().filter(|step| step.is_marked()).count();
+        if marked(a) != marked(b) {
+            let message = format!("the modules mark {} and {} answers", marked(a), marked(b));
+            add("[modules]", &message, "Give both as much feedback.");
+        }
+        if a.title == b.title {
+            add("[modules]", "the modules have the same title", "Give each its own.");
+        }
+        if u32::from(self.protocol.modules.minimum_seconds) > a.minutes() * 60 {
+            add("minimum_seconds =", "the minimum time is longer than the modules", "Shorten it.");
+        }
+        let email = self.protocol.contact.email.trim();
+        if !email.is_empty() && !email.contains('@') {
+            let message = format!("{} is not an email address", quoted(email));
+            add("email =", &message, "Give one that participants can write to.");
+        }
+        found
+    }
+
+    fn protocol_warnings(&self) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        let mut add = |key, message: &str, hint| {
+            let problem = self.problem(protocol::NAME, key, message, hint);
+            found.push(Diagnostic { severity: Severity::Warning, ..problem });
+        };
+        if self.protocol.tests.attention_failures_that_exclude as usize > self.items.checks.len() {
+            let message = "no one could fail this many attention checks";
+            add("attention_failures_that_exclude =", message, "Lower it, or add checks.");
+        }
+        let needed = 2 * self.protocol.assumptions().recruit_per_arm();
+        if u64::from(self.protocol.sample.randomised) < needed {
+            let message = format!("the protocol's own assumptions call for {needed} participants");
+            add("randomised =", &message, "See `calibrant trial size`.");
+        }
+        found
     }
 
     fn text_flaws(&self, text: Text) -> Vec<Diagnostic> {
-        let (name, known) = (text.file(), texts::placeholders(&self.protocol));
-        let (source, level) = (self.files.get(&name), format!("{}%", self.protocol.tests.level));
-        let (title, body) = texts::split(source);
-        let used = body.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        let hint = format!("Use one of: {}.", listed(known.iter().map(|(name, _)| name)));
-        let mut found: Vec<_> = used
-            .filter(|used| known.iter().all(|(name, _)| name != used))
-            .map(|used| {
-                self.problem(
-                    Code::BadContent,
-                    &name,
-                    &format!("{{{used}}}"),
-                    format!("{} is not a placeholder", quoted(used)),
-                    &hint,
-                )
-            })
-            .collect();
-        let mut require = |holds: bool, message: String, hint| {
-            found.extend((!holds).then(|| {
-                Error::new(Code::BadContent, message, hint).in_file(&name).into_diagnostic()
-            }));
+        let file = text.file();
+        let (title, body) = texts::split(self.files.get(&file));
+        let known: Vec<_> =
+            texts::placeholders(&self.protocol).into_iter().map(|(name, _)| name).collect();
+
+        let mut found = Vec::new();
+        for rest in body.split('{').skip(1) {
+            if let Some((used, _)) = rest.split_once('}')
+                && !known.contains(&used)
+            {
+                let message = format!("{} is not a placeholder", quoted(used));
+                let hint = format!("Use one of: {}.", listed(&known));
+                found.push(self.problem(&file, &format!("{{{used}}}"), &message, &hint));
+            }
+        }
+        let mut add = |message: &str, hint| {
+            found.push(Error::new(Code::BadContent, message, hint).in_file(&file).into_diagnostic())
         };
-        require(
-            title.is_some_and(|title| !title.contains('{')) && !body.trim().is_empty(),
-            "this text lacks a plain title or a body".into(),
-            "Start it with a line such as `## Welcome`.",
-        );
-        require(
-            text != Text::PreTest || body.contains(&level),
-            format!("the instructions do not say {level}"),
-            "State the protocol's `level` in them.",
-        );
-        require(
-            text != Text::Consent || body.contains("{email}"),
-            "the consent text gives no contact".into(),
-            "Put {email} in it.",
-        );
+        if title.is_none_or(|title| title.contains('{')) || body.trim().is_empty() {
+            add(
+                "this text lacks a plain title or a body",
+                "Start it with a line such as `## Welcome`.",
+            );
+        }
+        let level = format!("{}%", self.protocol.tests.level);
+        if text == Text::PreTest && !body.contains(&level) {
+            add(
+                &format!("the instructions do not say {level}"),
+                "State the protocol's `level` in them.",
+            );
+        }
+        if text == Text::Consent && !body.contains("{email}") {
+            add("the consent text gives no contact", "Put {email} in it.");
+        }
         found
     }
 
     /// The protocol's forbidden words, wherever a participant would read them before the debrief.
     fn giveaways(&self) -> Vec<Diagnostic> {
-        let module = |arm| {
-            let module = self.module(arm);
-            let titles =
-                module.parts.iter().map(|part| part.title.clone()).chain([module.title.clone()]);
-            (
-                super::module_file(arm),
-                module.steps().map(Step::words).chain(titles).collect::<Vec<_>>(),
-            )
-        };
-        let items = self
-            .items
-            .all
-            .iter()
-            .map(|item| item.text.clone())
-            .chain(self.items.checks.iter().map(|check| check.text.clone()));
-        let screening = self.protocol.screening.iter().map(|question| {
-            format!("{} {} {}", question.id, question.question, question.options.join(" "))
-        });
-        let texts = Text::ALL.iter().filter(|&&text| text != Text::Debrief).map(|&text| {
-            (text.file(), vec![self.text(text).1.replace('\\', ""), self.text(text).0])
-        });
-        let read = [
-            module(Arm::A),
-            module(Arm::B),
-            (items::NAME.into(), items.collect()),
-            (protocol::NAME.into(), screening.collect()),
-        ];
         let mut found = Vec::new();
-        for (name, passages) in read.into_iter().chain(texts) {
-            let words = self
-                .protocol
-                .blinding
-                .words
-                .iter()
-                .filter(|word| passages.iter().any(|passage| mentions(passage, word)));
-            found.extend(words.map(|word| {
-                let message =
-                    format!("participants would read {} before the debrief", quoted(word));
-                self.problem(
-                    Code::BadContent,
-                    &name,
-                    word,
-                    message,
-                    "Reword it, or take the word off the protocol's list.",
-                )
-            }));
+        for (file, passages) in self.read_before_debrief() {
+            for word in &self.protocol.blinding.words {
+                if passages.iter().any(|passage| mentions(passage, word)) {
+                    let message =
+                        format!("participants would read {} before the debrief", quoted(word));
+                    let hint = "Reword it, or take the word off the protocol's list.";
+                    found.push(self.problem(&file, word, &message, hint));
+                }
+            }
         }
         found
     }
 
-    fn problem(
-        &self,
-        code: Code,
-        file: &str,
-        part: &str,
-        message: String,
-        hint: &str,
-    ) -> Diagnostic {
-        placed(Error::new(code, message, hint), file, self.files.get(file), part).into_diagnostic()
+    /// Each file's name, and the passages of it that a participant sees.
+    fn read_before_debrief(&self) -> Vec<(String, Vec<String>)> {
+        let mut files = Vec::new();
+        for arm in [Arm::A, Arm::B] {
+            let module = self.module(arm);
+            let mut passages = vec![module.title.clone()];
+            passages.extend(module.parts.iter().map(|part| part.title.clone()));
+            passages.extend(module.steps().map(Step::words));
+            files.push((super::module_file(arm), passages));
+        }
+        let mut asked: Vec<_> = self.items.all.iter().map(|item| item.text.clone()).collect();
+        asked.extend(self.items.checks.iter().map(|check| check.text.clone()));
+        files.push((items::NAME.to_owned(), asked));
+
+        let screening = self.protocol.screening.iter().map(|question| {
+            format!("{} {} {}", question.id, question.question, question.options.join(" "))
+        });
+        files.push((protocol::NAME.to_owned(), screening.collect()));
+        for &text in Text::ALL {
+            if text != Text::Debrief {
+                let (title, body) = self.text(text);
+                files.push((text.file(), vec![title, body.replace('\\', "")]));
+            }
+        }
+        files
+    }
+
+    /// A fault in `file`, pointing at the first line that holds `part`.
+    fn problem(&self, file: &str, part: &str, message: &str, hint: &str) -> Diagnostic {
+        let error = Error::new(Code::BadContent, message, hint);
+        placed(error, file, self.files.get(file), part).into_diagnostic()
     }
 }
 
 /// A single word may be the start of a longer one, and a phrase must be whole.
 fn mentions(passage: &str, word: &str) -> bool {
-    let (passage, word) = (passage.to_lowercase(), word.to_lowercase());
+    let passage = passage.to_lowercase();
+    let word = word.to_lowercase();
     let is_whole = |(at, _): (usize, &str)| {
         let runs_on =
             word.contains(' ') && passage[at + word.len()..].starts_with(char::is_alphanumeric);

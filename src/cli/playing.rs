@@ -1,0 +1,157 @@
+//! Playing a drill in the terminal: showing each screen, and asking for its inputs.
+
+use std::time::{Duration, Instant};
+
+use super::{
+    keys::{self, Typed, Wanted},
+    output::{self, Output},
+    prompt,
+};
+use crate::{
+    Code, Result,
+    screen::{Control, Input, Reply, Screen, amount},
+    training::{DrillName, Move, Player, Showing},
+    view::Block,
+};
+
+/// Plays from the first screen until the drill is at rest, or the player stops.
+pub fn play(player: &Player, drill: DrillName, settings: Reply, output: Output) -> Result<()> {
+    let turn = player.show(drill)?.turn;
+    let mut showing = player.play(drill, turn, &Move::Start(settings))?;
+    let mut opening = output::terminal();
+    opening.blocks(&[Block::aside(format!(
+        "{} {} Esc stops, and your place is kept.",
+        drill.pitch(),
+        drill.caution()
+    ))]);
+    output.show_styled(opening.text())?;
+    loop {
+        show(&showing.screen, output)?;
+        if showing.screen.is_at_rest {
+            return Ok(());
+        }
+        match take_turn(player, drill, &showing, output)? {
+            Some(next) => showing = next,
+            None => return Ok(()),
+        }
+    }
+}
+
+/// Asks until a move is taken. Returns the next screen, or `None` if the player stopped.
+fn take_turn(
+    player: &Player,
+    drill: DrillName,
+    showing: &Showing,
+    output: Output,
+) -> Result<Option<Showing>> {
+    let deadline =
+        showing.screen.seconds_left.map(|left| Instant::now() + Duration::from_secs(left.into()));
+    loop {
+        let step = ask(&showing.screen, deadline, output)?;
+        let has_stopped = matches!(step, Move::Stop);
+        let error = match player.play(drill, showing.turn, &step) {
+            Ok(next) => return Ok((!has_stopped).then_some(next)),
+            Err(error) => error,
+        };
+        if error.diagnostic().field.is_some() {
+            output::warn(error.diagnostic());
+            continue;
+        }
+        if error.code() != Code::Changed {
+            return Err(error);
+        }
+        // The drill has moved on somewhere else, such as in a browser.
+        if has_stopped {
+            return Ok(None);
+        }
+        output::warn(error.diagnostic());
+        return player.show(drill).map(Some);
+    }
+}
+
+fn show(screen: &Screen, output: Output) -> Result<()> {
+    let mut terminal = output::terminal().spacious();
+    if screen.status.is_empty() {
+        terminal.heading(&screen.title);
+    } else {
+        terminal.heading(&format!("{} · {}", screen.title, screen.status));
+    }
+    terminal.blocks(&screen.blocks);
+    if is_taller_than_window(terminal.text()) {
+        for verdict in verdicts(&screen.blocks) {
+            terminal.blocks(verdict);
+        }
+    }
+    if let Some(left) = screen.seconds_left {
+        terminal.blocks(&[Block::aside(format!("You have {left} seconds."))]);
+    }
+    output.show_styled(&format!("\n{}\n", terminal.text()))?;
+    Ok(())
+}
+
+fn is_taller_than_window(text: &str) -> bool {
+    let Ok((_, rows)) = crossterm::terminal::size() else { return false };
+    prompt::is_possible() && text.lines().count() >= rows.into()
+}
+
+/// Each verdict with the paragraph that explains it, to repeat once they have scrolled away.
+fn verdicts(blocks: &[Block]) -> Vec<&[Block]> {
+    let mut verdicts = Vec::new();
+    for start in 0..blocks.len() {
+        match &blocks[start..] {
+            [Block::Verdict(..), Block::Prose(_), ..] => verdicts.push(&blocks[start..start + 2]),
+            [Block::Verdict(..), ..] => verdicts.push(&blocks[start..=start]),
+            _ => {}
+        }
+    }
+    verdicts
+}
+
+fn ask(screen: &Screen, deadline: Option<Instant>, output: Output) -> Result<Move> {
+    let mut reply = Reply::default();
+    if screen.inputs.is_empty() {
+        let question = format!("[Space] {}", screen.button.as_deref().unwrap_or_default());
+        if let Typed::Stop = keys::read(&question, Wanted::Onward, None)? {
+            return Ok(Move::Stop);
+        }
+    }
+    for input in &screen.inputs {
+        match ask_for(input, deadline, output)? {
+            Typed::Text(text) => reply = reply.with(&input.name, text),
+            Typed::TimeUp => return Ok(Move::Respond(reply.with("late", true))),
+            Typed::Stop => return Ok(Move::Stop),
+        }
+    }
+    Ok(Move::Respond(reply))
+}
+
+fn ask_for(input: &Input, deadline: Option<Instant>, output: Output) -> Result<Typed> {
+    let label = &input.label;
+    match &input.control {
+        Control::Buttons(options) | Control::Radios(options) => {
+            let numbered =
+                (1..).zip(options).map(|(key, option): (u8, _)| format!("[{key}] {option}"));
+            let mut terminal = output::terminal();
+            terminal.blocks(&[Block::Lines(numbered.collect())]);
+            output.show_styled(terminal.text())?;
+            keys::read(
+                &format!("{label} (1–{}):", options.len()),
+                Wanted::Digit(options.len()),
+                deadline,
+            )
+        }
+        Control::Amount(unit) => {
+            let question =
+                if unit.is_empty() { format!("{label}:") } else { format!("{label} ({unit}):") };
+            let typed = keys::read(&question, Wanted::Line, deadline)?;
+            if let Typed::Text(text) = &typed
+                && let Some(echo) = amount::echo(text, unit)
+            {
+                output::say(&format!("  {echo}"));
+            }
+            Ok(typed)
+        }
+        Control::Slider(_) => keys::read(&format!("{label} (1–99):"), Wanted::Line, deadline),
+        _ => keys::read(&format!("{label}:"), Wanted::Line, deadline),
+    }
+}

@@ -1,0 +1,150 @@
+//! One question with its history: `show`.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    Context, OneQuestion, left_out,
+    responses::{ForecastView, QuestionRow, RulesView, TriggerView},
+};
+use crate::{
+    Diagnostic, Result,
+    ledger::{Forecast, Question, pool_chances},
+    probability::{Pool, PoolMethod, Probability},
+    time,
+};
+
+/// A spread wider than this means that forecasters have different evidence, and should talk.
+const WIDE_SPREAD: f64 = 0.30;
+
+/// A question with its history.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct QuestionDetail {
+    #[serde(flatten)]
+    pub row: QuestionRow,
+    pub resolves: Option<String>,
+    pub reference_class: Option<String>,
+    pub unit: Option<String>,
+    /// How often a range should hold the answer, on a number question.
+    pub level: Option<Probability>,
+    #[schemars(with = "Option<String>")]
+    pub resolved: Option<Timestamp>,
+    #[serde(skip)]
+    pub resolved_when: Option<String>,
+    pub source: Option<String>,
+    pub notes: Vec<String>,
+    /// The forecasters' lines that stand, oldest first.
+    pub forecasts: Vec<ForecastView>,
+    pub retracted: Vec<ForecastView>,
+    /// Lines by `combined` or `pooled`, which are never scored or pooled again.
+    pub pooled_lines: Vec<ForecastView>,
+    pub triggers: Vec<TriggerView>,
+    /// The gap between the highest and lowest latest forecast, on the option where it is widest.
+    pub spread: Option<f64>,
+    /// Whether that gap is over 30 points.
+    pub wide_spread: bool,
+    #[serde(skip)]
+    pub pool_method: PoolMethod,
+    pub rules: RulesView,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The pooled chances just after one forecast.
+pub struct PoolStep {
+    pub time: Timestamp,
+    pub chances: Vec<Probability>,
+}
+
+pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionDetail> {
+    let ledger = context.read()?;
+    let whole = context.find(&ledger, &request.id)?;
+    let question = &*context.view(whole);
+    let zone = &ledger.rules().timezone;
+    let view = |forecast: &Forecast| ForecastView::new(forecast, question, zone);
+    let spread = spread(question);
+    Ok(QuestionDetail {
+        row: QuestionRow::new(context, &ledger, whole),
+        resolves: question.resolves.clone(),
+        reference_class: question.reference_class.clone(),
+        unit: question.kind.unit().map(String::from),
+        level: question.kind.level(),
+        pool_method: question.kind.pool_method(ledger.rules().combine),
+        resolved: question.resolved,
+        resolved_when: question.resolved.map(|resolved| time::written_end(resolved, zone)),
+        source: question.source.clone(),
+        notes: question.notes.clone(),
+        forecasts: question.forecasts().map(view).collect(),
+        retracted: question.retracted().map(view).collect(),
+        pooled_lines: question.pooled_lines().map(view).collect(),
+        triggers: TriggerView::all(question, zone),
+        spread,
+        wide_spread: spread.is_some_and(|spread| spread > WIDE_SPREAD + 1e-9),
+        rules: RulesView::new(ledger.rules()),
+        warnings: left_out(&ledger).into_iter().collect(),
+    })
+}
+
+/// Shows the caller everyone's forecasts on the question, from now until the process ends.
+pub fn reveal_question(context: &Context, request: OneQuestion) -> Result<QuestionDetail> {
+    let ledger = context.read()?;
+    let question = context.find(&ledger, &request.id)?;
+    context.store.reveal(&context.who, &question.id);
+    get_question(context, request)
+}
+
+impl QuestionDetail {
+    /// Every line, oldest first, each with a word for why it does not count, if it does not.
+    pub fn history(&self) -> Vec<(&ForecastView, &'static str)> {
+        // Retracted lines go in first, so that each stays before the line that replaced it.
+        let mut lines: Vec<_> = self.retracted.iter().map(|line| (line, "retracted")).collect();
+        for line in &self.forecasts {
+            lines.push((line, if line.late { "too late" } else { "" }));
+        }
+        for line in &self.pooled_lines {
+            lines.push((line, "a pool"));
+        }
+        lines.sort_by_key(|(line, _)| line.statement.time);
+        lines
+    }
+
+    /// The pool after each of the last `most` forecasts.
+    pub fn pool_over_time(&self, pool: Pool, most: usize) -> Vec<PoolStep> {
+        let first_wanted = self.forecasts.len().saturating_sub(most);
+        let mut latest = BTreeMap::new();
+        let mut steps = Vec::new();
+        for (place, line) in self.forecasts.iter().filter(|line| !line.late).enumerate() {
+            let said = &line.statement;
+            latest.insert(&said.who, said.estimate.probabilities());
+            if place < first_wanted {
+                continue;
+            }
+            let everyone: Vec<_> = latest.values().copied().collect();
+            if let Some(chances) = pool_chances(&everyone, pool) {
+                steps.push(PoolStep { time: said.time, chances });
+            }
+        }
+        steps
+    }
+}
+
+/// The gap between the highest and lowest latest forecast, on the option where it is widest.
+fn spread(question: &Question) -> Option<f64> {
+    let latest = question.latest();
+    if latest.len() < 2 {
+        return None;
+    }
+    let gap = |option: usize| {
+        let mut highest = 0.0_f64;
+        let mut lowest = 1.0_f64;
+        for chance in latest.iter().filter_map(|line| line.estimate.probabilities().get(option)) {
+            highest = highest.max(chance.get());
+            lowest = lowest.min(chance.get());
+        }
+        highest - lowest
+    };
+    let options = latest[0].estimate.probabilities().len();
+    (0..options).map(gap).reduce(f64::max)
+}

@@ -1,0 +1,50 @@
+//! The span of days that a request names.
+
+use jiff::civil::Date;
+
+use super::InField;
+use crate::{
+    Code, Error, Result,
+    ledger::{Quarter, review::Scope},
+    text::printable,
+    time,
+};
+
+pub fn from_quarter(quarter: &str) -> Result<Scope> {
+    let days = quarter.parse::<Quarter>().in_field("quarter")?.days();
+    Ok(Scope { since: Some(*days.start()), until: Some(*days.end()), ..Scope::default() })
+}
+
+pub fn from_dates(since: Option<&str>, until: Option<&str>, today: Date) -> Result<Scope> {
+    let mut scope = Scope::default();
+    if let Some(since) = since {
+        scope.since = Some(*time::typed_past_days(since, today).in_field("since")?.start());
+    }
+    if let Some(until) = until {
+        scope.until = Some(*time::typed_days(until, today).in_field("until")?.end());
+    }
+    if let (Some(since), Some(until)) = (scope.since, scope.until)
+        && since > until
+    {
+        let message = format!("the period from {since} to {until} ends before it starts");
+        return Err(Error::new(Code::BadDate, message, "Swap the dates.").in_field("until"));
+    }
+    Ok(scope)
+}
+
+/// The days and the tag of a scope, in words.
+pub fn described(scope: &Scope) -> String {
+    let days = match (scope.since, scope.until) {
+        (Some(since), Some(until)) if Quarter::of(since).days() == (since..=until) => {
+            Quarter::of(since).to_string()
+        }
+        (Some(since), Some(until)) => format!("{since} to {until}"),
+        (Some(since), None) => format!("since {since}"),
+        (None, Some(until)) => format!("up to {until}"),
+        (None, None) => "all time".to_owned(),
+    };
+    match &scope.tag {
+        Some(tag) => format!("{days}, tagged {}", printable(tag)),
+        None => days,
+    }
+}

@@ -1,0 +1,309 @@
+//! Questions and forecasts as responses give them.
+
+use std::borrow::Cow;
+
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Context;
+use crate::{
+    Result,
+    ledger::{Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status},
+    probability::Probability,
+    text::counted,
+    time,
+};
+
+/// A question without its history.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct QuestionRow {
+    pub id: String,
+    /// `yes-no`, `choice` or `number`.
+    #[serde(serialize_with = "kind_by_name")]
+    #[schemars(with = "String")]
+    pub kind: Kind,
+    pub title: String,
+    pub status: Status,
+    #[schemars(with = "Option<String>")]
+    pub resolve_by: Option<Date>,
+    /// Days until `resolve_by` while the question is open; negative when it is overdue.
+    pub due_in_days: Option<i64>,
+    /// `yes` or `no`, an option, or a number.
+    pub outcome: Option<OutcomeView>,
+    pub tags: Vec<String>,
+    pub base_rate: Option<Probability>,
+    /// The options of a choice question, in the order of its `probabilities`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub options: Vec<String>,
+    /// How many people have a forecast that stands.
+    pub forecasters: usize,
+    /// The pool of each forecaster's latest.
+    pub pooled: Option<EstimateView>,
+    /// The caller's own latest.
+    pub yours: Option<EstimateView>,
+    /// Whether other people's forecasts are withheld until the caller has forecast.
+    pub hidden: bool,
+    #[serde(skip)]
+    pub version: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum OutcomeView {
+    Word(String),
+    Number(f64),
+}
+
+/// A probability, a probability for each option, or a range.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct EstimateView {
+    value: Bare,
+    #[serde(skip)]
+    pub text: String,
+    /// Short enough for a list: the likeliest option, or a range without its best guess.
+    #[serde(skip)]
+    pub gist: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+enum Bare {
+    Probability(Probability),
+    Probabilities(Vec<Probability>),
+    Interval(Range),
+}
+
+/// Who said what, and when.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Statement {
+    #[schemars(with = "String")]
+    pub time: Timestamp,
+    pub who: String,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The time as the ledger shows it.
+    #[serde(skip)]
+    pub when: String,
+    /// The estimate as the ledger shows it.
+    #[serde(skip)]
+    pub says: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ForecastView {
+    #[serde(flatten)]
+    pub statement: Statement,
+    pub why: String,
+    /// The vague word that the number replaces.
+    pub word: Option<String>,
+    /// When the evidence was collected.
+    #[schemars(with = "Option<String>")]
+    pub data_at: Option<Timestamp>,
+    /// The forecaster's own base rate.
+    pub base_rate: Option<Probability>,
+    /// Whether it came from a trigger.
+    pub triggered: bool,
+    /// Whether it came after the answer was known, and so is not scored.
+    pub late: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TriggerView {
+    /// Its place among its owner's triggers, from 1.
+    pub number: usize,
+    #[serde(flatten)]
+    pub statement: Statement,
+    pub text: String,
+    pub fired: bool,
+}
+
+/// The rules in force. Only a person changes them, in the file.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RulesView {
+    pub timezone: String,
+    pub combine: crate::probability::PoolMethod,
+    pub decimals: u8,
+    pub floor: Probability,
+    pub ceiling: Probability,
+    pub stale_after: String,
+    pub score: crate::ledger::Ranking,
+    /// Rules in words, which are not enforced.
+    pub prose: Vec<String>,
+}
+
+impl QuestionRow {
+    pub fn new(context: &Context, ledger: &Ledger, whole: &Question) -> Self {
+        let question = context.view(whole);
+        let options = whole.kind.options();
+        let forecasters = whole.latest().len();
+        let view =
+            |estimate: &Estimate| EstimateView::new(estimate, options, ledger.rules().decimals);
+        let mut due_in_days = None;
+        if question.status == Status::Open
+            && let Some(day) = question.resolve_by
+        {
+            due_in_days = Some(day.duration_since(context.today(ledger)).as_hours() / 24);
+        }
+        Self {
+            id: question.id.clone(),
+            kind: question.kind.clone(),
+            title: question.title.clone(),
+            status: question.status,
+            resolve_by: question.resolve_by,
+            due_in_days,
+            outcome: question.outcome.map(|outcome| OutcomeView::new(outcome, &question.kind)),
+            tags: question.tags.clone(),
+            base_rate: question.base_rate,
+            options: options.to_vec(),
+            forecasters,
+            version: context.version(whole),
+            pooled: question.pooled(ledger.rules().pool()).as_ref().map(view),
+            yours: question.latest_by(&context.who).map(|own| view(&own.estimate)),
+            hidden: matches!(question, Cow::Owned(_)) && forecasters > 0,
+        }
+    }
+
+    /// The pool, unless it is only the caller's own forecast.
+    pub fn others_pool(&self) -> Option<&EstimateView> {
+        let has_others = self.forecasters > usize::from(self.yours.is_some());
+        if has_others { self.pooled.as_ref() } else { None }
+    }
+
+    /// When it is due or how it ended, in a few words.
+    pub fn standing(&self) -> String {
+        match (&self.outcome, self.due_in_days) {
+            (Some(outcome), _) => format!("resolved {outcome}"),
+            (None, Some(0)) => "due today".to_owned(),
+            (None, Some(days @ ..0)) => format!("{} overdue", counted(-days, "day")),
+            (None, _) => self.status.to_string(),
+        }
+    }
+}
+
+impl OutcomeView {
+    fn new(outcome: Outcome, kind: &Kind) -> Self {
+        match outcome {
+            Outcome::Value(value) => Self::Number(value),
+            Outcome::Happened(_) | Outcome::Option(_) => {
+                Self::Word(outcome.written(kind.options()))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for OutcomeView {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Word(word) => f.write_str(word),
+            Self::Number(value) => f.write_str(&crate::probability::number::plain(*value)),
+        }
+    }
+}
+
+impl EstimateView {
+    fn new(estimate: &Estimate, options: &[String], decimals: u8) -> Self {
+        let value = match estimate {
+            Estimate::Probability(probability) => Bare::Probability(*probability),
+            Estimate::Probabilities(chances) => Bare::Probabilities(chances.clone()),
+            Estimate::Interval(range) => Bare::Interval(*range),
+        };
+        // Rounding must not make a pool look certain.
+        let show = |chance: Probability| {
+            let rounded = chance.rounded(decimals);
+            if rounded.is_certain() { chance.brief() } else { rounded.to_string() }
+        };
+        let text = estimate.shown(options, show);
+        let chances = options.iter().zip(estimate.probabilities());
+        let likeliest = chances.rev().max_by(|a, b| a.1.get().total_cmp(&b.1.get()));
+        let gist = match likeliest {
+            Some((option, &chance)) => format!("{option} {}", show(chance)),
+            None => text.split(" (").next().unwrap_or_default().to_owned(),
+        };
+        Self { value, text, gist }
+    }
+}
+
+impl Statement {
+    fn new(
+        time: Timestamp,
+        who: &str,
+        estimate: &Estimate,
+        question: &Question,
+        zone: &TimeZone,
+    ) -> Self {
+        Self {
+            time,
+            who: who.to_owned(),
+            estimate: estimate.clone(),
+            when: time::written(time, zone),
+            says: estimate.written(question.kind.options()),
+        }
+    }
+}
+
+impl ForecastView {
+    pub fn new(forecast: &Forecast, question: &Question, zone: &TimeZone) -> Self {
+        Self {
+            statement: Statement::new(
+                forecast.time,
+                &forecast.who,
+                &forecast.estimate,
+                question,
+                zone,
+            ),
+            why: forecast.why.clone(),
+            word: forecast.word.clone(),
+            data_at: forecast.data_at,
+            base_rate: forecast.base_rate,
+            triggered: forecast.triggered,
+            late: !question.is_timely(forecast.time),
+        }
+    }
+}
+
+impl TriggerView {
+    pub fn all(question: &Question, zone: &TimeZone) -> Vec<Self> {
+        let mut counts = foldhash::HashMap::default();
+        let mut views = Vec::new();
+        for trigger in &question.triggers {
+            let count = counts.entry(&trigger.who).or_insert(0);
+            *count += 1;
+            views.push(Self {
+                number: *count,
+                statement: Statement::new(
+                    trigger.time,
+                    &trigger.who,
+                    &trigger.estimate,
+                    question,
+                    zone,
+                ),
+                text: trigger.text.clone(),
+                fired: question.firing(trigger).is_some(),
+            });
+        }
+        views
+    }
+}
+
+impl RulesView {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            timezone: rules.timezone.iana_name().unwrap_or("UTC").to_owned(),
+            combine: rules.combine,
+            decimals: rules.decimals,
+            floor: rules.floor,
+            ceiling: rules.ceiling,
+            stale_after: format!("{:#}", rules.stale_after),
+            score: rules.score,
+            prose: rules.prose.clone(),
+        }
+    }
+}
+
+fn kind_by_name<S: serde::Serializer>(kind: &Kind, serializer: S) -> Result<S::Ok, S::Error> {
+    kind.name().serialize(serializer)
+}

@@ -1,0 +1,59 @@
+//! What a request may ask of the scorer.
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    Result,
+    keyword::keywords,
+    scoring::{Binning, Scorer, Selection},
+};
+
+keywords! {
+    /// A measure that needs only running totals.
+    pub enum Quick as "a measure that can be computed alone" {
+        Brier = "brier",
+        Log = "log",
+        Bins = "bins",
+    }
+}
+
+#[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScoreOptions {
+    /// Which forecasts: first, final, time-weighted or all (default: final for a ledger, all for a table)
+    #[arg(long = "use", value_name = "WHICH")]
+    #[serde(rename = "use")]
+    pub selection: Option<Selection>,
+    /// Also score each value of this column; for a ledger, tag or quarter
+    #[arg(long, value_name = "COLUMN")]
+    pub group_by: Option<String>,
+    /// Compute just these, without intervals: any of brier, log and bins
+    #[arg(long, value_name = "MEASURES", value_delimiter = ',')]
+    pub only: Option<Vec<Quick>>,
+    /// How many bins, from 1 to 1000 (default 10)
+    #[arg(long, value_name = "N")]
+    pub bins: Option<u32>,
+    /// Where their edges fall: uniform (default) or quantile
+    #[arg(long)]
+    pub binning: Option<Binning>,
+    /// Seeds the calibration test and the chart's band
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Treat rows with one value of this column as sharing their luck (default: the question)
+    #[arg(long, value_name = "COLUMN")]
+    pub cluster: Option<String>,
+    /// Whether to draw each of a few forecasters' curves as well as everyone's.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub panels: bool,
+}
+
+impl ScoreOptions {
+    pub(super) fn scorer(&self) -> Result<Scorer> {
+        let scorer = Scorer::new().with_seed(self.seed.unwrap_or_default());
+        let bins = self.bins.map_or(scorer.bins, |bins| bins as usize);
+        scorer.with_bins(bins, self.binning.unwrap_or_default())
+    }
+}

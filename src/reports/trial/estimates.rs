@@ -1,0 +1,53 @@
+//! Wording that the trial's reports share.
+
+use crate::{
+    trial::{analysis::regression::Estimate, study::Amendment},
+    view::{Block, NumberFormat::Effect},
+};
+
+pub const SIMULATED: &str =
+    "This is a rehearsal. Every participant was simulated, and nothing here is a finding.";
+
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") }
+}
+
+/// A difference with its interval.
+pub fn difference(estimate: Option<Estimate>) -> String {
+    let Some(Estimate { difference, low, high, .. }) = estimate else {
+        return "not estimable, as too few were analysed".to_owned();
+    };
+    format!("{} (95% interval {})", Effect.number(difference), Effect.between(low, high))
+}
+
+pub fn amended(amendment: &Amendment) -> Block {
+    let mut changes = Vec::new();
+    if !amendment.changed.is_empty() {
+        changes.push(format!("changed {}", amendment.changed.join(", ")));
+    }
+    if amendment.closed {
+        changes.push("closed the study early".to_owned());
+    }
+    if changes.is_empty() {
+        changes.push("a note".to_owned());
+    }
+    Block::text(format!(
+        "Amended {}, with {} randomised: {}. Reason: {}",
+        amendment.time.strftime("%F"),
+        amendment.randomised,
+        changes.join(" and "),
+        amendment.reason
+    ))
+}
+
+/// Each amendment, with every line that it took out or put in.
+pub fn amended_lines(amendments: &[Amendment]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for amendment in amendments {
+        blocks.push(amended(amendment));
+        if !amendment.lines.is_empty() {
+            blocks.push(Block::Lines(amendment.lines.clone()));
+        }
+    }
+    blocks
+}

@@ -1,0 +1,10 @@
+//! The reports of `trial`.
+
+mod closing;
+mod design;
+mod estimates;
+mod results;
+mod running;
+mod setup;
+
+pub use results::document;

@@ -1,0 +1,39 @@
+//! What each person's last write did, kept until their next page has shown it.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::controls::sentence;
+use crate::{Code, operations::Saved};
+
+#[derive(Default)]
+pub struct Notices(Mutex<foldhash::HashMap<String, Notice>>);
+
+pub struct Notice {
+    pub summary: String,
+    pub details: Vec<String>,
+    /// The address of a question that can be reopened.
+    pub undo: Option<String>,
+}
+
+impl Notices {
+    pub fn leave(&self, who: &str, notice: Notice) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(who.to_owned(), notice);
+    }
+
+    pub fn take(&self, who: &str) -> Option<Notice> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(who)
+    }
+}
+
+impl From<Saved> for Notice {
+    fn from(saved: Saved) -> Self {
+        let mut details = saved.details;
+        for warning in &saved.warnings {
+            // Every page already says what the ledger leaves out.
+            if warning.code != Code::LeftOut {
+                details.push(sentence(&warning.message));
+            }
+        }
+        Self { summary: saved.summary, details, undo: None }
+    }
+}

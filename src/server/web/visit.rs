@@ -1,0 +1,131 @@
+//! One request for a page, and the ways of answering it.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::{
+    Extension,
+    body::Bytes,
+    extract::{FromRequestParts, RawPathParams},
+    http::{StatusCode, request::Parts},
+    response::{IntoResponse, Redirect, Response},
+    routing::{MethodRouter, get, post},
+};
+
+use super::form::Form;
+use crate::{
+    Code, Error, Result,
+    operations::{Channel, Context, Sight, left_out},
+    screen::Reply,
+    server::{app::App, guard::SignedIn, notices::Notice, page::Page, problem, runtime::blocking},
+};
+
+pub struct Visit {
+    pub app: Arc<App>,
+    pub member: Option<String>,
+    /// The id in the address, if it has one.
+    pub id: String,
+    pub form: Form,
+}
+
+type Handler = fn(Visit) -> Result<Response>;
+
+#[derive(Template)]
+#[template(path = "web/start.html")]
+struct OfferToStart;
+
+/// Answers GET, with the query as the form.
+pub fn shows(handler: Handler) -> MethodRouter<Arc<App>> {
+    get(move |visit: Visit| blocking(move || visit.answer(handler)))
+}
+
+/// Answers POST, with the body as the form.
+pub fn takes(handler: Handler) -> MethodRouter<Arc<App>> {
+    post(move |mut visit: Visit, body: Bytes| {
+        blocking(move || {
+            visit.form = Form::new(Reply::decoded(&body));
+            visit.answer(handler)
+        })
+    })
+}
+
+impl FromRequestParts<Arc<App>> for Visit {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let Ok(Extension(SignedIn(member))) = Extension::from_request_parts(parts, app).await
+        else {
+            return Err(problem::not_found());
+        };
+        let Ok(path) = RawPathParams::from_request_parts(parts, app).await else {
+            return Err(problem::not_found());
+        };
+        let id = path.iter().next().map(|(_, id)| id.to_owned()).unwrap_or_default();
+        let query = Reply::decoded(parts.uri.query().unwrap_or_default().as_bytes());
+        Ok(Self { app: app.clone(), member, id, form: Form::new(query) })
+    }
+}
+
+impl Visit {
+    fn answer(self, handler: Handler) -> Result<Response> {
+        match handler(self) {
+            Err(error) if error.code() == Code::NoLedger => {
+                Ok(Page::new("Start a ledger", OfferToStart).into_response())
+            }
+            answer => answer,
+        }
+    }
+
+    pub fn who(&self) -> &String {
+        self.member.as_ref().unwrap_or(&self.app.settings.user)
+    }
+
+    pub fn context(&self) -> Result<Context> {
+        let store = self.app.store().ok_or_else(problem::not_found)?.clone();
+        let sight = if self.member.is_some() { Sight::Blind } else { Sight::usual_for(self.who()) };
+        Ok(Context {
+            store,
+            who: self.who().clone(),
+            sight,
+            channel: Channel::Remote,
+            expected_version: None,
+        })
+    }
+
+    /// `section` is the address of the tab that the page is under.
+    pub fn page(
+        &self,
+        section: &'static str,
+        title: &str,
+        body: impl Template,
+    ) -> Result<Response> {
+        let mut page = Page::new(title, body);
+        if let Some(store) = self.app.store() {
+            page.warning = store.read().ok().and_then(|ledger| left_out(&ledger));
+            page.section = Some(section);
+            page.who = self.who().clone();
+            page.is_member = self.member.is_some();
+            page.notice = self.app.notices.take(self.who());
+        }
+        let status = self.form.error().map_or(StatusCode::OK, problem::status);
+        Ok((status, page).into_response())
+    }
+
+    /// Goes to `address`, where the notice is shown once.
+    pub fn done(&self, address: &str, notice: Notice) -> Result<Response> {
+        self.app.notices.leave(self.who(), notice);
+        Ok(Redirect::to(address).into_response())
+    }
+
+    /// Shows the page again with what was typed, pointing at the field at fault.
+    pub fn again(mut self, error: Error, show: Handler) -> Result<Response> {
+        self.form.refuse(error);
+        show(self)
+    }
+}
+
+/// The address of a question's page.
+pub fn address(id: &str) -> String {
+    let Ok(id) = askama::filters::urlencode_strict(id);
+    format!("/questions/{id}")
+}

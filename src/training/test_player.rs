@@ -1,0 +1,44 @@
+//! A player for tests, whose events pass through their stored form.
+
+use jiff::Timestamp;
+use rand::SeedableRng;
+
+use super::{Drill, Move, Random};
+use crate::{Result, screen::Reply};
+
+pub struct TestPlayer<D> {
+    pub drill: D,
+    pub now: Timestamp,
+    pub random: Random,
+}
+
+impl<D: Drill> TestPlayer<D> {
+    pub fn start(seed: u64, settings: Reply) -> Self {
+        let random = Random::seed_from_u64(seed);
+        let mut player = Self { drill: D::default(), now: Timestamp::UNIX_EPOCH, random };
+        player.make(Move::Start(settings)).unwrap();
+        player
+    }
+
+    pub fn make(&mut self, step: Move) -> Result<()> {
+        step.make(&mut self.drill, self.now, &mut self.random, |event| {
+            crate::storage::from_json::<D::Event>(&crate::storage::to_json(event)?).map(drop)
+        })
+    }
+
+    #[track_caller]
+    pub fn respond(&mut self, reply: Reply) {
+        self.make(Move::Respond(reply)).unwrap();
+    }
+
+    /// Answers, and leaves the feedback.
+    #[track_caller]
+    pub fn answer(&mut self, reply: Reply) {
+        self.respond(reply);
+        self.respond(Reply::default());
+    }
+}
+
+pub fn reply(name: &str, value: impl ToString) -> Reply {
+    Reply::default().with(name, value)
+}
