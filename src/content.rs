@@ -14,21 +14,28 @@ struct Versioned {
 
 /// The version is checked first, so that a later release's keys are not reported as mistakes.
 pub fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
-    let placed = |cause: toml::de::Error| {
-        let hint = "Mend it there. Text needs quotes around it, and numbers do not.";
-        let error = Error::new(Code::BadContent, cause.message().trim(), hint).in_file(name);
-        let Some(span) = cause.span().filter(|span| span.end > 0) else { return error };
-        let at = text.floor_char_boundary(span.start);
-        let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-        let line = text[start..].split('\n').next().unwrap_or_default();
-        let part = &line[at - start..line.ceil_char_boundary(span.end.max(at) - start)];
-        error.into_diagnostic().at(text[..at].matches('\n').count() + 1, line, part).into()
-    };
-    if toml::from_str::<Versioned>(text).map_err(placed)?.format > Some(FORMAT) {
+    let placed = |cause| placed_error(name, text, &cause);
+    let versioned: Versioned = toml::from_str(text).map_err(placed)?;
+    if versioned.format > Some(FORMAT) {
         let message = "this file was written for a later release";
         return Err(Error::new(Code::NewerFormat, message, "Upgrade Calibrant.").in_file(name));
     }
     toml::from_str(text).map_err(placed)
+}
+
+/// The parser's complaint, with its line and the part of that line at fault.
+fn placed_error(name: &str, text: &str, cause: &toml::de::Error) -> Error {
+    let hint = "Mend it there. Text needs quotes around it, and numbers do not.";
+    let error = Error::new(Code::BadContent, cause.message().trim(), hint).in_file(name);
+    let Some(span) = cause.span().filter(|span| span.end > 0) else { return error };
+
+    let at = text.floor_char_boundary(span.start);
+    let line_number = text[..at].matches('\n').count() + 1;
+    let line_start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[line_start..].split('\n').next().unwrap_or_default();
+    let part_end = line.ceil_char_boundary(span.end.max(at) - line_start);
+    let part = &line[at - line_start..part_end];
+    error.into_diagnostic().at(line_number, line, part).into()
 }
 
 #[cfg(test)]

@@ -15,16 +15,19 @@ use crate::{
 /// Reading, reviewing, editing, tidying and merging lose no forecast.
 pub fn ledger(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let (ledger, count) = (Ledger::parse(&text), |ledger: &Ledger| {
+    let ledger = Ledger::parse(&text);
+    let count = |ledger: &Ledger| {
         ledger.questions().iter().flat_map(|question| question.forecasts()).count()
-    });
-    assert!(ledger.diagnostics().iter().all(|problem| !problem.hint.is_empty()
-        && (problem.severity < Severity::Error || problem.line.is_some())));
-    ledger
-        .forecasters()
-        .iter()
-        .take(usize::from(is_sampled(bytes)))
-        .for_each(|who| drop(review::Review::of(&ledger, who, &review::Scope::default())));
+    };
+    for problem in ledger.diagnostics() {
+        assert!(!problem.hint.is_empty());
+        assert!(problem.severity < Severity::Error || problem.line.is_some());
+    }
+    if is_sampled(bytes)
+        && let Some(who) = ledger.forecasters().first()
+    {
+        review::Review::of(&ledger, who, &review::Scope::default());
+    }
     if let Ok(tidied) = ledger::tidy(&text) {
         assert_eq!(count(&Ledger::parse(&tidied)), count(&ledger));
     }

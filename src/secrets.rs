@@ -34,5 +34,8 @@ pub fn random<const N: usize>() -> Result<[u8; N]> {
 
 /// The seed that was chosen, or else a fresh one.
 pub fn seed_or_fresh(seed: Option<u64>) -> Result<u64> {
-    seed.map_or_else(|| random().map(u64::from_le_bytes), Ok)
+    match seed {
+        Some(seed) => Ok(seed),
+        None => Ok(u64::from_le_bytes(random()?)),
+    }
 }

@@ -97,7 +97,7 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     names::join_spellings(&mut batch);
     batch.warnings.extend(flaws::clipped(layout, &reading, &evidence));
     let record = Record::from_questions(&batch.questions, Selection::All, defaults.zone);
-    batch.warnings.extend(checks::of_tracks(&record.yes_no, &columns));
+    batch.warnings.extend(checks::doubt_tracks(&record.yes_no, &columns));
     Ok(batch)
 }
 
@@ -233,7 +233,7 @@ impl RowReader<'_> {
         column: Option<usize>,
         scaling: Scaling,
     ) -> Result<Option<Probability>, BadCell> {
-        let chance = Chance::of(row.text(column));
+        let chance = Chance::parse(row.text(column));
         match (column, scaling.probability(chance)) {
             (_, Ok(probability)) => Ok(Some(Probability::saturating(probability))),
             (Some(column), Err(flaw)) if chance != Chance::Missing => {
@@ -257,7 +257,7 @@ fn dated<T>(row: Cells<'_>, column: Option<usize>, read: Result<T>) -> Result<T,
 fn evidence_of(rows: &[Cells<'_>], column: Option<usize>) -> ScaleEvidence {
     let mut evidence = ScaleEvidence::default();
     for row in rows {
-        evidence.see(Chance::of(row.text(column)));
+        evidence.see(Chance::parse(row.text(column)));
     }
     evidence
 }

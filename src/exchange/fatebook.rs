@@ -47,7 +47,7 @@ pub fn fits(layout: &Layout) -> bool {
 }
 
 pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
-    let columns = Columns::of(&table.layout);
+    let columns = Columns::find_in(&table.layout);
     let dated = [columns.time, columns.asked, columns.resolve_by, columns.resolved];
     let table = Rows::new(table, &dated, defaults.columns)?;
     let mut batch = Batch { is_personal: true, ..Batch::new("Fatebook") };
@@ -94,7 +94,7 @@ fn joined(rows: Vec<FatebookRow>) -> Option<ChoiceOption> {
 }
 
 impl Columns {
-    fn of(layout: &Layout) -> Self {
+    fn find_in(layout: &Layout) -> Self {
         Self {
             title: layout.find(&["Question title"]),
             option: layout.find(&["Multiple choice option"]),

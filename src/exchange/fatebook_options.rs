@@ -65,7 +65,7 @@ fn are_resolved_together(options: &[ChoiceOption]) -> bool {
             .is_none_or(|(first, last)| last.duration_since(first) <= SITTING)
 }
 
-/// Nothing if the options could both be true, or were not all forecast.
+/// Returns `None` if the options could both be true, or were not all forecast.
 fn as_choice(options: &[ChoiceOption]) -> Option<Question> {
     let mut names: Vec<_> =
         options.iter().map(|option| names::made_safe(&option.name, "·|<\\")).collect();

@@ -136,7 +136,7 @@ fn make_choice(
     }
     question.kind = Kind::Choice(names);
     let answer = row.text(resolution);
-    match (listed.iter().position(|name| name.trim() == answer), Verdict::of(answer)) {
+    match (listed.iter().position(|name| name.trim() == answer), Verdict::parse(answer)) {
         (Some(place), _) => {
             question.status = Status::Resolved;
             question.outcome = Some(Outcome::Option(place));
@@ -179,7 +179,7 @@ fn read_forecasts(
         let (Some(time), Some(estimate)) = (row.utc(start)?, estimate) else {
             return Ok(Line::Skipped("forecasts with no time, or without every probability"));
         };
-        let prefix = if Verdict::of(row.text(is_bot)) == Verdict::Happened(true) {
+        let prefix = if Verdict::parse(row.text(is_bot)) == Verdict::Happened(true) {
             "agent:"
         } else {
             "human:"
@@ -189,7 +189,7 @@ fn read_forecasts(
     })
 }
 
-/// Nothing for an aggregate.
+/// Returns `None` for an aggregate.
 fn forecaster<'a>(id: &'a str, username: &'a str, hash: &'a str) -> Option<&'a str> {
     if hash.len() == HASH_LENGTH {
         return hash.get(..SHOWN_OF_HASH);
@@ -197,7 +197,7 @@ fn forecaster<'a>(id: &'a str, username: &'a str, hash: &'a str) -> Option<&'a s
     (!id.is_empty()).then_some(if username.is_empty() { id } else { username })
 }
 
-/// Nothing if an option that was added later has no probability.
+/// Returns `None` if an option that was added later has no probability.
 fn chances(text: &str, count: usize) -> Result<Option<Estimate>> {
     let listed = python_list(text);
     if listed.len() != count || listed.iter().any(|chance| chance == "None" || chance == "nan") {

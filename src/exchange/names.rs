@@ -99,15 +99,16 @@ pub fn earlier_names<'a>(
 ) -> HashMap<Arc<str>, Arc<str>> {
     let mut families = HashMap::<_, Vec<_>>::default();
     for question in incoming {
-        families.entry(Identity::of(question).family()).or_default().push(question);
+        families.entry(Identity::read(question).family()).or_default().push(question);
     }
     let mut unchanged = HashSet::default();
     let mut changed = Vec::new();
     for own in known {
-        let identity = Identity::of(own);
-        let Some(family) = families.get(&identity.family()).filter(|_| identity.is_origin()) else {
+        let identity = Identity::read(own);
+        if !identity.is_origin() {
             continue;
-        };
+        }
+        let Some(family) = families.get(&identity.family()) else { continue };
         let lines = LinesByMinute::new(family.iter().flat_map(|question| question.forecasts()));
         for line in own.forecasts() {
             let twins: Vec<_> =

@@ -127,9 +127,9 @@ pub fn read_csv(table: Table) -> Result<Batch> {
         let asked = check_version(&field(rows[0], VERSION_KEY))
             .and_then(|()| read_question(&|key| field(rows[0], key)));
         let mut question = asked.map_err(|error| placed(rows[0], error))?;
-        rows.iter().try_for_each(|&row| {
-            read_line(&|key| field(row, key), &mut question).map_err(|error| placed(row, error))
-        })?;
+        for &row in rows.iter() {
+            read_line(&|key| field(row, key), &mut question).map_err(|error| placed(row, error))?;
+        }
         batch.questions.push(question);
     }
     Ok(batch)
@@ -236,11 +236,14 @@ fn read_question(get: &dyn Fn(&str) -> String) -> Result<Question> {
         tags: parts::tags(get("tags").split(',')),
         base_rate: prose("base_rate").map(|rate| fraction(&rate)).transpose()?,
         reference_class: prose("reference_class"),
-        outcome: prose("outcome")
-            .filter(|_| status == Status::Resolved)
-            .map(|outcome| kind.outcome(&outcome))
-            .transpose()?,
-        resolved: instant(&get("resolved"))?.filter(|_| status != Status::Open),
+        outcome: match prose("outcome") {
+            Some(outcome) if status == Status::Resolved => Some(kind.outcome(&outcome)?),
+            _ => None,
+        },
+        resolved: match instant(&get("resolved"))? {
+            Some(resolved) if status != Status::Open => Some(resolved),
+            _ => None,
+        },
         source: prose("source"),
         notes: notes(&get("notes")).collect(),
         status,

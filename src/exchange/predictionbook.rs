@@ -92,7 +92,7 @@ pub fn read_csv(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
         if !is_never(row.text(deadline)) {
             question.resolve_by = row.date(deadline)?;
         }
-        let is_withdrawn = Verdict::of(row.text(withdrawn)) == Verdict::Happened(true);
+        let is_withdrawn = Verdict::parse(row.text(withdrawn)) == Verdict::Happened(true);
         let verdict =
             if is_withdrawn { Verdict::Void } else { row.verdict(outcome, "Use true or false.")? };
         settle(&mut question, verdict);

@@ -94,7 +94,7 @@ impl<'a> Cells<'a> {
         self.table.layout.at(self.row.line, error)
     }
 
-    /// Nothing for an empty cell, or if there is no such column.
+    /// Returns `None` for an empty cell, or if there is no such column.
     pub fn read<T>(
         self,
         column: Option<usize>,
@@ -128,7 +128,7 @@ impl<'a> Cells<'a> {
 
     /// `hint` gives the source's own words for an outcome.
     pub fn verdict(self, column: Option<usize>, hint: &str) -> Result<Verdict> {
-        let read = |text: &str| match Verdict::of(text) {
+        let read = |text: &str| match Verdict::parse(text) {
             Verdict::Text => Err(Error::new(
                 Code::BadOutcome,
                 format!("{} is not a resolution", quoted(text)),

@@ -31,7 +31,11 @@ impl LedgerFile {
         &self.path
     }
 
-    /// Reads the ledger. Refuses a file over 256 MiB, one that is not UTF-8, and a newer format.
+    /// Reads the ledger.
+    ///
+    /// # Errors
+    ///
+    /// Refuses a file that cannot be read, is over 256 MiB, is not UTF-8, or has a newer format.
     pub fn read(&self) -> Result<Ledger> {
         let ledger = Ledger::parse(&self.text()?);
         ledger.refuse_any(&[Code::NewerFormat]).map_err(|error| self.placed(error))?;
@@ -42,6 +46,11 @@ impl LedgerFile {
     ///
     /// `clock` is read once the lock is held, so that lines are written in order of time. The
     /// file's line ends and permissions are kept, and so is a symbolic link to it.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`read`](Self::read), [`Editor::new`], `change` or [`Editor::finish`] does, or if
+    /// the file cannot be written. It is then left as it was.
     pub fn edit<T>(
         &self,
         clock: impl FnOnce() -> jiff::Timestamp,
@@ -149,10 +158,12 @@ fn read_text(path: &Path) -> Result<(String, Metadata)> {
             (error.into_bytes(), bad)
         }
     };
-    let looks_like = match bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
-        true => "UTF-16",
-        false if first_nul.is_some() => "UTF-16 or binary data",
-        false => "an older encoding such as Windows-1252",
+    let looks_like = if bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]) {
+        "UTF-16"
+    } else if first_nul.is_some() {
+        "UTF-16 or binary data"
+    } else {
+        "an older encoding such as Windows-1252"
     };
     let message = format!("the ledger is not UTF-8 text: it looks like {looks_like}");
     let diagnostic =

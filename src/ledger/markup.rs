@@ -113,9 +113,9 @@ pub fn promise_in(reason: &str) -> Option<&str> {
             b'a' => "a lock",
             _ => return None,
         };
-        let rest = strip_prefix_ignoring_case(&reason[at..], phrase).filter(|_| starts_word(at))?;
-        (!rest.starts_with(|c: char| c.is_alphanumeric() || c == '-'))
-            .then(|| &reason[at..at + phrase.len()])
+        let rest = strip_prefix_ignoring_case(&reason[at..], phrase)?;
+        let runs_on = rest.starts_with(|c: char| c.is_alphanumeric() || c == '-');
+        (starts_word(at) && !runs_on).then(|| &reason[at..at + phrase.len()])
     })
 }
 

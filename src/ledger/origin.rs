@@ -21,7 +21,7 @@ pub enum Identity {
 pub struct LinesByMinute<'a>(HashMap<i64, Vec<&'a Forecast>>);
 
 impl Identity {
-    pub fn of(question: &Question) -> Self {
+    pub fn read(question: &Question) -> Self {
         match question.notes.iter().find(|note| note.starts_with(Question::ORIGIN)) {
             Some(origin) => Self::Origin(without_seconds(origin)),
             None => Self::Title(question.title.clone()),

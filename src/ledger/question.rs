@@ -199,14 +199,17 @@ impl Question {
             self.entries.sort_by_key(Entry::time);
         }
         let retracts = self.entries.iter().any(|entry| matches!(entry, Entry::Retraction { .. }));
+        if !retracts {
+            return Vec::new();
+        }
         let mut standing = foldhash::HashMap::<_, Vec<usize>>::default();
         let mut idle = Vec::new();
-        for place in (0..self.entries.len()).filter(|_| retracts) {
+        for place in 0..self.entries.len() {
             let entry = &mut self.entries[place];
             let time = entry.time();
             let earlier = standing.entry(entry.who().clone()).or_default();
             if let Entry::Forecast(forecast) = entry {
-                forecast.standing = Standing::of(&forecast.who);
+                forecast.standing = Standing::for_name(&forecast.who);
                 earlier.push(place);
                 continue;
             }
@@ -235,7 +238,7 @@ impl Forecast {
     pub(crate) const UNDATED: &str = "(imported without a date)";
 
     pub(crate) fn new(time: Timestamp, who: Arc<str>, estimate: Estimate, why: String) -> Self {
-        let standing = Standing::of(&who);
+        let standing = Standing::for_name(&who);
         Self {
             time,
             who,
@@ -251,7 +254,7 @@ impl Forecast {
 }
 
 impl Standing {
-    fn of(who: &str) -> Self {
+    fn for_name(who: &str) -> Self {
         if names::is_pool(who) { Self::Pooled } else { Self::Counted }
     }
 }

@@ -78,53 +78,35 @@ impl Rules {
     /// Sets the rule whose squashed name is `key`. Returns whether there is one.
     pub(super) fn set(&mut self, key: &str, value: &str) -> Result<bool> {
         let refuse = |hint: &str| {
-            Error::new(
-                Code::BadRule,
-                format!("{} cannot be used for this rule", quoted(value)),
-                hint,
-            )
+            let message = format!("{} cannot be used for this rule", quoted(value));
+            Error::new(Code::BadRule, message, hint)
         };
-        let limit = |range: std::ops::Range<f64>, hint| {
-            let limit = value.parse::<Probability>().ok();
-            limit
-                .filter(|limit| range.contains(&limit.get()) && !limit.is_certain())
-                .ok_or_else(|| refuse(hint))
-        };
-        let choice = |error: Error| refuse(&error.diagnostic().hint);
+        let refuse_choice = |error: Error| refuse(&error.diagnostic().hint);
         match key {
             "format" => {
                 let version = value.parse::<u64>().ok().filter(|&version| version > 0);
                 let version = version.ok_or_else(|| refuse("Write `format: 1`."))?;
                 self.format = Some(version.try_into().unwrap_or(u32::MAX));
             }
-            "timezone" => {
-                let zone = TimeZone::get(value).ok().filter(|zone| !zone.is_unknown());
-                self.timezone = zone.ok_or_else(|| {
-                    Error::new(
-                        Code::UnknownZone,
-                        format!("{} is not a time zone", quoted(value)),
-                        "Give a zone's name, such as Europe/London or UTC.",
-                    )
-                })?;
-            }
-            "combine" => self.combine = value.parse().map_err(choice)?,
-            "score" => self.score = value.parse().map_err(choice)?,
+            "timezone" => self.timezone = read_zone(value)?,
+            "combine" => self.combine = value.parse().map_err(refuse_choice)?,
+            "score" => self.score = value.parse().map_err(refuse_choice)?,
             "decimals" => {
                 let decimals = value.parse().ok().filter(|&decimals| decimals <= 6);
-                self.decimals =
-                    decimals.ok_or_else(|| refuse("Give a whole number from 0 to 6."))?;
+                let hint = "Give a whole number from 0 to 6.";
+                self.decimals = decimals.ok_or_else(|| refuse(hint))?;
             }
-            "floor" => self.floor = limit(0.0..0.5, "Give a percentage above 0% and below 50%.")?,
+            "floor" => {
+                let hint = "Give a percentage above 0% and below 50%.";
+                self.floor = read_between(value, 0.0, 0.5).ok_or_else(|| refuse(hint))?;
+            }
             "ceiling" => {
-                self.ceiling =
-                    limit(0.5f64.next_up()..1.0, "Give a percentage above 50% and below 100%.")?
+                let hint = "Give a percentage above 50% and below 100%.";
+                self.ceiling = read_between(value, 0.5, 1.0).ok_or_else(|| refuse(hint))?;
             }
             "staleafter" => {
-                let span = value.parse::<Span>().ok().filter(|span| !span.is_negative());
-                let duration = span
-                    .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
-                self.stale_after = duration
-                    .ok_or_else(|| refuse("Give a length of time, such as 30m, 1h or 2d."))?;
+                let hint = "Give a length of time, such as 30m, 1h or 2d.";
+                self.stale_after = read_duration(value).ok_or_else(|| refuse(hint))?;
             }
             _ => return Ok(false),
         }
@@ -176,82 +158,59 @@ impl Rules {
         mut report: impl FnMut(Diagnostic, Option<&str>),
     ) {
         if forecast.estimate.probabilities().iter().any(|p| p.is_certain()) {
+            let message = "a forecast of 0% or 100% claims certainty";
             let hint = "No evidence can move a certainty. Stay between the floor and the ceiling.";
-            report(
-                Diagnostic::warning(
-                    Code::Certainty,
-                    "a forecast of 0% or 100% claims certainty",
-                    hint,
-                ),
-                None,
-            );
+            report(Diagnostic::warning(Code::Certainty, message, hint), None);
         }
         if let Some(phrase) = markup::promise_in(&forecast.why) {
+            let message = format!("the reason says {}", quoted(phrase));
             let hint =
                 "A forecast is information, not a promise. Let the number say how sure you are.";
-            report(
-                Diagnostic::warning(
-                    Code::Promise,
-                    format!("the reason says {}", quoted(phrase)),
-                    hint,
-                ),
-                Some(phrase),
-            );
+            report(Diagnostic::warning(Code::Promise, message, hint), Some(phrase));
         }
-        let age = forecast.data_at.map(|data_at| forecast.time.duration_since(data_at));
-        if let Some(age) = age.filter(|&age| age > self.stale_after) {
-            let message = format!(
-                "the data was stale: {age:#} old, and the rule `stale_after` is {:#}",
-                self.stale_after
-            );
-            report(
-                Diagnostic::warning(
-                    Code::StaleData,
-                    message,
-                    "Check that the evidence still holds.",
-                ),
-                Some("(data"),
-            );
+        let Some(data_at) = forecast.data_at else { return };
+        let age = forecast.time.duration_since(data_at);
+        let limit = self.stale_after;
+        if age > limit {
+            let message =
+                format!("the data was stale: {age:#} old, and the rule `stale_after` is {limit:#}");
+            let hint = "Check that the evidence still holds.";
+            report(Diagnostic::warning(Code::StaleData, message, hint), Some("(data"));
         }
     }
 
+    /// Rounds a new probability, or refuses one outside the floor and the ceiling.
     pub(crate) fn admit_probability(&self, probability: Probability) -> Result<Probability> {
-        let floor = self.floor;
-        let ceiling = self.ceiling;
+        let Self { floor, ceiling, decimals, .. } = *self;
         if probability.is_certain() {
             let message = format!("a forecast is never {probability}, as nothing is certain");
-            return Err(Error::new(
-                Code::Certainty,
-                message,
-                format!("Stay between the floor, {floor}, and the ceiling, {ceiling}."),
-            ));
+            let hint = format!("Stay between the floor, {floor}, and the ceiling, {ceiling}.");
+            return Err(Error::new(Code::Certainty, message, hint));
         }
-        let broken_rule = |p: Probability| match p.get() {
-            p if p < floor.get() - 1e-12 => Some(format!("below the rule `floor: {floor}`")),
-            p if p > ceiling.get() + 1e-12 => Some(format!("above the rule `ceiling: {ceiling}`")),
-            _ => None,
+        let rounded = probability.rounded(decimals);
+        let problem = if let Some(rule) = self.broken_limit(probability) {
+            format!("is {rule}")
+        } else if let Some(rule) = self.broken_limit(rounded) {
+            format!("rounds to {rounded} by the rule `decimals: {decimals}`, which is {rule}")
+        } else {
+            return Ok(rounded);
         };
-        let rounded = probability.rounded(self.decimals);
-        let problem = broken_rule(probability).map(|rule| format!("is {rule}")).or_else(|| {
-            broken_rule(rounded).map(|rule| {
-                format!(
-                    "rounds to {rounded} by the rule `decimals: {}`, which is {rule}",
-                    self.decimals
-                )
-            })
-        });
-        match problem {
-            None => Ok(rounded),
-            Some(problem) => {
-                let hint = format!(
-                    "Give a forecast from {floor} to {ceiling}, or change the rule under Your rules in the file."
-                );
-                Err(Error::new(
-                    Code::OutsideLimits,
-                    format!("{} {problem}", probability.brief()),
-                    hint,
-                ))
-            }
+        let message = format!("{} {problem}", probability.brief());
+        let hint = format!(
+            "Give a forecast from {floor} to {ceiling}, or change the rule under Your rules in \
+             the file."
+        );
+        Err(Error::new(Code::OutsideLimits, message, hint))
+    }
+
+    /// Says which limit a probability is beyond, if any.
+    fn broken_limit(&self, probability: Probability) -> Option<String> {
+        if probability.get() < self.floor.get() - 1e-12 {
+            Some(format!("below the rule `floor: {}`", self.floor))
+        } else if probability.get() > self.ceiling.get() + 1e-12 {
+            Some(format!("above the rule `ceiling: {}`", self.ceiling))
+        } else {
+            None
         }
     }
 }
@@ -263,4 +222,29 @@ pub fn after_deadline(day: Date) -> Diagnostic {
         format!("this forecast is later than `resolve_by`, {day}"),
         hint,
     )
+}
+
+fn read_zone(name: &str) -> Result<TimeZone> {
+    match TimeZone::get(name) {
+        Ok(zone) if !zone.is_unknown() => Ok(zone),
+        _ => {
+            let message = format!("{} is not a time zone", quoted(name));
+            let hint = "Give a zone's name, such as Europe/London or UTC.";
+            Err(Error::new(Code::UnknownZone, message, hint))
+        }
+    }
+}
+
+/// Reads a probability that is strictly between `low` and `high`.
+fn read_between(text: &str, low: f64, high: f64) -> Option<Probability> {
+    let probability: Probability = text.parse().ok()?;
+    (low < probability.get() && probability.get() < high).then_some(probability)
+}
+
+fn read_duration(text: &str) -> Option<SignedDuration> {
+    let span: Span = text.parse().ok()?;
+    if span.is_negative() {
+        return None;
+    }
+    span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()
 }

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    Entry, FORMAT, Question, Trigger, markup,
+    Entry, FORMAT, Forecast, Question, Trigger, markup,
     names::Label,
     read::{
         entry_line::Annotations,
@@ -31,44 +31,62 @@ pub fn rules_section(zone: &TimeZone) -> String {
 
 /// Someone's text as the value of a field.
 pub fn field_text(value: &str) -> String {
-    let mut special = field_line::cutting_colons(value);
-    special.extend((markup::unwrapped(value) != value).then_some(0));
-    markup::escape(value, &special)
+    markup::escape(value, &misleading_marks(value))
+}
+
+/// The offsets in `text` of marks that would cut a field short, or be taken for emphasis.
+fn misleading_marks(text: &str) -> Vec<usize> {
+    let mut offsets = field_line::cutting_colons(text);
+    if markup::unwrapped(text) != text {
+        offsets.push(0);
+    }
+    offsets
+}
+
+/// Adds a list under its heading.
+fn push_list(lines: &mut Vec<String>, heading: String, items: Vec<String>) {
+    lines.push(String::new());
+    lines.push(heading);
+    if !items.is_empty() {
+        lines.push(String::new());
+    }
+    for item in items {
+        lines.push(format!("- {item}"));
+    }
 }
 
 impl Writer<'_> {
     /// The whole question, under a heading of the given level.
     pub fn section(&self, level: usize) -> String {
-        let mut lines = vec![format!("{} {}", "#".repeat(level), self.title()), String::new()];
-        lines.extend(Key::SINGLE.iter().filter_map(|&key| {
-            Some(format!("- {}: {}", key.name(), field_text(&self.value(key)?)))
-        }));
-        lines
-            .extend(self.question.notes.iter().map(|note| format!("- note: {}", field_text(note))));
-        let mut list = |name: &str, items: Vec<String>| {
-            lines.extend([String::new(), format!("{} {name}", "#".repeat(level + 1))]);
-            lines.extend((!items.is_empty()).then(String::new));
-            lines.extend(items.into_iter().map(|item| format!("- {item}")));
-        };
-        if !self.question.triggers.is_empty() {
-            list(
-                "Triggers",
-                self.question.triggers.iter().map(|trigger| self.trigger(trigger, None)).collect(),
-            );
+        let Question { notes, triggers, entries, .. } = self.question;
+        let marks = "#".repeat(level);
+        let mut lines = vec![format!("{marks} {}", self.title()), String::new()];
+        for key in Key::SINGLE {
+            if let Some(value) = self.value(key) {
+                lines.push(format!("- {}: {}", key.name(), field_text(&value)));
+            }
         }
-        list(
-            "Forecasts",
-            self.question.entries.iter().map(|entry| self.entry(entry, None)).collect(),
-        );
+        for note in notes {
+            lines.push(format!("- note: {}", field_text(note)));
+        }
+        if !triggers.is_empty() {
+            let items = triggers.iter().map(|trigger| self.trigger(trigger, None)).collect();
+            push_list(&mut lines, format!("{marks}# Triggers"), items);
+        }
+        let items = entries.iter().map(|entry| self.entry(entry, None)).collect();
+        push_list(&mut lines, format!("{marks}# Forecasts"), items);
         lines.join("\n") + "\n"
     }
 
     pub fn title(&self) -> String {
         let Question { id, title, .. } = self.question;
-        let mut special = field_line::cutting_colons(title);
-        special.extend((markup::unwrapped(title) != title).then_some(0));
-        special.extend(title.ends_with('#').then(|| title.len() - 1));
-        special.extend(strip_prefix_ignoring_case(title, "q:").map(|_| 1));
+        let mut special = misleading_marks(title);
+        if title.ends_with('#') {
+            special.push(title.len() - 1);
+        }
+        if strip_prefix_ignoring_case(title, "q:").is_some() {
+            special.push("q".len());
+        }
         let escaped = markup::escape(title, &special);
         match Label::opening(&escaped) {
             Some(label) if label.name.eq_ignore_ascii_case(id) && !label.rest.is_empty() => {
@@ -105,37 +123,42 @@ impl Writer<'_> {
 
     /// A line without its bullet. `label` opens the reason, in a list that needs one.
     pub fn entry(&self, entry: &Entry, label: Option<&str>) -> String {
-        let forecast = match entry {
-            Entry::Forecast(forecast) => forecast,
+        match entry {
             Entry::Retraction { time, who, why } => {
-                return self.line(*time, who, "retracted", markup::escape(why, &[]), label);
+                self.line(*time, who, "retracted", markup::escape(why, &[]), label)
             }
-        };
+            Entry::Forecast(forecast) => {
+                let mut claim = forecast.estimate.written(self.question.kind.options());
+                if let Some(word) = &forecast.word {
+                    claim += &format!(" ({})", markup::escape(word, &[]));
+                }
+                self.line(forecast.time, &forecast.who, &claim, self.reason(forecast), label)
+            }
+        }
+    }
+
+    /// A forecast's reason with its annotations, escaped where its own words look like one.
+    fn reason(&self, forecast: &Forecast) -> String {
         let why = &forecast.why;
         let mut special = Vec::new();
         let escaped = markup::escape(why, &[]);
-        special.extend(
-            why.rfind('(').filter(|_| Annotations::default().strip(&escaped).len() < escaped.len()),
-        );
-        let says_trigger = strip_prefix_ignoring_case(why, "trigger:").is_some();
-        special.extend((says_trigger && !forecast.triggered).then_some("trigger".len()));
-        let reason = [
-            Some(markup::escape(why, &special)).filter(|why| !why.is_empty()),
-            forecast
-                .data_at
-                .map(|data_at| format!("(data: {})", time::written(data_at, self.zone))),
-            forecast.base_rate.map(|rate| format!("(base rate: {rate})")),
-        ];
-        let word = forecast.word.as_ref().map(|word| format!(" ({})", markup::escape(word, &[])));
-        let claim =
-            forecast.estimate.written(self.question.kind.options()) + &word.unwrap_or_default();
-        self.line(
-            forecast.time,
-            &forecast.who,
-            &claim,
-            reason.into_iter().flatten().collect::<Vec<_>>().join(" "),
-            label,
-        )
+        let ends_like_annotation = Annotations::default().strip(&escaped).len() < escaped.len();
+        if ends_like_annotation {
+            special.extend(why.rfind('('));
+        }
+        if !forecast.triggered && strip_prefix_ignoring_case(why, "trigger:").is_some() {
+            special.push("trigger".len());
+        }
+
+        let mut parts = vec![markup::escape(why, &special)];
+        if let Some(data_at) = forecast.data_at {
+            parts.push(format!("(data: {})", time::written(data_at, self.zone)));
+        }
+        if let Some(rate) = forecast.base_rate {
+            parts.push(format!("(base rate: {rate})"));
+        }
+        parts.retain(|part| !part.is_empty());
+        parts.join(" ")
     }
 
     pub fn trigger(&self, trigger: &Trigger, label: Option<&str>) -> String {

@@ -75,7 +75,7 @@ impl Purpose {
 
 impl Members {
     /// A ledger is known by its real path, whether or not it exists yet.
-    pub fn of(ledger: &Path, data_folder: &Path) -> Self {
+    pub fn for_ledger(ledger: &Path, data_folder: &Path) -> Self {
         let absolute = std::path::absolute(ledger).unwrap_or_else(|_| ledger.to_owned());
         let in_real_folder =
             || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
@@ -101,15 +101,15 @@ impl Members {
         let mut folder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        self.path
-            .parent()
-            .map_or(Ok(()), |parent| folder.recursive(true).create(parent))
-            .map_err(failed)?;
+        if let Some(parent) = self.path.parent() {
+            folder.recursive(true).create(parent).map_err(failed)?;
+        }
         let _lock = lock_folder(&self.path).map_err(failed)?;
         let mut roll = self.read()?;
         let value = change(&mut roll)?;
         let text = serde_json::to_string_pretty(&roll).map_err(|cause| failed(cause.into()))?;
-        replace(&self.path, &text, None).map_err(failed).map(|()| value)
+        replace(&self.path, &text, None).map_err(failed)?;
+        Ok(value)
     }
 }
 
@@ -134,25 +134,22 @@ impl Roll {
     }
 
     pub fn add(&mut self, member: Member) -> Result<&mut Member> {
-        if self.members.iter().any(|other| other.name.to_lowercase() == member.name.to_lowercase())
-        {
+        let name = member.name.to_lowercase();
+        if self.members.iter().any(|other| other.name.to_lowercase() == name) {
+            let message = format!("{} is already a member", quoted(&member.name));
             let hint = "For a new link or token, run `calibrant member link`.";
-            return Err(Error::new(
-                Code::BadName,
-                format!("{} is already a member", quoted(&member.name)),
-                hint,
-            ));
+            return Err(Error::new(Code::BadName, message, hint));
         }
         Ok(self.members.push_mut(member))
     }
 
     pub fn named(&mut self, name: &str) -> Result<&mut Member> {
-        let hint =
-            format!("The members are: {}.", listed(self.members.iter().map(|member| &member.name)));
-        let unknown = || {
-            Error::new(Code::UnknownForecaster, format!("{} is not a member", quoted(name)), hint)
-        };
-        self.members.iter_mut().find(|member| member.name == name).ok_or_else(unknown)
+        if let Some(place) = self.members.iter().position(|member| member.name == name) {
+            return Ok(&mut self.members[place]);
+        }
+        let message = format!("{} is not a member", quoted(name));
+        let names = listed(self.members.iter().map(|member| &member.name));
+        Err(Error::new(Code::UnknownForecaster, message, format!("The members are: {names}.")))
     }
 
     /// The member whose secret this is. Comparing hashes gives away nothing by how long it takes.
@@ -163,12 +160,15 @@ impl Roll {
         now: Timestamp,
     ) -> Option<&mut Member> {
         let hash = hashed(secret.as_bytes());
-        let matches = |own: &Secret| {
-            own.purpose == purpose
-                && own.sha256 == hash
-                && own.expires.is_none_or(|expires| now < expires)
-        };
+        let matches =
+            |own: &Secret| own.purpose == purpose && own.sha256 == hash && own.is_valid(now);
         self.members.iter_mut().find(|member| member.secrets.iter().any(matches))
+    }
+}
+
+impl Secret {
+    fn is_valid(&self, now: Timestamp) -> bool {
+        self.expires.is_none_or(|expires| now < expires)
     }
 }
 
@@ -185,10 +185,10 @@ impl Member {
     pub fn issue(&mut self, purpose: Purpose, now: Timestamp) -> Result<String> {
         let secret = hex(&random::<32>()?);
         let expires = purpose.lifetime().and_then(|lifetime| now.checked_add(lifetime).ok());
-        self.secrets.retain(|old| {
-            (old.purpose != purpose || purpose == Purpose::Cookie)
-                && old.expires.is_none_or(|expires| now < expires)
-        });
+        self.secrets.retain(|old| old.is_valid(now));
+        if purpose != Purpose::Cookie {
+            self.secrets.retain(|old| old.purpose != purpose);
+        }
         self.secrets.push(Secret { purpose, sha256: hashed(secret.as_bytes()), expires });
         Ok(secret)
     }

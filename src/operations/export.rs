@@ -45,7 +45,11 @@ impl Export {
             let remedy = Remedy::new("To export them too, {}.", [Change::TurnOn(Control::Reveal)]);
             warnings.push(Diagnostic::warning(Code::LeftOut, message, remedy));
         }
-        Ok(Self { seen: Ledger::of(questions), rules: RulesView::new(ledger.rules()), warnings })
+        Ok(Self {
+            seen: Ledger::from_questions(questions),
+            rules: RulesView::new(ledger.rules()),
+            warnings,
+        })
     }
 
     pub fn write(&self, format: ExportFormat, out: &mut dyn io::Write) -> io::Result<()> {

@@ -55,6 +55,10 @@ pub struct Crowd {
 }
 
 impl LikelihoodRatio {
+    /// Checks a ratio.
+    ///
+    /// # Errors
+    ///
     /// Refuses a ratio that is not positive and finite.
     pub fn new(ratio: f64) -> Result<Self> {
         if ratio > 0.0 && ratio.is_finite() {
@@ -103,6 +107,8 @@ impl Test {
     }
 
     /// The chance that a case is real once `runs` independent runs have each given `result`.
+    ///
+    /// # Errors
     ///
     /// Refuses a result that could never happen.
     pub fn posterior(

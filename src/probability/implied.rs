@@ -42,6 +42,9 @@ pub struct Implied {
 
 /// Removes the margin from the odds of every outcome of one event.
 ///
+/// The methods are compared by Clarke, Kovalchik and Ingram (2017), "Adjusting bookmaker's odds
+/// to allow for overround". The last is that of Shin (1993).
+///
 /// ```
 /// use calibrant::probability::{MarginMethod, Odds, OddsFormat, implied};
 ///
@@ -50,6 +53,10 @@ pub struct Implied {
 /// assert_eq!(fair.probabilities[0].get(), 0.5);
 /// # Ok::<(), calibrant::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Refuses fewer than two outcomes, and odds for which the method has no valid solution.
 pub fn implied(odds: &[Odds], method: MarginMethod) -> Result<Implied> {
     if odds.len() < 2 {
         let hint = "Give the odds of every outcome, such as 2.6 2.4 4.3.";
@@ -58,39 +65,44 @@ pub fn implied(odds: &[Odds], method: MarginMethod) -> Result<Implied> {
     let quoted: Vec<f64> = odds.iter().map(|odds| odds.probability().get()).collect();
     let total: f64 = quoted.iter().sum();
     let margin = total - 1.0;
-    let apply = |share: &dyn Fn(f64) -> f64| quoted.iter().map(|&r| share(r)).collect::<Vec<_>>();
-    // Every method's total falls as its parameter rises.
-    let solve = |low, high, share: &dyn Fn(f64, f64) -> f64| {
-        let x = bisect(low, high, |x| 1.0 - quoted.iter().map(|&r| share(r, x)).sum::<f64>());
-        (apply(&|r| share(r, x)), Some(x))
-    };
-    let logarithmic = |share: &dyn Fn(f64, f64) -> f64| {
-        let (shares, log) = solve(-80.0, 80.0, &|r, log| share(r, log.exp()));
-        (shares, log.map(f64::exp))
-    };
-    let (shares, parameter) = match method {
-        MarginMethod::Multiplicative => (apply(&|r| r / total), None),
-        MarginMethod::Additive => (apply(&|r| r - margin / quoted.len() as f64), None),
-        MarginMethod::Power => logarithmic(&|r, k| r.powf(k)),
-        MarginMethod::OddsRatio => logarithmic(&|r, c| r / (r + c * (1.0 - r))),
-        MarginMethod::Shin if margin < -1e-12 => {
-            let margin = number::brief(margin * 100.0);
-            return Err(no_solution(method, &format!("the margin is negative ({margin}%)")));
-        }
-        // Rationalised, so that it stays accurate as z nears 1.
-        MarginMethod::Shin => solve(0.0, 1.0, &|r, z| {
-            let weight = r * r / total;
-            2.0 * weight / ((z * z + 4.0 * (1.0 - z) * weight).sqrt() + z)
-        }),
-    };
-    if let Some(at) = shares.iter().position(|&share| share < 0.0) {
-        return Err(no_solution(
-            method,
-            &format!("outcome {} would get a negative probability", at + 1),
-        ));
+    if method == MarginMethod::Shin && margin < -1e-12 {
+        let margin = number::brief(margin * 100.0);
+        return Err(no_solution(method, &format!("the margin is negative ({margin}%)")));
     }
-    let probabilities = shares.into_iter().map(Probability::saturating).collect();
+
+    // The fair share of a quoted probability r, given the method's parameter x.
+    let share = |r: f64, x: f64| match method {
+        MarginMethod::Multiplicative => r / total,
+        MarginMethod::Additive => r - margin / quoted.len() as f64,
+        MarginMethod::Power => r.powf(x),
+        MarginMethod::OddsRatio => r / (r + x * (1.0 - r)),
+        MarginMethod::Shin => shin_share(r * r / total, x),
+    };
+    // Every method's total falls as its parameter rises.
+    let shortfall = |x: f64| 1.0 - quoted.iter().map(|&r| share(r, x)).sum::<f64>();
+    let parameter = match method {
+        MarginMethod::Multiplicative | MarginMethod::Additive => None,
+        MarginMethod::Power | MarginMethod::OddsRatio => {
+            Some(bisect(-80.0, 80.0, |log| shortfall(log.exp())).exp())
+        }
+        MarginMethod::Shin => Some(bisect(0.0, 1.0, shortfall)),
+    };
+
+    let mut probabilities = Vec::new();
+    for (place, &r) in quoted.iter().enumerate() {
+        let fair = share(r, parameter.unwrap_or_default());
+        if fair < 0.0 {
+            let reason = format!("outcome {} would get a negative probability", place + 1);
+            return Err(no_solution(method, &reason));
+        }
+        probabilities.push(Probability::saturating(fair));
+    }
     Ok(Implied { probabilities, margin, parameter })
+}
+
+/// Shin's formula, rationalised so that it stays accurate as z nears 1.
+fn shin_share(weight: f64, z: f64) -> f64 {
+    2.0 * weight / ((z * z + 4.0 * (1.0 - z) * weight).sqrt() + z)
 }
 
 fn no_solution(method: MarginMethod, reason: &str) -> Error {

@@ -22,6 +22,10 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// The range from `low` to `high`.
+    ///
+    /// # Errors
+    ///
     /// Refuses bounds that are out of order or not finite.
     pub fn new(low: f64, high: f64) -> Result<Self> {
         Self::checked(low, high).ok_or_else(|| {

@@ -30,14 +30,20 @@ pub use value::Probability;
 pub(crate) fn bisect(mut low: f64, mut high: f64, f: impl Fn(f64) -> f64) -> f64 {
     for _ in 0..80 {
         let middle = low.midpoint(high);
-        *(if f(middle) < 0.0 { &mut low } else { &mut high }) = middle;
+        if f(middle) < 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low.midpoint(high)
 }
 
 pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_unstable_by(f64::total_cmp);
-    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
+    let upper = *values.get(values.len() / 2)?;
+    let lower = values[(values.len() - 1) / 2];
+    Some(upper.midpoint(lower))
 }
 
 #[cfg(test)]

@@ -35,7 +35,9 @@ pub fn amount(text: &str) -> Option<f64> {
 /// Two amounts that are not negative, either side of `separator`.
 pub fn pair(text: &str, separator: &str) -> Option<(f64, f64)> {
     let (left, right) = text.split_once(separator)?;
-    Some((amount(left)?, amount(right)?)).filter(|&(left, right)| left >= 0.0 && right >= 0.0)
+    let left = amount(left)?;
+    let right = amount(right)?;
+    (left >= 0.0 && right >= 0.0).then_some((left, right))
 }
 
 /// `value` × 10^`places`, taken on its decimal digits so that 0.575 becomes 57.5 and not 57.4999….

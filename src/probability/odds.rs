@@ -43,7 +43,11 @@ pub struct Odds {
 }
 
 impl OddsFormat {
-    /// The format that `text` must be in. Refuses text that could be in two, such as `150`.
+    /// The format that `text` must be in.
+    ///
+    /// # Errors
+    ///
+    /// Refuses text that could be in two, such as `150`.
     pub fn detect(text: &str) -> Result<Self> {
         let text = text.trim();
         let signed = text.starts_with(['+', '-', '−']);
@@ -57,11 +61,13 @@ impl OddsFormat {
                 ),
             ))
         };
+        if text.contains('/') || text.to_lowercase().starts_with("even") {
+            return Ok(Self::Fractional);
+        }
+        if text.contains(':') {
+            return Ok(Self::InFavour);
+        }
         match number::amount(text) {
-            _ if text.contains('/') || text.to_lowercase().starts_with("even") => {
-                Ok(Self::Fractional)
-            }
-            _ if text.contains(':') => Ok(Self::InFavour),
             Some(value) if signed && value.abs() >= 100.0 => Ok(Self::American),
             Some(_) if signed => doubt("log-odds, or American odds with a digit missing"),
             Some(value) if value > 1.0 && text.contains(['.', ',']) => Ok(Self::Decimal),
@@ -73,6 +79,10 @@ impl OddsFormat {
 }
 
 impl Odds {
+    /// The odds of a probability.
+    ///
+    /// # Errors
+    ///
     /// Refuses 0 and 1, which have no finite odds.
     pub fn new(probability: Probability) -> Result<Self> {
         let percent = number::shifted(probability.get(), 2);
@@ -83,33 +93,35 @@ impl Odds {
     }
 
     /// Reads `text` in the given format.
+    ///
+    /// # Errors
+    ///
+    /// Refuses text that is not in that format, and odds that stand for a certainty.
     pub fn parse(text: &str, format: OddsFormat) -> Result<Self> {
         let text = text.trim();
         let value = number::amount(text);
-        let ratio = || {
-            let pair =
-                ["/", ":", " to "].iter().find_map(|separator| number::pair(text, separator));
-            let even = ["even", "evens"].contains(&text.to_lowercase().as_str());
-            pair.or(even.then_some((1.0, 1.0))).or(value.map(|value| (value, 1.0)))
-        };
-        let (sides, example) = match format {
+        let (odds, example) = match format {
             OddsFormat::Probability => return Self::new(text.parse()?),
-            OddsFormat::Decimal => {
-                (value.map(|decimal| (1.0, decimal - 1.0)), "above 1, such as 2.5")
-            }
+            OddsFormat::Decimal => (value.and_then(Self::from_decimal), "above 1, such as 2.5"),
             OddsFormat::Fractional => {
-                (ratio().map(|(against, favour)| (favour, against)), "such as 5/2")
+                let odds =
+                    ratio(text).and_then(|(against, favour)| Self::from_sides(favour, against));
+                (odds, "such as 5/2")
             }
-            OddsFormat::InFavour => (ratio(), "such as 3:1"),
-            OddsFormat::LogOdds => (value.map(|log| (log.exp(), 1.0)), "from -36 to 36"),
+            OddsFormat::InFavour => {
+                let odds =
+                    ratio(text).and_then(|(favour, against)| Self::from_sides(favour, against));
+                (odds, "such as 3:1")
+            }
+            OddsFormat::LogOdds => {
+                (value.and_then(|log| Self::from_sides(log.exp(), 1.0)), "from -36 to 36")
+            }
             OddsFormat::American => {
-                let line = value.filter(|line| line.abs() >= 100.0);
-                let sides =
-                    line.map(|line| if line > 0.0 { (100.0, line) } else { (-line, 100.0) });
-                (sides, "of at least 100 either way, such as +150 or -200")
+                let example = "of at least 100 either way, such as +150 or -200";
+                (value.and_then(Self::from_american), example)
             }
         };
-        sides.and_then(|(favour, against)| Self::from_sides(favour, against)).ok_or_else(|| {
+        odds.ok_or_else(|| {
             let message = format!("{} cannot be read as {format} odds", quoted(text));
             Error::new(Code::BadOdds, message, format!("Give a value {example}."))
         })
@@ -141,9 +153,8 @@ impl Odds {
 
     /// The odds against, as a simple fraction that is exact or within 0.05%: `(5, 2)` for 5/2.
     pub fn fractional(self) -> (f64, f64) {
-        Some(self.fraction_within(1e-9))
-            .filter(|&(against, favour)| against.min(favour) <= 100.0)
-            .unwrap_or_else(|| self.fraction_within(5e-4))
+        let (against, favour) = self.fraction_within(1e-9);
+        if against.min(favour) <= 100.0 { (against, favour) } else { self.fraction_within(5e-4) }
     }
 
     fn fraction_within(self, tolerance: f64) -> (f64, f64) {
@@ -154,11 +165,24 @@ impl Odds {
         // The convergents of a continued fraction are the best for their size.
         while (fraction.0 / fraction.1 / target - 1.0f64).abs() > tolerance && rest.is_finite() {
             let whole = rest.floor();
-            (before, fraction) =
-                (fraction, (whole * fraction.0 + before.0, whole * fraction.1 + before.1));
+            let next = (whole * fraction.0 + before.0, whole * fraction.1 + before.1);
+            before = fraction;
+            fraction = next;
             rest = 1.0 / (rest - whole);
         }
         fraction
+    }
+
+    fn from_decimal(decimal: f64) -> Option<Self> {
+        Self::from_sides(1.0, decimal - 1.0)
+    }
+
+    fn from_american(line: f64) -> Option<Self> {
+        match line {
+            100.0.. => Self::from_sides(100.0, line),
+            ..=-100.0 => Self::from_sides(-line, 100.0),
+            _ => None,
+        }
     }
 
     fn from_sides(favour: f64, against: f64) -> Option<Self> {
@@ -166,6 +190,15 @@ impl Odds {
         let usable = favour > 0.0 && against > 0.0 && (1e-16..1e16).contains(&odds.in_favour());
         (usable && odds.american().is_finite() && !odds.probability().is_certain()).then_some(odds)
     }
+}
+
+/// Reads `5/2`, `5:2`, `5 to 2` or `evens`. A lone number is so many to one.
+fn ratio(text: &str) -> Option<(f64, f64)> {
+    if text.eq_ignore_ascii_case("even") || text.eq_ignore_ascii_case("evens") {
+        return Some((1.0, 1.0));
+    }
+    let pair = ["/", ":", " to "].iter().find_map(|separator| number::pair(text, separator));
+    pair.or_else(|| Some((number::amount(text)?, 1.0)))
 }
 
 #[cfg(test)]

@@ -50,12 +50,21 @@ impl Pool {
         Self { floor: floor.min(ceiling), ceiling: ceiling.max(floor), ..self }
     }
 
-    /// Pools forecasts that count equally. Refuses an empty list.
+    /// Pools forecasts that count equally.
+    ///
+    /// # Errors
+    ///
+    /// Refuses an empty list.
     pub fn combine(self, forecasts: &[Probability]) -> Result<Probability> {
         self.combine_weighted(forecasts, &vec![1.0; forecasts.len()])
     }
 
     /// Pools forecasts, each with its weight. Those of weight zero are left out.
+    ///
+    /// # Errors
+    ///
+    /// Refuses an empty list, lists of different lengths, a weight that is negative or not finite,
+    /// and weights that are all zero.
     pub fn combine_weighted(
         self,
         forecasts: &[Probability],
@@ -96,7 +105,7 @@ impl PoolMethod {
     }
 }
 
-/// Neyman and Roughgarden's factor, which is 1 for one forecast and nears √3 for many.
+/// The factor of Neyman and Roughgarden (2022), which is 1 for one forecast and nears √3 for many.
 fn extremising_factor(count: usize) -> f64 {
     let n = count as f64;
     n * ((3.0 * n * n - 3.0 * n + 1.0).sqrt() - 2.0) / (n * n - n - 1.0)
@@ -139,15 +148,21 @@ fn mean(members: &[(Probability, f64)], value: impl Fn(Probability) -> f64) -> f
 /// Halfway between the forecasts at which half the weight is reached from below and from above.
 fn median(sorted: &[(Probability, f64)]) -> Probability {
     let half = sorted.iter().map(|&(_, weight)| weight).sum::<f64>() / 2.0;
-    let reach = |members: &mut dyn Iterator<Item = &(Probability, f64)>| {
-        let mut passed = 0.0;
-        let mut reached = members.skip_while(|(_, weight)| {
-            passed += weight;
-            passed < half * (1.0 - 1e-12)
-        });
-        reached.next().map_or(0.5, |(p, _)| p.get())
-    };
-    Probability::saturating(reach(&mut sorted.iter()).midpoint(reach(&mut sorted.iter().rev())))
+    let from_below = forecast_reaching(half, sorted.iter());
+    let from_above = forecast_reaching(half, sorted.iter().rev());
+    Probability::saturating(from_below.midpoint(from_above))
+}
+
+/// The forecast at which the running total of the weights reaches `goal`.
+fn forecast_reaching<'a>(goal: f64, members: impl Iterator<Item = &'a (Probability, f64)>) -> f64 {
+    let mut passed = 0.0;
+    for (forecast, weight) in members {
+        passed += weight;
+        if passed >= goal * (1.0 - 1e-12) {
+            return forecast.get();
+        }
+    }
+    0.5
 }
 
 #[cfg(test)]

@@ -26,6 +26,10 @@ use crate::{Code, Error, Result, text::quoted};
 pub struct Probability(f64);
 
 impl Probability {
+    /// Checks a number.
+    ///
+    /// # Errors
+    ///
     /// Refuses anything outside 0 to 1.
     pub fn new(value: f64) -> Result<Self> {
         if (0.0..=1.0).contains(&value) {
@@ -78,8 +82,8 @@ impl Probability {
     /// A percentage to three significant figures, and more where those would show certainty.
     pub(crate) fn brief(self) -> String {
         let percent = number::shifted(self.0, 2);
-        let shown = (3..17).map(|figures| number::to_figures(percent, figures));
-        let shown = shown.into_iter().find(|&shown| shown < 100.0).unwrap_or(percent);
+        let mut roundings = (3..17).map(|figures| number::to_figures(percent, figures));
+        let shown = roundings.find(|&shown| shown < 100.0).unwrap_or(percent);
         format!("{}%", number::plain(shown))
     }
 }

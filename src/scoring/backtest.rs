@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{
     Comparison, Observation, Track, brier,
-    uncertainty::{Moments, only},
+    uncertainty::{Moments, VALUE},
 };
 use crate::probability::{Interval, Pool, PoolMethod, Probability};
 
@@ -22,42 +22,66 @@ pub struct Timing {
 /// Every forecaster's one forecast on each resolved question.
 pub struct Panel {
     forecasters: usize,
-    /// By question: whether it happened, and who said what.
-    questions: Vec<(bool, Vec<(usize, Probability)>)>,
+    questions: Vec<PanelQuestion>,
+}
+
+#[derive(Clone, Default)]
+struct PanelQuestion {
+    happened: bool,
+    /// The place of each forecaster who answered, with their forecast.
+    members: Vec<(usize, Probability)>,
+}
+
+/// The Brier scores on one question.
+struct Losses {
+    average_member: f64,
+    /// One for each method, with log-odds first.
+    pooled: Vec<f64>,
 }
 
 /// One way of pooling, over all the questions.
-pub struct Trial {
-    /// Nothing stands for log-odds weighted by track record.
+pub struct MethodResult {
+    /// `None` stands for log-odds weighted by track record.
     pub method: Option<PoolMethod>,
     pub interval: Option<Interval>,
     pub against_log_odds: Comparison,
     pub against_member: Comparison,
 }
 
-/// How a forecaster did against the others: the sum of their Brier score minus each question's mean.
+/// How a forecaster did against the others.
 #[derive(Clone, Copy, Default)]
 pub struct TrackRecord {
     pub questions: usize,
+    /// The sum of their Brier score minus each question's mean.
     excess: f64,
 }
 
 impl TrackRecord {
-    /// Ten imagined average questions keep a short record from counting for much.
+    /// Ten imagined average questions keep a short record from counting for much. The recipe is
+    /// our own.
     pub fn weight(self) -> f64 {
         (-20.0 * self.excess / (self.questions as f64 + 10.0)).exp()
     }
 }
 
+impl Timing {
+    /// With no time of settling, the answer is taken as known just after the last forecast.
+    fn known(self) -> f64 {
+        self.settled.unwrap_or(self.last_forecast.next_up())
+    }
+}
+
 impl Panel {
-    pub fn of(tracks: &[Track]) -> Self {
+    pub fn from_tracks(tracks: &[Track]) -> Self {
         let mut questions = Vec::new();
         for (who, track) in tracks.iter().enumerate() {
             for row in track.observations.iter().filter(|row| row.question != Observation::ALONE) {
-                questions
-                    .resize(questions.len().max(row.question as usize + 1), (false, Vec::new()));
-                questions[row.question as usize].0 = row.happened();
-                questions[row.question as usize].1.push((who, row.forecast()));
+                let place = row.question as usize;
+                if questions.len() <= place {
+                    questions.resize(place + 1, PanelQuestion::default());
+                }
+                questions[place].happened = row.happened();
+                questions[place].members.push((who, row.forecast()));
             }
         }
         Self { forecasters: tracks.len(), questions }
@@ -66,9 +90,11 @@ impl Panel {
     /// Each forecaster's record over the questions that `counts`.
     pub fn records(&self, counts: impl Fn(usize) -> bool) -> Vec<TrackRecord> {
         let mut records = vec![TrackRecord::default(); self.forecasters];
-        (0..self.questions.len())
-            .filter(|&question| counts(question))
-            .for_each(|question| self.enter(question, &mut records));
+        for (place, question) in self.questions.iter().enumerate() {
+            if counts(place) {
+                question.add_to(&mut records);
+            }
+        }
         records
     }
 
@@ -77,102 +103,100 @@ impl Panel {
         &self,
         timings: Option<&[Timing]>,
         pool: impl Fn(PoolMethod) -> Pool + Sync,
-    ) -> Vec<Trial> {
+    ) -> Vec<MethodResult> {
         let weights = self.weights(timings);
-        let methods: Vec<_> = PoolMethod::ALL.iter().copied().map(Some).chain([None]).collect();
-        let losses = |(question, weights): (usize, &Vec<f64>)| {
-            let (happened, members) = &self.questions[question];
-            let forecasts: Vec<_> = members.iter().map(|&(_, forecast)| forecast).collect();
-            let pooled = methods.iter().map(|method| match *method {
-                Some(method) => pool(method).combine(&forecasts),
-                None => pool(PoolMethod::LogOdds).combine_weighted(&forecasts, weights),
-            });
-            Some((
-                self.mean_loss(question),
-                pooled
-                    .map(|pooled| Some(brier(pooled.ok()?, *happened)))
-                    .collect::<Option<Vec<_>>>()?,
-            ))
-        };
-        let rows: Vec<_> = weights
-            .par_iter()
-            .enumerate()
-            .filter(|(_, weights)| weights.len() >= SMALLEST_PANEL)
-            .filter_map(losses)
+        let weighted_questions = self.questions.par_iter().zip(&weights);
+        let losses: Vec<_> = weighted_questions
+            .filter_map(|(question, weights)| question.losses(weights, &pool))
             .collect();
-        let trial = |(place, &method): (usize, &Option<PoolMethod>)| {
-            let against = |other: fn(&(f64, Vec<f64>)) -> f64| {
-                Comparison::of_pairs(
-                    &rows.iter().map(|row| (row.1[place], other(row))).collect::<Vec<_>>(),
-                )
+
+        let methods = PoolMethod::ALL.iter().copied().map(Some).chain([None]);
+        let mut results = Vec::new();
+        for (place, method) in methods.enumerate() {
+            let against = |other: fn(&Losses) -> f64| {
+                let pairs: Vec<_> =
+                    losses.iter().map(|row| (row.pooled[place], other(row))).collect();
+                Comparison::from_pairs(&pairs)
             };
-            let own: Vec<_> =
-                rows.iter().map(|row| (Observation::ALONE, [1.0, row.1[place]])).collect();
-            Trial {
+            let own = losses.iter().map(|row| (Observation::ALONE, row.pooled[place]));
+            results.push(MethodResult {
                 method,
-                interval: Moments::of(&own).bounded_interval(only(1)),
-                against_log_odds: against(|row| row.1[0]),
-                against_member: against(|row| row.0),
-            }
-        };
-        methods.iter().enumerate().map(trial).collect()
+                interval: Moments::from_values(own).bounded_interval(VALUE),
+                against_log_odds: against(|row| row.pooled[0]),
+                against_member: against(|row| row.average_member),
+            });
+        }
+        results
     }
 
     /// The weights of each question's members, from the questions that were settled by the time of
     /// its last forecast, or from all the others where there are no times.
     fn weights(&self, timings: Option<&[Timing]>) -> Vec<Vec<f64>> {
+        let known = |place: usize| timings.map_or(0.0, |timings| timings[place].known());
+        let asked = |place: usize| timings.map_or(0.0, |timings| timings[place].last_forecast);
         let count = self.questions.len();
-        let known = |question: usize| {
-            timings
-                .map_or(0.0, |t| t[question].settled.unwrap_or(t[question].last_forecast.next_up()))
-        };
-        let asked = |question: usize| timings.map_or(0.0, |t| t[question].last_forecast);
-        let ordered = |time: &dyn Fn(usize) -> f64| {
-            let mut order: Vec<_> = (0..count).collect();
-            order.sort_by(|&a, &b| time(a).total_cmp(&time(b)));
-            order
-        };
-        let mut settling = ordered(&known).into_iter().peekable();
+        let mut settling = in_order(count, known).into_iter().peekable();
         let mut records = vec![TrackRecord::default(); self.forecasters];
         let mut weights = vec![Vec::new(); count];
-        for question in ordered(&asked) {
-            while let Some(earlier) = settling.next_if(|&earlier| known(earlier) <= asked(question))
-            {
-                self.enter(earlier, &mut records);
+        for place in in_order(count, asked) {
+            while let Some(earlier) = settling.next_if(|&earlier| known(earlier) <= asked(place)) {
+                self.questions[earlier].add_to(&mut records);
             }
-            let counts_itself = known(question) <= asked(question);
-            let weight = |(who, excess): (usize, f64)| match (records[who], counts_itself) {
-                (record, true) => {
-                    TrackRecord { questions: record.questions - 1, excess: record.excess - excess }
-                        .weight()
+            let is_in_records = known(place) <= asked(place);
+            for (who, excess) in self.questions[place].excesses() {
+                let mut record = records[who];
+                if is_in_records {
+                    record.questions -= 1;
+                    record.excess -= excess;
                 }
-                (record, false) => record.weight(),
-            };
-            weights[question] = self.excesses(question).map(weight).collect();
+                weights[place].push(record.weight());
+            }
         }
         weights
     }
+}
 
-    fn enter(&self, question: usize, records: &mut [TrackRecord]) {
-        for (who, excess) in self.excesses(question) {
-            records[who] = TrackRecord {
-                questions: records[who].questions + 1,
-                excess: records[who].excess + excess,
-            };
+impl PanelQuestion {
+    /// Returns `None` if too few answered it.
+    fn losses(&self, weights: &[f64], pool: impl Fn(PoolMethod) -> Pool) -> Option<Losses> {
+        if self.members.len() < SMALLEST_PANEL {
+            return None;
+        }
+        let forecasts: Vec<_> = self.members.iter().map(|&(_, forecast)| forecast).collect();
+        let mut pooled = Vec::new();
+        for &method in PoolMethod::ALL {
+            pooled.push(brier(pool(method).combine(&forecasts).ok()?, self.happened));
+        }
+        let weighted = pool(PoolMethod::LogOdds).combine_weighted(&forecasts, weights).ok()?;
+        pooled.push(brier(weighted, self.happened));
+        Some(Losses { average_member: self.mean_loss(), pooled })
+    }
+
+    fn add_to(&self, records: &mut [TrackRecord]) {
+        for (who, excess) in self.excesses() {
+            records[who].questions += 1;
+            records[who].excess += excess;
         }
     }
 
-    fn excesses(&self, question: usize) -> impl Iterator<Item = (usize, f64)> {
-        let (happened, members) = &self.questions[question];
-        let mean = self.mean_loss(question);
-        members.iter().map(move |&(who, forecast)| (who, brier(forecast, *happened) - mean))
+    /// Each member's Brier score minus the members' mean.
+    fn excesses(&self) -> impl Iterator<Item = (usize, f64)> {
+        let mean = self.mean_loss();
+        let excess = move |forecast| brier(forecast, self.happened) - mean;
+        self.members.iter().map(move |&(who, forecast)| (who, excess(forecast)))
     }
 
-    fn mean_loss(&self, question: usize) -> f64 {
-        let (happened, members) = &self.questions[question];
-        members.iter().map(|&(_, forecast)| brier(forecast, *happened)).sum::<f64>()
-            / members.len() as f64
+    fn mean_loss(&self) -> f64 {
+        let losses = self.members.iter().map(|&(_, forecast)| brier(forecast, self.happened));
+        losses.sum::<f64>() / self.members.len() as f64
     }
+}
+
+/// The places below `count`, earliest first.
+fn in_order(count: usize, time: impl Fn(usize) -> f64) -> Vec<usize> {
+    let mut order: Vec<_> = (0..count).collect();
+    order.sort_by(|&a, &b| time(a).total_cmp(&time(b)));
+    order
 }
 
 #[cfg(test)]
@@ -188,13 +212,15 @@ mod tests {
                 .into(),
             ..Track::default()
         };
-        Panel::of(&[track(0.9), track(0.5)]).weights(timings)
+        Panel::from_tracks(&[track(0.9), track(0.5)]).weights(timings)
     }
 
     #[test]
     fn weights_never_come_from_the_question_itself_or_from_later_answers() {
         let earned = (20.0 * 0.12 / 11.0f64).exp();
-        weights(None).iter().for_each(|weights| assert_near(weights[0], earned));
+        for weights in weights(None) {
+            assert_near(weights[0], earned);
+        }
         let timing =
             |last_forecast, settled| Timing { opened: 0.0, last_forecast, settled: Some(settled) };
         let in_turn = weights(Some(&[timing(1.0, 2.0), timing(3.0, 4.0)]));

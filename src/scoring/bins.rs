@@ -57,20 +57,22 @@ pub(super) fn bins(cells: &[Cell], count: usize, binning: Binning) -> Vec<Bin> {
         Binning::Uniform => uniform_edges(count),
         Binning::Quantile => quantile_edges(cells, count),
     };
-    let start = |edge: f64| cells.partition_point(|cell| cell.value < edge);
-    let bin = |(index, pair): (usize, &[f64])| {
-        let end = if index + 2 == edges.len() { cells.len() } else { start(pair[1]) };
+    let first_from = |edge: f64| cells.partition_point(|cell| cell.value < edge);
+    let mut bins = Vec::new();
+    for (index, pair) in edges.windows(2).enumerate() {
+        let is_last = index + 2 == edges.len();
+        let end = if is_last { cells.len() } else { first_from(pair[1]) };
         let mut n = 0;
         let mut forecasts = 0.0;
         let mut happened = 0;
-        for cell in &cells[start(pair[0])..end] {
+        for cell in &cells[first_from(pair[0])..end] {
             n += u64::from(cell.count);
             forecasts += cell.value * f64::from(cell.count);
             happened += u64::from(cell.happened);
         }
-        Bin::from_totals(pair, n, forecasts, happened)
-    };
-    edges.windows(2).enumerate().map(bin).collect()
+        bins.push(Bin::from_totals(pair, n, forecasts, happened));
+    }
+    bins
 }
 
 /// The mean gap between what was said and what happened, weighted by the size of each bin.

@@ -1,4 +1,7 @@
 //! What a calibrated forecaster would show on the same forecasts, found by redrawing outcomes.
+//!
+//! This is the consistency resampling of Bröcker and Smith (2007), "Increasing the reliability of
+//! reliability diagrams".
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::{Binomial, Distribution};
@@ -20,15 +23,14 @@ pub fn cost(cells: &[Cell]) -> usize {
 
 /// How many draws the budget allows at this cost, if that is enough.
 pub fn affordable_draws(cost: usize) -> Option<usize> {
-    Some((BUDGET.checked_div(cost)?).min(MOST_DRAWS)).filter(|&draws| draws >= FEWEST_DRAWS)
+    let draws = BUDGET.checked_div(cost)?.min(MOST_DRAWS);
+    (draws >= FEWEST_DRAWS).then_some(draws)
 }
 
 /// Calls `visit` with the fit and the miscalibration of each set of redrawn outcomes.
 pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fit, f64)) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let binomial = |cell: &Cell| {
-        (cell.count > BINOMIAL_COST).then(|| Binomial::new(cell.count.into(), cell.value).ok())?
-    };
+
     let binomials: Vec<_> = cells.iter().map(binomial).collect();
     let count: f64 = cells.iter().map(|cell| f64::from(cell.count)).sum();
     let mut fit = Fit::default();
@@ -36,12 +38,9 @@ pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fi
         fit.clear();
         let mut squared_error = 0.0;
         for (cell, binomial) in cells.iter().zip(&binomials) {
-            let threshold = (cell.value * (1u64 << 53) as f64) as i64;
             let happened = match binomial {
                 Some(binomial) => binomial.sample(&mut random) as u32,
-                None => (0..cell.count)
-                    .map(|_| u32::from(((random.next_u64() >> 11) as i64) < threshold))
-                    .sum(),
+                None => draw_singly(cell, &mut random),
             };
             fit.push(cell.count, happened);
             squared_error += f64::from(cell.count) * cell.value * cell.value
@@ -61,4 +60,22 @@ pub fn test(cells: &[Cell], observed: f64, draws: usize, seed: u64) -> (f64, f64
         as_large += u32::from(mcb >= observed - 1e-12);
     });
     (total / draws as f64, f64::from(as_large + 1) / (draws + 1) as f64)
+}
+
+/// Returns `None` where drawing the cell's outcomes one by one is quicker.
+fn binomial(cell: &Cell) -> Option<Binomial> {
+    if cell.count <= BINOMIAL_COST {
+        return None;
+    }
+    Binomial::new(cell.count.into(), cell.value).ok()
+}
+
+/// How many of a cell's events happen. Comparing integers spares a conversion for each one.
+fn draw_singly(cell: &Cell, random: &mut Xoshiro256PlusPlus) -> u32 {
+    let threshold = (cell.value * (1u64 << 53) as f64) as i64;
+    let mut happened = 0;
+    for _ in 0..cell.count {
+        happened += u32::from(((random.next_u64() >> 11) as i64) < threshold);
+    }
+    happened
 }

@@ -32,7 +32,7 @@ pub fn choice_brier(forecast: &[Probability], happened: usize) -> f64 {
 impl ChoiceScores {
     /// Rows on one question share their luck.
     pub fn from_rows(rows: &[ChoiceRow]) -> Self {
-        let brier = Moments::of_mean(rows.iter().map(|row| (row.question, row.brier)));
+        let brier = Moments::from_values(rows.iter().map(|row| (row.question, row.brier)));
         Self {
             n: rows.len(),
             brier: brier.mean(VALUE),

@@ -38,43 +38,47 @@ pub struct Comparison {
 /// ```
 pub fn compare(a: &[Observation], b: &[Observation]) -> Comparison {
     let [a, b] = [a, b].map(|rows| Track { observations: rows.to_vec(), ..Track::default() });
-    Comparison::of_tracks(&a, &b)
+    Comparison::from_tracks(&a, &b)
 }
 
 impl Comparison {
-    pub(crate) fn of_tracks(a: &Track, b: &Track) -> Self {
-        let a = losses(a);
-        let b = losses(b);
-        let paired = a.iter().filter_map(|&(question, loss)| {
-            Some((loss, b[b.binary_search_by_key(&question, |row| row.0).ok()?].1))
-        });
-        Self::of_pairs(&paired.collect::<Vec<_>>())
+    pub(crate) fn from_tracks(a: &Track, b: &Track) -> Self {
+        let others = losses(b);
+        let mut pairs = Vec::new();
+        for (question, loss) in losses(a) {
+            if let Ok(place) = others.binary_search_by_key(&question, |&(question, _)| question) {
+                pairs.push((loss, others[place].1));
+            }
+        }
+        Self::from_pairs(&pairs)
     }
 
-    pub(super) fn of_pairs(pairs: &[(f64, f64)]) -> Self {
-        let n = pairs.len() as f64;
-        let mean = |value: &dyn Fn(&(f64, f64)) -> f64| {
-            (n > 0.0).then(|| pairs.iter().map(value).sum::<f64>() / n)
-        };
-        let difference = mean(&|(a, b)| a - b);
-        let spread = difference
-            .and_then(|centre| mean(&|(a, b)| (a - b - centre).powi(2)))
-            .filter(|_| n > 1.0);
-        let margin = spread.map(|spread| t_quantile(n - 1.0) * (spread / (n - 1.0)).sqrt());
-        let (low, high) = difference
-            .zip(margin)
-            .map(|(centre, margin)| (centre - margin, centre + margin))
-            .unzip();
-        let too_short = (pairs.len() as u64) < SHORT_RECORD;
-        Self {
+    /// Each pair holds the two losses on one question.
+    pub(super) fn from_pairs(pairs: &[(f64, f64)]) -> Self {
+        let mut comparison = Self {
             n: pairs.len(),
-            too_short,
-            brier_a: mean(&|pair| pair.0),
-            brier_b: mean(&|pair| pair.1),
-            difference,
-            low,
-            high,
+            too_short: (pairs.len() as u64) < SHORT_RECORD,
+            brier_a: None,
+            brier_b: None,
+            difference: None,
+            low: None,
+            high: None,
+        };
+        if pairs.is_empty() {
+            return comparison;
         }
+        let n = pairs.len() as f64;
+        let difference = pairs.iter().map(|(a, b)| a - b).sum::<f64>() / n;
+        comparison.brier_a = Some(pairs.iter().map(|(a, _)| a).sum::<f64>() / n);
+        comparison.brier_b = Some(pairs.iter().map(|(_, b)| b).sum::<f64>() / n);
+        comparison.difference = Some(difference);
+        if pairs.len() > 1 {
+            let spread = pairs.iter().map(|(a, b)| (a - b - difference).powi(2)).sum::<f64>() / n;
+            let margin = t_quantile(n - 1.0) * (spread / (n - 1.0)).sqrt();
+            comparison.low = Some(difference - margin);
+            comparison.high = Some(difference + margin);
+        }
+        comparison
     }
 
     /// Which is better by more than luck: `Less` for the first, `Greater` for the second.
@@ -89,24 +93,22 @@ impl Comparison {
 
 /// The mean Brier score on each question, in order of question.
 fn losses(track: &Track) -> Vec<(u32, f64)> {
-    let loss = |(place, row): (usize, &Observation)| {
-        (
-            row.question,
-            track
-                .averages
-                .get(place)
-                .map_or_else(|| brier(row.forecast(), row.happened()), |average| average.brier),
-        )
-    };
-    let mut rows: Vec<_> = track
-        .observations
-        .iter()
-        .enumerate()
-        .map(loss)
-        .filter(|row| row.0 != Observation::ALONE)
-        .collect();
-    rows.sort_by_key(|row| row.0);
-    rows.chunk_by(|a, b| a.0 == b.0)
-        .map(|same| (same[0].0, same.iter().map(|row| row.1).sum::<f64>() / same.len() as f64))
-        .collect()
+    let mut rows = Vec::new();
+    for (place, row) in track.observations.iter().enumerate() {
+        let loss = match track.averages.get(place) {
+            Some(average) => average.brier,
+            None => brier(row.forecast(), row.happened()),
+        };
+        if row.question != Observation::ALONE {
+            rows.push((row.question, loss));
+        }
+    }
+    rows.sort_by_key(|&(question, _)| question);
+
+    let mut means = Vec::new();
+    for same in rows.chunk_by(|a, b| a.0 == b.0) {
+        let total: f64 = same.iter().map(|(_, loss)| loss).sum();
+        means.push((same[0].0, total / same.len() as f64));
+    }
+    means
 }

@@ -1,4 +1,8 @@
 //! The isotonic fit of outcomes on forecasts, by pooling adjacent violators.
+//!
+//! The curve, and the split of the Brier score into `mcb`, `dsc` and `unc`, are those of
+//! Dimitriadis, Gneiting and Jordan (2021), "Stable reliability diagrams for probabilistic
+//! classifiers".
 
 use super::tally::Cell;
 
@@ -24,9 +28,11 @@ impl Block {
 }
 
 impl Fit {
-    pub fn of(cells: &[Cell]) -> Self {
+    pub fn from_cells(cells: &[Cell]) -> Self {
         let mut fit = Self::default();
-        cells.iter().for_each(|cell| fit.push(cell.count, cell.happened));
+        for cell in cells {
+            fit.push(cell.count, cell.happened);
+        }
         fit
     }
 

@@ -1,19 +1,21 @@
 //! The logistic fit of outcomes on the log-odds of the forecasts.
+//!
+//! The method is that of Cox (1958), "Two further applications of a model for binary regression".
 
 use rayon::prelude::*;
 
 use super::{Observation, tally::Cell, uncertainty::Moments};
 
 /// The fitted line. A calibrated forecaster has intercept 0 and slope 1.
-pub struct Line {
+pub struct LogisticFit {
     pub intercept: f64,
     pub slope: f64,
     /// The rows of the inverse of the information matrix.
     inverse: [[f64; 2]; 2],
 }
 
-impl Line {
-    /// Gives nothing when the forecasts split the outcomes perfectly, as no finite line fits best.
+impl LogisticFit {
+    /// Returns `None` when the forecasts split the outcomes perfectly, as no finite line fits best.
     pub fn fit(mut cells: Vec<Cell>) -> Option<Self> {
         cells.retain(|cell| cell.value > 0.0 && cell.value < 1.0);
         let first = |has: fn(&Cell) -> bool| cells.iter().position(has);
@@ -23,8 +25,11 @@ impl Line {
         if last(non_event)? <= first(event)? || last(event)? <= first(non_event)? {
             return None;
         }
-        let to_log_odds = |cell: &mut Cell| cell.value = (cell.value / (1.0 - cell.value)).ln();
-        cells.par_chunks_mut(CHUNK).for_each(|chunk| chunk.iter_mut().for_each(to_log_odds));
+        cells.par_chunks_mut(CHUNK).for_each(|chunk| {
+            for cell in chunk {
+                cell.value = (cell.value / (1.0 - cell.value)).ln();
+            }
+        });
         // Starting at perfect calibration is quickest, and starting flat is safest.
         newton(&cells, [0.0, 1.0]).or_else(|| newton(&cells, [0.0, 0.0]))
     }
@@ -55,42 +60,83 @@ impl Line {
 /// Sums are taken over fixed chunks, so that they do not depend on the number of threads.
 const CHUNK: usize = 1 << 16;
 
-fn newton(cells: &[Cell], mut at: [f64; 2]) -> Option<Line> {
+/// The gradient of the log-likelihood, and the information matrix.
+#[derive(Clone, Copy, Default)]
+struct Derivatives {
+    by_intercept: f64,
+    by_slope: f64,
+    information_intercept: f64,
+    information_cross: f64,
+    information_slope: f64,
+}
+
+/// Climbs to the peak of the likelihood from `at`, an intercept and a slope.
+fn newton(cells: &[Cell], mut at: [f64; 2]) -> Option<LogisticFit> {
     let mut here = derivatives(cells, at);
     for _ in 0..100 {
-        let [g0, g1, h00, h01, h11] = here;
-        let determinant = Some(h00 * h11 - h01 * h01).filter(|&d| d > 0.0)?;
-        let inverse = [[h11, -h01], [-h01, h00]].map(|row| row.map(|cell| cell / determinant));
-        let step = inverse.map(|row| row[0] * g0 + row[1] * g1);
+        let inverse = here.inverse_information()?;
+        let step = inverse.map(|row| here.along(row));
         let moved = |share: f64| [at[0] + share * step[0], at[1] + share * step[1]];
         if step[0].abs().max(step[1].abs()) < 1e-7 {
             let [intercept, slope] = moved(1.0);
-            return Some(Line { intercept, slope, inverse });
+            return Some(LogisticFit { intercept, slope, inverse });
         }
         // A step that lands on a steep downhill has overshot the peak, and is halved.
-        let climb = |d: &[f64; 5]| d[0] * step[0] + d[1] * step[1];
-        let mut tries = (0..30)
-            .map(|halvings| moved(0.5f64.powi(halvings)))
-            .map(|to| (to, derivatives(cells, to)));
-        (at, here) = tries.find(|(_, there)| climb(there) > -0.5 * climb(&here))?;
+        let (to, there) = (0..30).find_map(|halvings| {
+            let to = moved(0.5f64.powi(halvings));
+            let there = derivatives(cells, to);
+            (there.along(step) > -0.5 * here.along(step)).then_some((to, there))
+        })?;
+        at = to;
+        here = there;
     }
     None
 }
 
+impl Derivatives {
+    /// How fast the log-likelihood climbs in a direction.
+    fn along(&self, direction: [f64; 2]) -> f64 {
+        direction[0] * self.by_intercept + direction[1] * self.by_slope
+    }
+
+    fn inverse_information(&self) -> Option<[[f64; 2]; 2]> {
+        let cross = self.information_cross;
+        let determinant = self.information_intercept * self.information_slope - cross * cross;
+        let adjugate = [[self.information_slope, -cross], [-cross, self.information_intercept]];
+        (determinant > 0.0).then(|| adjugate.map(|row| row.map(|cell| cell / determinant)))
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            by_intercept: self.by_intercept + other.by_intercept,
+            by_slope: self.by_slope + other.by_slope,
+            information_intercept: self.information_intercept + other.information_intercept,
+            information_cross: self.information_cross + other.information_cross,
+            information_slope: self.information_slope + other.information_slope,
+        }
+    }
+}
+
 /// The gradient of the log-likelihood, then the three distinct terms of the information matrix.
-fn derivatives(cells: &[Cell], [intercept, slope]: [f64; 2]) -> [f64; 5] {
-    let add = |sum: [f64; 5], terms: [f64; 5]| std::array::from_fn(|i| sum[i] + terms[i]);
-    let terms = |cell: &Cell| {
+fn derivatives(cells: &[Cell], [intercept, slope]: [f64; 2]) -> Derivatives {
+    let of_cell = |cell: &Cell| {
         let x = cell.value;
         let count = f64::from(cell.count);
         let fitted = expit(intercept + slope * x);
         let residual = f64::from(cell.happened) - count * fitted;
         let weight = count * fitted * (1.0 - fitted);
-        [residual, residual * x, weight, weight * x, weight * x * x]
+        Derivatives {
+            by_intercept: residual,
+            by_slope: residual * x,
+            information_intercept: weight,
+            information_cross: weight * x,
+            information_slope: weight * x * x,
+        }
     };
-    let chunks: Vec<_> =
-        cells.par_chunks(CHUNK).map(|c| c.iter().map(terms).fold([0.0; 5], add)).collect();
-    chunks.into_iter().fold([0.0; 5], add)
+    let of_chunk =
+        |chunk: &[Cell]| chunk.iter().map(of_cell).fold(Derivatives::default(), Derivatives::plus);
+    let chunks: Vec<_> = cells.par_chunks(CHUNK).map(of_chunk).collect();
+    chunks.into_iter().fold(Derivatives::default(), Derivatives::plus)
 }
 
 fn expit(x: f64) -> f64 {

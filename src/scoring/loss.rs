@@ -2,14 +2,16 @@
 
 use crate::probability::Probability;
 
-/// (p − y)², from 0 to 1. Always saying 50% scores 0.25.
+/// (p − y)², from 0 to 1. Always saying 50% scores 0.25. See Brier (1950).
 pub fn brier(forecast: Probability, happened: bool) -> f64 {
     (forecast.get() - f64::from(happened)).powi(2)
 }
 
-/// −ln P(what happened), from 0 to infinity. Always saying 50% scores 0.693.
+/// −ln P(what happened), from 0 to infinity. Always saying 50% scores 0.693. See Good (1952).
 pub fn log_loss(forecast: Probability, happened: bool) -> f64 {
-    0.0 - if happened { forecast } else { forecast.complement() }.get().ln()
+    let chance = if happened { forecast } else { forecast.complement() };
+    // Subtracting from zero keeps a perfect forecast from scoring −0.
+    0.0 - chance.get().ln()
 }
 
 /// The log loss of the forecast once clipped to 1–99%.

@@ -26,6 +26,7 @@ mod measures;
 mod observation;
 mod ranges;
 mod reliability;
+mod sample;
 mod scorer;
 mod selection;
 mod tally;

@@ -41,9 +41,10 @@ pub fn interval_score(interval: Interval, level: Probability, value: f64) -> f64
 impl NumberScores {
     /// Rows on one question share their luck.
     pub fn from_rows(rows: &[RangeRow]) -> Self {
-        let hits = Moments::of_mean(rows.iter().map(|row| (row.question, row.hit)));
-        let levels = Moments::of_mean(rows.iter().map(|row| (row.question, row.level)));
-        let scores = Moments::of_mean(rows.iter().map(|row| (row.question, row.interval_score)));
+        let hits = Moments::from_values(rows.iter().map(|row| (row.question, row.hit)));
+        let levels = Moments::from_values(rows.iter().map(|row| (row.question, row.level)));
+        let scores =
+            Moments::from_values(rows.iter().map(|row| (row.question, row.interval_score)));
         Self {
             n: rows.len(),
             hit_rate: hits.mean(VALUE),

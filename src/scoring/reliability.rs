@@ -41,10 +41,10 @@ pub struct BandPoint {
 }
 
 impl Reliability {
-    pub(super) fn of(cells: &[Cell], draws: Option<usize>, seed: u64) -> Self {
+    pub(super) fn from_cells(cells: &[Cell], draws: Option<usize>, seed: u64) -> Self {
         let mut curve = Vec::new();
         let mut start = 0;
-        for block in Fit::of(cells).blocks() {
+        for block in Fit::from_cells(cells).blocks() {
             let corner = |cell: usize| CurvePoint {
                 forecast: cells[cell].value,
                 frequency: block.frequency(),
@@ -66,10 +66,9 @@ fn band(cells: &[Cell], draws: usize, seed: u64) -> Vec<BandPoint> {
     places.dedup();
     let mut fitted = vec![Vec::with_capacity(draws); places.len()];
     chance::redraw(cells, draws, seed, |fit, _| {
-        places
-            .iter()
-            .zip(&mut fitted)
-            .for_each(|(&place, values)| values.push(fit.value_at(place)));
+        for (&place, values) in places.iter().zip(&mut fitted) {
+            values.push(fit.value_at(place));
+        }
     });
     let point = |(place, mut values): (usize, Vec<f64>)| {
         values.sort_unstable_by(f64::total_cmp);

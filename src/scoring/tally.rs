@@ -31,7 +31,9 @@ impl Cell {
 /// One cell for each distinct forecast, in rising order.
 pub fn tally(parts: &[&[Observation]]) -> Vec<Cell> {
     let mut keys = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
-    parts.iter().for_each(|part| keys.extend(part.iter().map(|observation| observation.key)));
+    for part in parts {
+        keys.extend(part.iter().map(|observation| observation.key));
+    }
     if keys.len() > 1 << 17 {
         keys.par_sort_unstable();
     } else {

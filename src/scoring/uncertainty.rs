@@ -1,4 +1,8 @@
 //! 95% intervals that allow for forecasts sharing their luck.
+//!
+//! Errors are clustered as in Liang and Zeger (1986). Padding a mean with its two extremes follows
+//! the idea of Agresti and Coull (1998) for shares. Its use for losses and for skill is our own,
+//! and rests on the simulations in `honesty.rs`.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -31,19 +35,26 @@ pub struct Moments<const K: usize> {
 }
 
 impl Clustering {
-    pub fn of(ids: impl Iterator<Item = u32> + Clone) -> Self {
+    pub fn from_ids(ids: impl Iterator<Item = u32> + Clone) -> Self {
         let mut alone = 0;
-        let mut rows = 0;
-        let mut slots = 0;
-        ids.clone().for_each(|id| match id {
-            Observation::ALONE => alone += 1,
-            _ => (rows, slots) = (rows + 1, slots.max(id as usize + 1)),
-        });
+        let mut numbered = 0;
+        let mut span = 0;
+        for id in ids.clone() {
+            if id == Observation::ALONE {
+                alone += 1;
+            } else {
+                numbered += 1;
+                span = span.max(id as usize + 1);
+            }
+        }
+
         let ids = ids.filter(|&id| id != Observation::ALONE);
-        let (distinct, slots) = if slots <= 2 * rows {
-            let mut seen = vec![false; slots];
-            ids.for_each(|id| seen[id as usize] = true);
-            (seen.iter().filter(|&&seen| seen).count(), Slots::Dense(slots))
+        let (distinct, slots) = if span <= 2 * numbered {
+            let mut seen = vec![false; span];
+            for id in ids {
+                seen[id as usize] = true;
+            }
+            (seen.iter().filter(|&&seen| seen).count(), Slots::Dense(span))
         } else {
             let mut ids: Vec<_> = ids.collect();
             ids.sort_unstable();
@@ -52,7 +63,7 @@ impl Clustering {
         };
         Self {
             count: alone + distinct as u64,
-            slots: if distinct == rows { Slots::Unshared } else { slots },
+            slots: if distinct == numbered { Slots::Unshared } else { slots },
         }
     }
 
@@ -71,17 +82,20 @@ impl Clustering {
             Slots::Dense(slots) => vec![[0.0; K]; *slots],
             Slots::Sparse(ids) => vec![[0.0; K]; ids.len()],
         };
-        rows.for_each(|(id, values)| {
+        for (id, values) in rows {
             let slot = match &self.slots {
                 Slots::Sparse(ids) => ids.partition_point(|&other| other < id),
-                _ => id as usize,
+                Slots::Unshared | Slots::Dense(_) => id as usize,
             };
+            // A row that is alone has no slot, and is a cluster by itself.
             match totals.get_mut(slot) {
                 Some(total) => *total = std::array::from_fn(|i| total[i] + values[i]),
                 None => moments.add(values),
             }
-        });
-        totals.into_iter().for_each(|total| moments.add(total));
+        }
+        for total in totals {
+            moments.add(total);
+        }
         moments
     }
 }
@@ -89,8 +103,8 @@ impl Clustering {
 /// In the methods below, a quantity is given as its weights on the `K` that were summed. The
 /// intervals need the first of those to be 1 for every row.
 impl<const K: usize> Moments<K> {
-    pub fn of(rows: &[(u32, [f64; K])]) -> Self {
-        Clustering::of(rows.iter().map(|row| row.0)).moments(rows.iter().copied())
+    pub fn from_rows(rows: &[(u32, [f64; K])]) -> Self {
+        Clustering::from_ids(rows.iter().map(|row| row.0)).moments(rows.iter().copied())
     }
 
     pub fn sum(&self, quantity: [f64; K]) -> f64 {
@@ -188,7 +202,7 @@ pub fn t_quantile(freedom: f64) -> f64 {
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975))
 }
 
-/// Newcombe's score interval for an AUC from so many independent events and non-events.
+/// The score interval of Newcombe (2006) for an AUC from so many independent events and non-events.
 pub fn auc_interval(auc: f64, events: f64, non_events: f64) -> Option<Interval> {
     let others = (events.midpoint(non_events) - 1.0).max(0.0);
     let margin = |a: f64| {
@@ -201,14 +215,14 @@ pub fn auc_interval(auc: f64, events: f64, non_events: f64) -> Option<Interval> 
     )
 }
 
-/// The quantity that [`Moments::of_mean`] was given.
+/// The quantity that [`Moments::from_values`] was given.
 pub const VALUE: [f64; 2] = [0.0, 1.0];
 
 impl Moments<2> {
     /// The moments of a single quantity, from each row's cluster and value.
-    pub fn of_mean(rows: impl Iterator<Item = (u32, f64)>) -> Self {
+    pub fn from_values(rows: impl Iterator<Item = (u32, f64)>) -> Self {
         let rows: Vec<_> = rows.map(|(cluster, value)| (cluster, [1.0, value])).collect();
-        Self::of(&rows)
+        Self::from_rows(&rows)
     }
 }
 
@@ -229,7 +243,9 @@ mod tests {
         let losses = [0.04, 0.36, 0.09, 0.81];
         let interval = |copies: usize, spacing: u32| {
             let rows = (0..4).map(|i| (i * spacing, [1.0, losses[i as usize]]));
-            Moments::of(&rows.collect::<Vec<_>>().repeat(copies)).bounded_interval(only(1)).unwrap()
+            Moments::from_rows(&rows.collect::<Vec<_>>().repeat(copies))
+                .bounded_interval(only(1))
+                .unwrap()
         };
         for repeated in [interval(5, 1), interval(5, 1000)] {
             assert_near(repeated.high(), interval(1, 1).high());

@@ -144,7 +144,9 @@ fn is_busy(cause: &rusqlite::Error) -> bool {
 
 /// SQLite gives its side files the same permissions.
 fn create_privately(path: &Path) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
     let mut options = std::fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -50,16 +50,18 @@ impl Queue {
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, result) = oneshot::channel();
-        self.send(
-            Job::Alone(Box::new(move |database| drop(reply.send(contained(|| work(database)))))),
-            result,
-        )
-        .await
+        let job = move |database: &mut Connection| {
+            let value = contained(|| work(database));
+            drop(reply.send(value));
+        };
+        self.send(Job::Alone(Box::new(job)), result).await
     }
 
     async fn send<T>(&self, job: Job, result: oneshot::Receiver<Result<T>>) -> Result<T> {
         // A job that is not taken drops its sender, which the receiver then reports.
-        let _ = self.jobs.as_ref().map(|jobs| jobs.send(job));
+        if let Some(jobs) = &self.jobs {
+            let _ = jobs.send(job);
+        }
         result.await.unwrap_or_else(|_| Err(not_saved()))
     }
 }
@@ -67,7 +69,9 @@ impl Queue {
 impl Drop for Queue {
     fn drop(&mut self) {
         self.jobs = None;
-        let _ = self.thread.take().map(thread::JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
@@ -81,7 +85,9 @@ fn serve(mut database: Connection, waiting: &mpsc::Receiver<Job>) {
                 Job::Alone(work) => alone.push(work),
             }
         }
-        alone.into_iter().for_each(|work| work(&mut database));
+        for work in alone {
+            work(&mut database);
+        }
         if !batch.is_empty() {
             commit_together(&database, batch);
         }
@@ -100,7 +106,9 @@ fn commit_together(database: &Connection, batch: Vec<Work>) {
     if !database.is_autocommit() {
         let _ = command(database, "ROLLBACK");
     }
-    settles.into_iter().for_each(|settle| settle(committed.clone()));
+    for settle in settles {
+        settle(committed.clone());
+    }
 }
 
 fn undone_on_failure<T>(

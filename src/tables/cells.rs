@@ -40,7 +40,7 @@ pub struct ScaleEvidence {
 }
 
 impl Chance {
-    pub fn of(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         let text = undecorated(text);
         let signed = text.strip_suffix(['%', '％']).or(text.strip_prefix('%'));
         match signed {
@@ -238,7 +238,7 @@ mod tests {
         #[test]
         fn the_quick_readings_agree_with_the_full_ones(text in "0[.,][0-9]{1,9}|[0-9]{1,2}(\\.[0-9]{1,4})?|[0-9.e/:]{1,5}") {
             if let Some(value) = Chance::plain(format!("{text},9999999").as_bytes(), (0, text.len())) {
-                prop_assert_eq!(Chance::of(&text), Chance::Bare(value));
+                prop_assert_eq!(Chance::parse(&text), Chance::Bare(value));
                 prop_assert!(text.len() > 5 || value > 100.0 || text.contains('e') || number::percent(&text) == Some(from_percent(value)));
             }
         }

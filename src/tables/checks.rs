@@ -16,7 +16,7 @@ const MOST_SAMPLED: usize = 4000;
 /// Among more forecasters than this, an odd one says more about them than about the reading.
 const MOST_CHECKED: usize = 20;
 
-pub fn of_tracks(tracks: &[Track], columns: &ColumnsUsed) -> Vec<Diagnostic> {
+pub fn doubt_tracks(tracks: &[Track], columns: &ColumnsUsed) -> Vec<Diagnostic> {
     let everyone = "the forecasts";
     let all = || tracks.iter().flat_map(|track| &track.observations);
     if let Some(warning) = certainties(all(), everyone, columns) {
@@ -45,7 +45,7 @@ pub fn of_tracks(tracks: &[Track], columns: &ColumnsUsed) -> Vec<Diagnostic> {
 }
 
 /// The checks that running totals allow.
-pub fn of_totals(overall: &Measures, columns: &ColumnsUsed) -> Option<Diagnostic> {
+pub fn doubt_totals(overall: &Measures, columns: &ColumnsUsed) -> Option<Diagnostic> {
     if overall.n > 1 && overall.brier == Some(0.0) {
         return Some(copy_of_outcome("the forecasts", columns));
     }
@@ -53,7 +53,7 @@ pub fn of_totals(overall: &Measures, columns: &ColumnsUsed) -> Option<Diagnostic
         let yes = bin.n as f64 * bin.frequency.unwrap_or_default();
         Counts { no: bin.n as f64 - yes, yes }
     });
-    let tracking = Tracking::of_counts(counts).filter(|tracking| tracking.is_backwards())?;
+    let tracking = Tracking::from_counts(counts).filter(|tracking| tracking.is_backwards())?;
     Some(backwards(tracking, "the forecasts", columns))
 }
 
@@ -70,7 +70,7 @@ fn sampled(tracks: &[Track]) -> Option<Tracking> {
         }
         next -= observations.len();
     }
-    Tracking::of_pairs(pairs)
+    Tracking::from_pairs(pairs)
 }
 
 fn is_the_outcome(row: &Observation) -> bool {

@@ -100,12 +100,13 @@ impl DateReader {
 
 /// A clock time with no date, such as `09:30` or `2:15 PM`.
 pub fn time_of_day(text: &str) -> Result<civil::Time> {
-    let moment = Moment::parse(&format!("2000-01-01 {text}")).ok();
-    let time = moment.filter(|moment| moment.offset.is_none()).and_then(|moment| moment.time);
-    time.filter(|_| text.contains(':')).ok_or_else(|| {
-        let message = format!("{} is not a time of day", quoted(text));
-        Error::new(Code::BadDate, message, "Write it as 09:30.")
-    })
+    if let Ok(Moment { time: Some(time), offset: None, .. }) =
+        Moment::parse(&format!("2000-01-01 {text}"))
+    {
+        return Ok(time);
+    }
+    let message = format!("{} is not a time of day", quoted(text));
+    Err(Error::new(Code::BadDate, message, "Write it as 09:30."))
 }
 
 /// The three numbers of a date that does not start with its full year, and what follows them.

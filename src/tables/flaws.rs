@@ -194,9 +194,10 @@ impl Tally<'_> {
 
     /// A label that never occurs is a slip, and so is a prediction that is never in the labels' terms.
     fn check_has_yes(&self) -> Result<()> {
-        let Some(truth) = self.reading.truth.as_ref().filter(|_| !self.has_yes) else {
+        let Some(truth) = &self.reading.truth else { return Ok(()) };
+        if self.has_yes {
             return Ok(());
-        };
+        }
         let control = match truth.rule {
             Rule::Labels { .. } if self.settled > 0 => Control::Yes,
             Rule::Matches(_) if self.settled >= 5 => Control::Predicted,

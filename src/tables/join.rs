@@ -100,7 +100,8 @@ fn answers(theirs: Table, columns: &JoinColumns) -> Result<HashMap<String, Answe
 }
 
 fn is_same_outcome(a: &str, b: &str) -> bool {
-    same_value(a, b) || (Verdict::of(a) == Verdict::of(b) && Verdict::of(a) != Verdict::Text)
+    same_value(a, b)
+        || (Verdict::parse(a) == Verdict::parse(b) && Verdict::parse(a) != Verdict::Text)
 }
 
 fn two_outcomes(layout: &Layout, row: &Row, first: &Answer, columns: &JoinColumns) -> Error {

@@ -9,18 +9,18 @@ pub struct Tracking {
 }
 
 impl Tracking {
-    /// Nothing unless both outcomes occur.
-    pub fn of_pairs(mut pairs: Vec<(f64, bool)>) -> Option<Self> {
+    /// Returns `None` unless both outcomes occur.
+    pub fn from_pairs(mut pairs: Vec<(f64, bool)>) -> Option<Self> {
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
         let counts = pairs.chunk_by(|a, b| a.0 == b.0).map(|tied| {
             let yes = tied.iter().filter(|(_, happened)| *happened).count();
             Counts { no: (tied.len() - yes) as f64, yes: yes as f64 }
         });
-        Self::of_counts(counts)
+        Self::from_counts(counts)
     }
 
     /// `counts` are those of each forecast, from the lowest to the highest.
-    pub fn of_counts(counts: impl Iterator<Item = Counts>) -> Option<Self> {
+    pub fn from_counts(counts: impl Iterator<Item = Counts>) -> Option<Self> {
         let mut total = Counts { no: 0.0, yes: 0.0 };
         let mut wins = 0.0;
         for Counts { no, yes } in counts {
@@ -67,7 +67,7 @@ mod tests {
     #[test]
     fn the_figures_agree_with_scipy() {
         let pairs = vec![(0.1, false), (0.4, false), (0.35, true), (0.8, true), (0.9, true)];
-        let tracking = Tracking::of_pairs(pairs).unwrap();
+        let tracking = Tracking::from_pairs(pairs).unwrap();
         assert_near(tracking.auc, 5.0 / 6.0);
         assert_near(tracking.z, 1.154700538);
     }
@@ -82,7 +82,7 @@ mod tests {
                 let forecast: f64 = rng.random();
                 pairs.push((forecast, rng.random_bool(chance(forecast))));
             }
-            called += u32::from(Tracking::of_pairs(pairs).is_some_and(Tracking::is_backwards));
+            called += u32::from(Tracking::from_pairs(pairs).is_some_and(Tracking::is_backwards));
         }
         f64::from(called) / 1000.0
     }

@@ -62,7 +62,7 @@ impl Truth {
         }
         let verdict = match &self.rule {
             Rule::Words { except: Some(word) } if text.eq_ignore_ascii_case(word) => Verdict::Text,
-            Rule::Words { .. } => Verdict::of(text),
+            Rule::Words { .. } => Verdict::parse(text),
             Rule::Signs => by_amount(text, |sign| (sign.abs() == 1.0).then_some(sign > 0.0)),
             Rule::Above(least) => by_amount(text, |amount| Some(amount > *least)),
             Rule::Labels { yes, no } => by_label(text, yes, no),
@@ -137,7 +137,7 @@ fn by_amount(text: &str, decide: impl Fn(f64) -> Option<bool>) -> Verdict {
     if let Some(amount) = number::amount(undecorated(text)) {
         return decide(amount).map_or(Verdict::Text, Verdict::Happened);
     }
-    match Verdict::of(text) {
+    match Verdict::parse(text) {
         // A weather record's "T" is a trace of rain, and not true.
         Verdict::Happened(_) => Verdict::Text,
         verdict => verdict,
@@ -151,7 +151,7 @@ fn by_label(text: &str, yes: &[String], no: &[String]) -> Verdict {
     if no.iter().any(|label| label.eq_ignore_ascii_case(text)) {
         return Verdict::Happened(false);
     }
-    match Verdict::of(text) {
+    match Verdict::parse(text) {
         Verdict::Happened(_) | Verdict::Text => Verdict::Happened(false),
         verdict => verdict,
     }

@@ -16,9 +16,9 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn of(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         let text = undecorated(text).to_lowercase();
-        match Self::of_word(&text) {
+        match Self::from_word(&text) {
             Self::Text => Self::with_remark(&text),
             verdict => verdict,
         }
@@ -65,7 +65,7 @@ impl Verdict {
         }
     }
 
-    fn of_word(word: &str) -> Self {
+    fn from_word(word: &str) -> Self {
         match word {
             "yes" | "y" | "true" | "t" | "right" | "correct" | "won" | "win" | "hit" | "pass"
             | "passed" | "wahr" | "vrai" | "verdadero" => return Self::Happened(true),
@@ -124,7 +124,7 @@ impl Verdict {
             && remark.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_numeric));
         // A letter or a digit before punctuation is more likely a score or an initial.
         let stands_out = is_bracketed || is_score || (is_set_off && word.len() > 1);
-        match Self::of_word(word) {
+        match Self::from_word(word) {
             Self::Missing => Self::Text,
             verdict if stands_out => verdict,
             _ => Self::Text,
@@ -140,7 +140,7 @@ mod tests {
 
     fn assert_all(texts: &str, verdict: Verdict) {
         for text in texts.split('|') {
-            assert_eq!(Verdict::of(text), verdict, "{text}");
+            assert_eq!(Verdict::parse(text), verdict, "{text}");
         }
     }
 
@@ -173,7 +173,7 @@ mod tests {
         #[test]
         fn the_quick_reading_agrees_with_the_full_one(text in "[01.\"]{1,3}|(?i)(yes|no|true|false)") {
             if let Some(happened) = Verdict::plain(text.as_bytes()) {
-                prop_assert_eq!(Verdict::of(&text), Verdict::Happened(happened));
+                prop_assert_eq!(Verdict::parse(&text), Verdict::Happened(happened));
             }
         }
     }

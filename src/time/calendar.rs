@@ -29,24 +29,21 @@ impl FromStr for Quarter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let read = || {
-            let (year, number) = text.trim().split_once(['Q', 'q'])?;
-            let year = year
-                .trim_end_matches(['-', ' '])
-                .parse()
-                .ok()
-                .filter(|year| YEARS.contains(year))?;
-            let number = number.parse::<i8>().ok().filter(|number| (1..=4).contains(number))?;
-            Date::new(year, number * 3, 1).ok()
-        };
-        read().map(Self::of).ok_or_else(|| {
-            Error::new(
-                Code::BadDate,
-                format!("{} is not a quarter", quoted(text)),
-                "Write it as 2026-Q2.",
-            )
+        read_quarter(text.trim()).ok_or_else(|| {
+            let message = format!("{} is not a quarter", quoted(text));
+            Error::new(Code::BadDate, message, "Write it as 2026-Q2.")
         })
     }
+}
+
+fn read_quarter(text: &str) -> Option<Quarter> {
+    let (year, number) = text.split_once(['Q', 'q'])?;
+    let year: i16 = year.trim_end_matches(['-', ' ']).parse().ok()?;
+    let number: i8 = number.parse().ok()?;
+    if !YEARS.contains(&year) || !(1..=4).contains(&number) {
+        return None;
+    }
+    Date::new(year, number * 3, 1).ok().map(Quarter::of)
 }
 
 impl fmt::Display for Quarter {
@@ -97,8 +94,10 @@ fn relative_span(word: &str, today: Date) -> Option<Span> {
         let ahead = day as i64 - i64::from(today.weekday().to_monday_zero_offset());
         return Some(((ahead + 6).rem_euclid(7) + 1).days());
     }
-    let (count, unit) =
-        word.split_at(word.find(char::is_alphabetic).filter(|_| word.starts_with(['+', '-']))?);
+    if !word.starts_with(['+', '-']) {
+        return None;
+    }
+    let (count, unit) = word.split_at(word.find(char::is_alphabetic)?);
     let count: i64 = count.trim().parse().ok()?;
     match unit.trim_end_matches('s') {
         "d" | "day" => Span::new().try_days(count).ok(),

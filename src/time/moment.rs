@@ -6,7 +6,7 @@ use jiff::{
     tz::{Offset, TimeZone},
 };
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, WrittenDate, WrittenTime};
 use crate::{Code, Error, Result, text::quoted};
 
 /// A date, perhaps with a time of day and an offset, before a time zone is applied.
@@ -29,25 +29,21 @@ impl Moment {
     /// Reads the start of `text`, and returns the rest.
     pub fn parse_leading(text: &str) -> Result<(Self, &str)> {
         let mut cursor = Cursor(text);
-        let (year, month, day) = cursor
-            .numeric_date()
-            .or_else(|| cursor.named_date())
-            .ok_or_else(|| unreadable(text))?;
-        let date = Date::new(year as i16, month as i8, day as i8)
-            .ok()
-            .filter(|date| YEARS.contains(&date.year()));
-        let date = date.ok_or_else(|| impossible(text, "date"))?;
-        let Some([hour, minute, second, nanosecond]) = cursor.clock() else {
-            return Ok((Self { date, time: None, offset: None }, cursor.0));
+        let written = cursor.numeric_date().or_else(|| cursor.named_date());
+        let WrittenDate { year, month, day } = written.ok_or_else(|| unreadable(text))?;
+        let mut moment = match Date::new(year as i16, month as i8, day as i8) {
+            Ok(date) if YEARS.contains(&date.year()) => Self::from(date),
+            _ => return Err(impossible(text, "date")),
         };
-        let time = Time::new(hour as i8, minute as i8, second as i8, nanosecond)
-            .map_err(|_| impossible(text, "time"))?;
-        let offset = cursor
-            .offset()
-            .map(Offset::from_seconds)
-            .transpose()
-            .map_err(|_| impossible(text, "offset"))?;
-        Ok((Self { date, time: Some(time), offset }, cursor.0))
+        if let Some(WrittenTime { hour, minute, second, nanosecond }) = cursor.clock() {
+            let time = Time::new(hour as i8, minute as i8, second as i8, nanosecond);
+            moment.time = Some(time.map_err(|_| impossible(text, "time"))?);
+            if let Some(seconds) = cursor.offset() {
+                let offset = Offset::from_seconds(seconds);
+                moment.offset = Some(offset.map_err(|_| impossible(text, "offset"))?);
+            }
+        }
+        Ok((moment, cursor.0))
     }
 
     /// A date alone is taken as the start of its day.

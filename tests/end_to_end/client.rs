@@ -23,10 +23,10 @@ pub struct Reply {
 
 impl Server {
     pub fn start(folder: &Folder, flags: &str) -> Self {
-        Self::of(folder.command(&format!("serve --listen 127.0.0.1:0 --json {flags}")))
+        Self::spawn(folder.command(&format!("serve --listen 127.0.0.1:0 --json {flags}")))
     }
 
-    pub fn of(mut command: Command) -> Self {
+    pub fn spawn(mut command: Command) -> Self {
         let mut process =
             command.env_remove("CALIBRANT_AS").stdout(Stdio::piped()).spawn().unwrap();
         let out = BufReader::new(process.stdout.take().unwrap());
@@ -40,7 +40,7 @@ impl Server {
         self.try_send(request, headers, body).unwrap()
     }
 
-    /// Nothing if the server has gone.
+    /// Returns `None` if the server has gone.
     pub fn try_send(&self, request: &str, headers: &str, body: impl AsRef<[u8]>) -> Option<Reply> {
         let body = body.as_ref();
         let usual = [

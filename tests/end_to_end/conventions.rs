@@ -35,7 +35,7 @@ fn the_nearest_ledger_is_used_and_then_the_personal_one() {
     folder.write(LEDGER, QUARTER);
     std::fs::create_dir_all(folder.path("a/b")).unwrap();
     assert_says(
-        Ran::of(folder.command("list").current_dir(folder.path("a/b"))).out,
+        Ran::to_the_end(folder.command("list").current_dir(folder.path("a/b"))).out,
         "12 questions",
     );
 }
@@ -46,7 +46,7 @@ fn a_closed_pipe_is_no_error() {
     for line in ["score", "list --json", "completions bash", "man"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let ran = Ran::of(folder.command(line).stdout(writer).stderr(Stdio::piped()));
+        let ran = Ran::to_the_end(folder.command(line).stdout(writer).stderr(Stdio::piped()));
         assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{line}");
     }
 }
@@ -58,7 +58,8 @@ fn text_in_the_file_cannot_drive_the_terminal() {
         "# A\x1b[2J\nid: a\nstatus: open\n- 2026-01-01 · b\x1b]0;x · 5% · \x1b[2J\n- 2026-01-01 · b · 5\x1b[2J% · x\n",
     );
     for line in ["list", "show a", "check", "tidy"] {
-        let ran = Ran::of(folder.command(line).env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"));
+        let ran =
+            Ran::to_the_end(folder.command(line).env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1"));
         assert!(
             !["\x1b[2J", "\x1b]"]
                 .iter()

@@ -61,8 +61,11 @@ fn a_write_cut_short_leaves_the_old_file() {
         let old = folder.read(LEDGER);
         let script =
             format!("{setup} ulimit -c 0; ulimit -f 64; exec \"$0\" forecast ship 60% --why w");
-        let ran =
-            Ran::of(folder.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_calibrant")]));
+        let ran = Ran::to_the_end(folder.program("sh").args([
+            "-c",
+            &script,
+            env!("CARGO_BIN_EXE_calibrant"),
+        ]));
         assert_eq!(ran.status, status, "{}", ran.err);
         assert!(folder.read(LEDGER) == old);
         assert_eq!(folder.path(".PREDICTIONS.md.tmp").exists(), status.is_none());

@@ -45,7 +45,7 @@ fn each_source_is_added_once_and_scores_the_same_unimported() {
         assert_eq!(counts(&folder), [0; 4]);
         folder.ok(&format!("import {files}"));
         let text = folder.read(LEDGER);
-        Ran::of(
+        Ran::to_the_end(
             folder.command(&format!("import {files}")).env("CALIBRANT_NOW", "2026-12-09T00:00:00Z"),
         );
         assert_eq!((counts(&folder), folder.read(LEDGER)), (want, text), "{names}");

@@ -86,7 +86,7 @@ impl Folder {
     }
 
     pub fn run(&self, line: &str) -> Ran {
-        Ran::of(&mut self.command(line))
+        Ran::to_the_end(&mut self.command(line))
     }
 
     #[track_caller]
@@ -113,7 +113,7 @@ impl Folder {
 }
 
 impl Ran {
-    pub fn of(command: &mut Command) -> Self {
+    pub fn to_the_end(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

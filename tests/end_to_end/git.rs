@@ -10,7 +10,7 @@ fn git(folder: &Folder, line: &str) -> Ran {
         "-c",
         "user.email=test@example.org",
     ]);
-    Ran::of(command.args(line.split(' ')))
+    Ran::to_the_end(command.args(line.split(' ')))
 }
 
 /// Merges a branch on which `ours` was run with one on which `theirs` was.
@@ -18,12 +18,14 @@ fn merged(ours: &[String], theirs: &[String]) -> (Folder, Ran) {
     let folder = Folder::with_question();
     git(&folder, "init -b ours");
     folder.ok("init --git");
-    ["add .", "commit -m base", "branch theirs"]
-        .into_iter()
-        .for_each(|line| drop(git(&folder, line)));
+    for line in ["add .", "commit -m base", "branch theirs"] {
+        git(&folder, line);
+    }
     for (branch, lines) in [("theirs", theirs), ("ours", ours)] {
         git(&folder, &format!("switch {branch}"));
-        lines.iter().for_each(|line| drop(folder.ok(line)));
+        for line in lines.iter() {
+            folder.ok(line);
+        }
         git(&folder, "commit -am work");
     }
     let merge = git(&folder, "merge theirs --no-edit");

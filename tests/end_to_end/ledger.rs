@@ -132,7 +132,7 @@ fn moving_the_goalposts_leaves_a_dated_note() {
 #[test]
 fn times_are_written_in_the_zone_that_init_found() {
     let folder = Folder::new();
-    Ran::of(folder.command("init").env("TZ", "Pacific/Honolulu"));
+    Ran::to_the_end(folder.command("init").env("TZ", "Pacific/Honolulu"));
     folder.ok(&format!("{ASK} -p 60%"));
     assert_says(folder.read(LEDGER), "- 2026-11-30 23:00 · human:sam · 60%");
     assert_eq!(folder.json("show ship")["forecasts"][0]["time"], "2026-12-01T09:00:00Z");

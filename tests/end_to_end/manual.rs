@@ -37,15 +37,18 @@ fn run(folder: &Folder, line: &str) {
     match line.split(' ').take(2).collect::<Vec<_>>()[..] {
         ["serve", ..] | ["trial", "serve" | "preview"] => {
             let line = line.replace(" --open", "").replace(" --listen 0.0.0.0:7878", "");
-            let server = Server::of(folder.command(&format!("{line} --listen 127.0.0.1:0 --json")));
+            let server =
+                Server::spawn(folder.command(&format!("{line} --listen 127.0.0.1:0 --json")));
             assert_eq!(server.send("GET /healthz", "", "").status, 200, "{line}");
         }
         ["mcp", ..] => {
             let hello = r#"{"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}"#;
             folder.write("said", format!("{{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"initialize\", \"params\": {hello}}}\n"));
             assert_says(
-                Ran::of(folder.command(line).stdin(fs::File::open(folder.path("said")).unwrap()))
-                    .out,
+                Ran::to_the_end(
+                    folder.command(line).stdin(fs::File::open(folder.path("said")).unwrap()),
+                )
+                .out,
                 "serverInfo",
             );
         }

@@ -24,7 +24,7 @@ fn count(folder: &Folder, sql: &str) -> usize {
 #[test]
 fn a_repeat_a_second_tab_or_another_device_changes_nothing() {
     let folder = Folder::with_quick_study(4);
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let visitor = Visitor::arrive(&server, "abc");
     visitor.until("2.1");
     let refused = visitor.post("2.1", "low=%E2%88%925&guess=3,5&high=2");
@@ -36,7 +36,9 @@ fn a_repeat_a_second_tab_or_another_device_changes_nothing() {
     visitor.post("2.5", "low=31&guess=32&high=33");
     visitor.until("2.11");
     thread::scope(|scope| {
-        (0..8).for_each(|_| drop(scope.spawn(|| visitor.post("2.11", "low=1&guess=2&high=3"))))
+        for _ in 0..8 {
+            scope.spawn(|| visitor.post("2.11", "low=1&guess=2&high=3"));
+        }
     });
     visitor.until("3.1");
 
@@ -59,7 +61,7 @@ fn a_repeat_a_second_tab_or_another_device_changes_nothing() {
 fn someone_without_a_platform_id_gets_a_private_link_back() {
     let folder = Folder::with_study(4);
     folder.edit("study/protocol.toml", "minimum_seconds = 720", "minimum_seconds = 0");
-    let server = Server::of(folder.study_server("--pilot"));
+    let server = Server::spawn(folder.study_server("--pilot"));
     let first = server.send("GET /", "", "");
     let visitor =
         Visitor { server: &server, path: first.header("location").to_owned(), high: "90".into() };
@@ -77,7 +79,7 @@ fn someone_without_a_platform_id_gets_a_private_link_back() {
 #[test]
 fn a_kill_under_load_loses_no_acknowledged_answer() {
     let folder = Folder::with_quick_study(1000);
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let acknowledged = AtomicUsize::new(0);
     let done: Vec<Vec<String>> = thread::scope(|scope| {
         let client = |number: usize| {
@@ -108,7 +110,7 @@ fn a_kill_under_load_loses_no_acknowledged_answer() {
     });
     assert!(done.iter().any(|turns| turns.len() < 90), "the kill came too late");
 
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     for (number, turns) in done.iter().enumerate() {
         assert!(
             !turns
@@ -127,11 +129,17 @@ fn a_kill_under_load_loses_no_acknowledged_answer() {
 #[test]
 fn a_rush_gives_each_slot_once_and_turns_the_rest_away_with_a_code() {
     let folder = Folder::with_quick_study(10);
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let visitors: Vec<_> =
         (0..24).map(|number| Visitor::arrive(&server, &format!("p{number}"))).collect();
-    visitors.iter().for_each(|visitor| drop(visitor.until("2.11")));
-    thread::scope(|scope| visitors.iter().for_each(|visitor| drop(scope.spawn(|| visitor.step()))));
+    for visitor in visitors.iter() {
+        visitor.until("2.11");
+    }
+    thread::scope(|scope| {
+        for visitor in &visitors {
+            scope.spawn(|| visitor.step());
+        }
+    });
     assert_eq!(
         visitors.iter().filter(|visitor| visitor.page().body.contains("cc=FULL1")).count(),
         14
@@ -163,12 +171,12 @@ fn a_rush_gives_each_slot_once_and_turns_the_rest_away_with_a_code() {
 #[test]
 fn a_failed_write_gives_no_code_and_keeps_what_was_typed() {
     let folder = Folder::with_quick_study(4);
-    Visitor::arrive(&Server::of(folder.study_server("")), "abc").until("4.21");
+    Visitor::arrive(&Server::spawn(folder.study_server("")), "abc").until("4.21");
     // The kill left a long log, which this server may not make any longer.
     let mut limited = folder.program("sh");
     let program = env!("CARGO_BIN_EXE_calibrant");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$0\" trial serve study --listen 127.0.0.1:0 --json 2>/dev/null", program]);
-    let server = Server::of(limited);
+    let server = Server::spawn(limited);
     let visitor = Visitor::arrive(&server, "abc");
     let failed = visitor.post("4.21", "low=11&guess=12&high=13");
     assert!(
@@ -185,7 +193,7 @@ fn a_failed_write_gives_no_code_and_keeps_what_was_typed() {
     );
     drop(server);
 
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let visitor = Visitor::arrive(&server, "abc");
     assert_eq!(visitor.post("4.21", "low=11&guess=12&high=13").status, 303);
     assert_says(visitor.page().body, "MAIN1");
@@ -194,7 +202,7 @@ fn a_failed_write_gives_no_code_and_keeps_what_was_typed() {
 #[test]
 fn withdrawing_erases_the_answers_from_the_files_and_after_the_lock_the_id() {
     let folder = Folder::with_quick_study(3);
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let [early, asked, late] =
         [("early-id", "71.2345"), ("asked-id", "72.3456"), ("late-id", "73.4567")].map(
             |(id, high)| {
@@ -232,7 +240,7 @@ fn withdrawing_erases_the_answers_from_the_files_and_after_the_lock_the_id() {
 #[test]
 fn nothing_served_names_the_aim_or_an_answer_and_no_address_is_kept() {
     let folder = Folder::with_quick_study(8);
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let pages: Vec<_> = (0..5)
         .flat_map(|number| Visitor::arrive(&server, &format!("p{number}")).until(DONE))
         .collect();
@@ -284,10 +292,10 @@ fn nothing_served_names_the_aim_or_an_answer_and_no_address_is_kept() {
 #[test]
 fn everyone_has_an_exit_and_the_pilot_and_the_list_are_screened_out() {
     let folder = Folder::with_study(4);
-    Visitor::arrive(&Server::of(folder.study_server("--pilot")), "piloted").until(MODULE);
+    Visitor::arrive(&Server::spawn(folder.study_server("--pilot")), "piloted").until(MODULE);
     folder.edit("study/settings.toml", "open_link = true", "open_link = false");
     folder.ok("trial register study");
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     folder.write("study/excluded-ids.txt", "# ids\r\nother, Listed\r\n");
     let declined = Visitor::arrive(&server, "no");
     declined.post("0.0", "consent=2");
@@ -322,7 +330,7 @@ fn the_minimum_time_and_the_follow_up_window_are_kept_to_the_second() {
     let at = |time: &str, id: &str, act: &dyn Fn(&Visitor<'_>)| {
         let mut command = folder.study_server("--pilot");
         command.env("CALIBRANT_NOW", format!("2027-01-{time}Z"));
-        let server = Server::of(command);
+        let server = Server::spawn(command);
         let visitor = Visitor::arrive(&server, id);
         act(&visitor);
         visitor.page().body

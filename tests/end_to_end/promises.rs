@@ -24,10 +24,14 @@ fn with_stored(name: &str, place: &str) -> Folder {
 fn keys(value: &Value, path: &str, found: &mut BTreeSet<String>) {
     match value {
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, field)| keys(field, &format!("{path}.{key}"), found))
+            for (key, field) in fields {
+                keys(field, &format!("{path}.{key}"), found);
+            }
         }
         Value::Array(items) if !items.is_empty() => {
-            items.iter().for_each(|item| keys(item, &format!("{path}[]"), found))
+            for item in items {
+                keys(item, &format!("{path}[]"), found);
+            }
         }
         _ => drop(found.insert(path.to_owned())),
     }

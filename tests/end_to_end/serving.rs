@@ -79,7 +79,8 @@ fn with_members_nothing_answers_a_stranger_or_lets_one_member_be_another() {
     let ann = bearer(&folder, "ann");
     let before = folder.read(LEDGER);
     let mut names = [server.operations(&ann), calls().into_iter().map(|(name, _)| name).collect()];
-    names.iter_mut().for_each(|names| names.sort());
+    names[0].sort();
+    names[1].sort();
     assert_eq!(names[0], names[1]);
     for stranger in ["", "Authorization: Bearer 00\n", "Cookie: calibrant=00\n"] {
         assert!(PAGES.iter().all(|page| server.send(page, stranger, "").status == 401));
@@ -131,7 +132,10 @@ fn no_route_or_tool_shows_a_hidden_forecast() {
         // These end the blindness by design: the caller forecasts, or the question closes.
         let may_show =
             ["add_forecast", "void_question", "resolve_question"].contains(&name.as_str());
-        for send in [Server::call, Server::tool].into_iter().filter(|_| name != "reveal_question") {
+        if name == "reveal_question" {
+            continue;
+        }
+        for send in [Server::call, Server::tool] {
             assert_eq!(
                 leaks(&send(&server, &name, &ann, &arguments).body),
                 may_show && name != "add_forecast",
@@ -219,10 +223,10 @@ fn other_hosts_and_origins_are_refused_and_so_is_an_open_ledger_beyond_this_mach
         "POST /sign-in/x",
     ]) {
         assert_eq!(server.send(request, "Host: other.test\n", "").status, 403, "{request}");
-        for origin in ["Origin: http://other.test\n", "Origin: null\n"]
-            .iter()
-            .filter(|_| request.starts_with("POST"))
-        {
+        if !request.starts_with("POST") {
+            continue;
+        }
+        for origin in ["Origin: http://other.test\n", "Origin: null\n"] {
             assert_eq!(server.send(request, origin, "").status, 403, "{request}");
         }
     }
@@ -273,7 +277,9 @@ fn fifty_clients_and_the_command_line_lose_no_line() {
                 )
             });
         }
-        (0..10).for_each(|_| drop(folder.ok("forecast ship 60% --why w")));
+        for _ in 0..10 {
+            folder.ok("forecast ship 60% --why w");
+        }
     });
     let text = folder.read(LEDGER);
     assert!((1..=50).all(|n| text.matches(&format!("· agent:{n} · {n}% · w\n")).count() == 1));
@@ -334,6 +340,6 @@ fn a_bad_request_is_told_its_cause_and_the_server_carries_on() {
 fn a_signal_stops_the_server_cleanly() {
     let folder = Folder::with_question();
     let mut server = Server::start(&folder, "");
-    Ran::of(folder.program("sh").args(["-c", &format!("kill {}", server.process.id())]));
+    Ran::to_the_end(folder.program("sh").args(["-c", &format!("kill {}", server.process.id())]));
     assert!(server.process.wait().unwrap().success());
 }

@@ -35,7 +35,7 @@ fn a_table_is_scored_from_a_file_or_a_pipe_and_says_what_it_read() {
         [&score["use"], &score["forecasters"][0]["name"], &score["groups"][3]["name"]],
         ["all", "sharp", "s3"]
     );
-    let piped = Ran::of(
+    let piped = Ran::to_the_end(
         folder
             .command("score - --only brier --group-by season --json")
             .stdin(File::open(folder.path("t.csv")).unwrap()),

@@ -9,7 +9,8 @@ use crate::{
 
 fn play(folder: &Folder, line: &str, typed: &str) -> Ran {
     folder.write("typed", typed);
-    let ran = Ran::of(folder.command(line).stdin(File::open(folder.path("typed")).unwrap()));
+    let ran =
+        Ran::to_the_end(folder.command(line).stdin(File::open(folder.path("typed")).unwrap()));
     assert_eq!(ran.status, Some(0), "{}", ran.err);
     ran
 }

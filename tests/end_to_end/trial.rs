@@ -69,12 +69,14 @@ fn a_study_is_registered_once_filled_in_and_is_then_changed_only_by_amendment() 
     assert_eq!(folder.refused("trial register study", 1)["code"], "wrong-stage");
     assert_says(&folder.refused("trial serve study --seed 1", 1)["hint"], "--seed");
     assert_says(
-        Ran::of(folder.command("trial status study").env("CALIBRANT_NOW", "2030-01-01T00:00:00Z"))
-            .err,
+        Ran::to_the_end(
+            folder.command("trial status study").env("CALIBRANT_NOW", "2030-01-01T00:00:00Z"),
+        )
+        .err,
         "real clock",
     );
 
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     let visitor = Visitor::arrive(&server, "abc");
     visitor.until("2.1");
     folder.write(
@@ -110,7 +112,7 @@ fn a_study_is_registered_once_filled_in_and_is_then_changed_only_by_amendment() 
 #[test]
 fn no_output_gives_the_arms_away_until_the_study_is_unblinded() {
     let folder = Folder::with_quick_study(12);
-    let server = Server::of(folder.study_server(""));
+    let server = Server::spawn(folder.study_server(""));
     for number in 0..9 {
         let visitor = Visitor {
             high: (30 + 8 * number).to_string(),
@@ -163,6 +165,11 @@ fn no_output_gives_the_arms_away_until_the_study_is_unblinded() {
         sign * blind["primary"]["difference"].as_f64().unwrap(),
     );
     assert_eq!(folder.refused("trial unblind study", 1)["code"], "wrong-stage");
+    check_report_and_tampering(&folder);
+}
+
+/// The report owns up to an amendment, and a change to the locked data is found.
+fn check_report_and_tampering(folder: &Folder) {
     folder.ok("trial report study");
     assert_says(
         folder.read("study/report.html"),

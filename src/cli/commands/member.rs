@@ -49,7 +49,7 @@ impl Member {
         let file = environment.ledger()?;
         let now = environment.clock.now();
         file.read()?;
-        let members = Members::of(file.path(), &environment.data_folder()?);
+        let members = Members::for_ledger(file.path(), &environment.data_folder()?);
         match self {
             Self::Add { name, agent: true, .. } => {
                 output.show(&membership::add_agent(&members, &name, now)?)

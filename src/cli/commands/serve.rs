@@ -64,7 +64,7 @@ impl Serve {
     ) -> Result<ExitCode> {
         let name = file.path().display().to_string();
         let offer = Offer::Everything {
-            members: Members::of(file.path(), data),
+            members: Members::for_ledger(file.path(), data),
             progress: Log::in_folder(data).into(),
             store: Store::new(file, environment.clock),
         };

@@ -1,10 +1,12 @@
 //! Taking in questions from elsewhere as they are, and adding nothing that is already there.
 
+use std::mem::take;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Editor;
 use crate::ledger::{
-    Entry, Forecast, Question, Status,
+    Entry, Forecast, Question, Status, Trigger,
     origin::{self, Identity},
 };
 
@@ -31,7 +33,7 @@ impl Editor<'_> {
         total.conflicts += reshaped.kept;
         let mut known = HashMap::<_, Vec<usize>>::default();
         for place in self.standing() {
-            known.entry(Identity::of(self.at(place))).or_default().push(place);
+            known.entry(Identity::read(self.at(place))).or_default().push(place);
         }
         let titles: HashSet<_> = incoming.iter().map(|question| question.title.clone()).collect();
         let mut suffixes = HashMap::default();
@@ -46,8 +48,8 @@ impl Editor<'_> {
                     suffixes.entry(crate::ledger::names::short_slug(&question.title)).or_insert(1);
                 (question.id, *next) = self.free_id_from(&question.title, *next);
             }
-            (total.questions, total.forecasts) =
-                (total.questions + 1, total.forecasts + question.forecasts().count());
+            total.questions += 1;
+            total.forecasts += question.forecasts().count();
             self.insert(question);
         }
         let returning = reshaped.forecasts.min(total.forecasts);
@@ -63,7 +65,7 @@ impl Editor<'_> {
         known: &mut HashMap<Identity, Vec<usize>>,
         titles: &HashSet<String>,
     ) -> Option<usize> {
-        let mut identity = Identity::of(incoming);
+        let mut identity = Identity::read(incoming);
         // An earlier import of this table may have taken its ids for titles.
         let id_as_title = Identity::Title(incoming.id.clone());
         if !identity.is_origin()
@@ -84,78 +86,94 @@ impl Editor<'_> {
                 || incoming.entries.iter().any(|entry| Some(fingerprint(entry)) == first);
             !titles.contains(&own.title) && shares_line
         };
-        let found = find(&|own| own.id == incoming.id || identity.is_unique())
-            .or_else(|| {
-                find(&|own| {
-                    own.title == incoming.title && (identity.is_origin() || is_same_day(own))
-                })
-            })
-            .or_else(|| find(&is_retitled))?;
+        let has_same_id = |own: &Question| own.id == incoming.id || identity.is_unique();
+        let has_same_title = |own: &Question| {
+            own.title == incoming.title && (identity.is_origin() || is_same_day(own))
+        };
+        let found =
+            find(&has_same_id).or_else(|| find(&has_same_title)).or_else(|| find(&is_retitled))?;
         Some(candidates.remove(found))
     }
 
-    fn top_up(&mut self, place: usize, incoming: Question, total: &mut Absorbed) {
+    /// Adds to the question at `place` whatever `incoming` has and it lacks.
+    fn top_up(&mut self, place: usize, mut incoming: Question, total: &mut Absorbed) {
         let own = self.at(place);
-        let disagrees = own.status != Status::Open
-            && incoming.status != Status::Open
-            && own.outcome != incoming.outcome;
-        total.conflicts += usize::from(disagrees || own.kind != incoming.kind);
         if own.kind != incoming.kind {
+            total.conflicts += 1;
             return;
         }
-        let mut present = HashMap::<_, usize>::default();
-        own.entries.iter().for_each(|entry| *present.entry(fingerprint(entry)).or_default() += 1);
-        let mut is_present = |entry: &Entry| {
-            present
-                .get_mut(&fingerprint(entry))
-                .filter(|count| **count > 0)
-                .map(|count| *count -= 1)
-                .is_some()
-        };
-        let (repeats, entries): (Vec<_>, Vec<_>) =
-            incoming.entries.into_iter().partition(|entry| is_present(entry));
-        let forecasts = |entries: &[Entry]| {
-            entries.iter().filter(|entry| matches!(entry, Entry::Forecast(_))).count()
-        };
-        (total.repeats, total.forecasts) =
-            (total.repeats + forecasts(&repeats), total.forecasts + forecasts(&entries));
-        let written: HashSet<_> = own
-            .triggers
-            .iter()
-            .map(|trigger| (trigger.time, &trigger.who, &trigger.text))
-            .collect();
-        let triggers: Vec<_> = incoming
-            .triggers
-            .into_iter()
-            .filter(|t| !written.contains(&(t.time, &t.who, &t.text)))
-            .collect();
-        let closes = own.status == Status::Open && incoming.status != Status::Open;
-        let mut notes = incoming.notes;
-        let written: HashSet<_> = own.notes.iter().collect();
-        // Only another tool adds notes later, such as comments and withdrawals.
-        let has_origin = Identity::of(own).is_origin();
-        notes.retain(|note| {
-            has_origin && !written.contains(note) && !note.starts_with(Question::ORIGIN)
-        });
+        let is_closed_in_source = incoming.status != Status::Open;
+        if is_closed_in_source && own.status != Status::Open && own.outcome != incoming.outcome {
+            total.conflicts += 1;
+        }
+        let closes = is_closed_in_source && own.status == Status::Open;
+        let entries = new_entries(own, take(&mut incoming.entries), total);
+        let triggers = new_triggers(own, take(&mut incoming.triggers));
+        let notes = new_notes(own, take(&mut incoming.notes));
         if entries.is_empty() && triggers.is_empty() && notes.is_empty() && !closes {
             return;
         }
+
         let question = &mut self.revise(place).question;
         question.triggers.extend(triggers);
         question.notes.extend(notes);
         if closes {
-            (question.status, question.outcome, question.resolved) =
-                (incoming.status, incoming.outcome, incoming.resolved);
-            // An undated forecast was given the time of its import, which must not make it late.
-            let is_undated_and_late = |line: &Forecast| {
-                line.why.ends_with(Forecast::UNDATED) && !question.is_timely(line.time)
-            };
-            question.resolved =
-                question.resolved.filter(|_| !question.forecasts().any(is_undated_and_late));
-            question.source = incoming.source.or(question.source.take());
+            close_like(question, incoming);
             total.closed += 1;
         }
         self.append(place, entries);
+    }
+}
+
+/// Each line that is here cancels one like it in the source, so a line made twice is kept twice.
+fn new_entries(own: &Question, incoming: Vec<Entry>, total: &mut Absorbed) -> Vec<Entry> {
+    let mut present = HashMap::<_, usize>::default();
+    for entry in &own.entries {
+        *present.entry(fingerprint(entry)).or_default() += 1;
+    }
+    let mut new = Vec::new();
+    for entry in incoming {
+        let forecasts = usize::from(matches!(entry, Entry::Forecast(_)));
+        if let Some(count @ 1..) = present.get_mut(&fingerprint(&entry)) {
+            *count -= 1;
+            total.repeats += forecasts;
+        } else {
+            new.push(entry);
+            total.forecasts += forecasts;
+        }
+    }
+    new
+}
+
+fn new_triggers(own: &Question, mut incoming: Vec<Trigger>) -> Vec<Trigger> {
+    let written: HashSet<_> =
+        own.triggers.iter().map(|old| (old.time, &old.who, &old.text)).collect();
+    incoming.retain(|new| !written.contains(&(new.time, &new.who, &new.text)));
+    incoming
+}
+
+fn new_notes(own: &Question, mut incoming: Vec<String>) -> Vec<String> {
+    // Only another tool adds notes later, such as comments and withdrawals.
+    if !Identity::read(own).is_origin() {
+        return Vec::new();
+    }
+    let written: HashSet<_> = own.notes.iter().collect();
+    incoming.retain(|note| !written.contains(note) && !note.starts_with(Question::ORIGIN));
+    incoming
+}
+
+fn close_like(question: &mut Question, closed: Question) {
+    question.status = closed.status;
+    question.outcome = closed.outcome;
+    question.resolved = closed.resolved;
+    if closed.source.is_some() {
+        question.source = closed.source;
+    }
+    // An undated forecast was given the time of its import, which must not make it late.
+    let is_undated_and_late =
+        |line: &Forecast| line.why.ends_with(Forecast::UNDATED) && !question.is_timely(line.time);
+    if question.forecasts().any(is_undated_and_late) {
+        question.resolved = None;
     }
 }
 

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::Editor;
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{Entry, Estimate, Forecast, Trigger, markup, names, rules::after_deadline},
+    ledger::{Entry, Estimate, Forecast, Question, Trigger, markup, names, rules::after_deadline},
     probability::Probability,
     text::{counted, listed, quoted},
     time,
@@ -38,21 +38,14 @@ impl NewForecast {
 
 impl Editor<'_> {
     /// Appends a forecast to an open question, under the ledger's rules, and returns it as written.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the question is not open, the estimate does not fit it or the rules, or the name,
+    /// reason or word cannot be written.
     pub fn forecast(&mut self, id: &str, who: &str, new: NewForecast) -> Result<Forecast> {
         let place = self.open_place(id)?;
-        let word = new
-            .word
-            .map(|word| names::checked_term(&word, "word", "·|():0123456789"))
-            .transpose()?;
-        if word.as_deref().is_some_and(|word| ["yes", "no"].contains(&word.to_lowercase().as_str()))
-        {
-            let error = Error::new(
-                Code::BadName,
-                "yes and no are outcomes, and cannot be the word",
-                "Use one such as likely or unlikely.",
-            );
-            return Err(error.in_field("word"));
-        }
+        let word = new.word.as_deref().map(checked_word).transpose()?;
         let why = markup::required(&new.why, "why")?;
         if new.data_at.is_some_and(|data_at| data_at > self.now) {
             let error = Error::new(
@@ -72,6 +65,11 @@ impl Editor<'_> {
     }
 
     /// Writes a trigger: if `text` happens, `who` moves to `estimate`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`forecast`](Self::forecast), and if one of `who`'s waiting triggers has the same
+    /// text and moves elsewhere.
     pub fn trigger(
         &mut self,
         id: &str,
@@ -105,6 +103,10 @@ impl Editor<'_> {
     }
 
     /// Fires one of `who`'s triggers, numbered from 1, or the only one that is waiting.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the question is not open, or that is not exactly one waiting trigger.
     pub fn fire(&mut self, id: &str, who: &str, number: Option<usize>) -> Result<Forecast> {
         let place = self.open_place(id)?;
         let question = self.at(place);
@@ -114,24 +116,7 @@ impl Editor<'_> {
         let chosen: Vec<_> =
             waiting.iter().filter(|(own, _)| number.is_none_or(|number| number == *own)).collect();
         let [(_, trigger)] = chosen[..] else {
-            let message = match number {
-                Some(number) => format!("{who} has no trigger {number} waiting on {}", quoted(id)),
-                None => format!(
-                    "{who} has {} waiting on {}",
-                    counted(waiting.len(), "trigger"),
-                    quoted(id)
-                ),
-            };
-            let hint = match waiting.is_empty() {
-                true => format!(
-                    "Write one first: calibrant trigger {id} 30% \"what would have to happen\""
-                ),
-                false => format!(
-                    "Give its number: {}.",
-                    listed(waiting.iter().map(|(n, t)| format!("{n} for {}", quoted(&t.text))))
-                ),
-            };
-            return Err(Error::new(Code::UnknownTrigger, message, hint).in_field("number"));
+            return Err(no_single_trigger(id, who, number, &waiting));
         };
         let estimate = trigger.estimate.clone();
         let why = format!("trigger: {}", trigger.text).trim_end().to_owned();
@@ -140,6 +125,10 @@ impl Editor<'_> {
     }
 
     /// Cancels `who`'s last line on an open question, and returns that line. `why` may be empty.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the question is not open, or `who` has no line on it.
     pub fn retract(&mut self, id: &str, who: &str, why: &str) -> Result<Forecast> {
         let place = self.open_place(id)?;
         let last = self.at(place).latest_by(who).cloned().ok_or_else(|| {
@@ -157,50 +146,35 @@ impl Editor<'_> {
     }
 
     /// Puts every line by `old` under the name `new`, and returns how many there were.
+    ///
+    /// # Errors
+    ///
+    /// Fails if it is not the first change of this edit, `new` cannot be a name, `old` has no line,
+    /// or a retraction would come to cancel another line.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<usize> {
         let new: Arc<str> = names::checked_forecaster(new)?.into();
         if !self.revisions.is_empty() {
-            return Err(Error::new(
-                Code::BadValue,
-                "a rename must be the first change of an edit",
-                "Make it separately.",
-            ));
+            let message = "a rename must be the first change of an edit";
+            return Err(Error::new(Code::BadValue, message, "Make it separately."));
         }
         let mut renamed = Vec::new();
+        let mut total = 0;
         for (place, question) in self.ledger().questions.iter().enumerate() {
             let mut question = question.clone();
-            let names = question
-                .entries
-                .iter_mut()
-                .map(Entry::who_mut)
-                .chain(question.triggers.iter_mut().map(|t| &mut t.who));
-            let lines = names.filter(|who| &***who == old).map(|who| *who = new.clone()).count();
-            question.notes.extend(question.withdrawals_renamed(old, &new));
-            let before = question.entries.clone();
-            question.settle();
-            if question.entries != before {
-                let message = format!(
-                    "under one name, a different line of {} would count",
-                    quoted(&question.id)
-                );
-                return Err(Error::new(
-                    Code::BadName,
-                    message,
-                    "Look at its retractions, and rename those lines by hand.",
-                ));
+            let lines = rename_in(&mut question, old, &new)?;
+            if lines > 0 {
+                renamed.push((place, question));
+                total += lines;
             }
-            renamed.extend((lines > 0).then_some((place, question, lines)));
         }
-        if renamed.is_empty() {
+        if total == 0 {
+            let message = format!("no line is by {}", quoted(old));
             let hint = format!("The forecasters are: {}.", listed(self.ledger().forecasters()));
-            return Err(Error::new(
-                Code::UnknownForecaster,
-                format!("no line is by {}", quoted(old)),
-                hint,
-            ));
+            return Err(Error::new(Code::UnknownForecaster, message, hint));
         }
-        let total = renamed.iter().map(|(.., lines)| lines).sum();
-        renamed.into_iter().for_each(|(place, question, _)| self.revise(place).question = question);
+        for (place, question) in renamed {
+            self.revise(place).question = question;
+        }
         self.renamed = Some((old.to_owned(), new.to_string()));
         Ok(total)
     }
@@ -223,25 +197,83 @@ impl Editor<'_> {
     }
 
     fn add_forecast(&mut self, place: usize, forecast: Forecast) -> Forecast {
-        let question = self.at(place);
-        let overdue = question.resolve_by.filter(|&day| day < self.today()).map(after_deadline);
-        let overtaken = question
-            .latest_by(&forecast.who)
-            .filter(|latest| latest.time > forecast.time)
-            .map(|latest| {
-                let message = format!(
-                    "your line dated {} is later, and still counts as your latest",
-                    time::written(latest.time, &self.rules().timezone)
-                );
-                Diagnostic::warning(
-                    Code::BadDate,
-                    message,
-                    "Check its date, and the `timezone` rule.",
-                )
-            });
         self.reading.ledger.rules.doubts(&forecast, |warning, _| self.warnings.push(warning));
-        self.warnings.extend(overdue.into_iter().chain(overtaken));
+        if let Some(day) = self.at(place).resolve_by
+            && day < self.today()
+        {
+            self.warnings.push(after_deadline(day));
+        }
+        if let Some(latest) = self.at(place).latest_by(&forecast.who)
+            && latest.time > forecast.time
+        {
+            let date = time::written(latest.time, &self.rules().timezone);
+            let message =
+                format!("your line dated {date} is later, and still counts as your latest");
+            let hint = "Check its date, and the `timezone` rule.";
+            self.warnings.push(Diagnostic::warning(Code::BadDate, message, hint));
+        }
         self.append(place, [Entry::Forecast(forecast.clone())]);
         forecast
     }
+}
+
+fn checked_word(word: &str) -> Result<String> {
+    let word = names::checked_term(word, "word", "·|():0123456789")?;
+    if matches!(word.to_lowercase().as_str(), "yes" | "no") {
+        let message = "yes and no are outcomes, and cannot be the word";
+        return Err(Error::new(Code::BadName, message, "Use one such as likely or unlikely.")
+            .in_field("word"));
+    }
+    Ok(word)
+}
+
+/// `waiting` holds the caller's triggers that have not fired, each with its number.
+fn no_single_trigger(
+    id: &str,
+    who: &str,
+    number: Option<usize>,
+    waiting: &[(usize, &Trigger)],
+) -> Error {
+    let message = match number {
+        Some(number) => format!("{who} has no trigger {number} waiting on {}", quoted(id)),
+        None => {
+            format!("{who} has {} waiting on {}", counted(waiting.len(), "trigger"), quoted(id))
+        }
+    };
+    let hint = if waiting.is_empty() {
+        format!("Write one first: calibrant trigger {id} 30% \"what would have to happen\"")
+    } else {
+        let choices = waiting
+            .iter()
+            .map(|(number, trigger)| format!("{number} for {}", quoted(&trigger.text)));
+        format!("Give its number: {}.", listed(choices))
+    };
+    Error::new(Code::UnknownTrigger, message, hint).in_field("number")
+}
+
+/// Puts the lines by `old` under the name `new`, and returns how many there were.
+fn rename_in(question: &mut Question, old: &str, new: &Arc<str>) -> Result<usize> {
+    let forecasters = question.entries.iter_mut().map(Entry::who_mut);
+    let owners = question.triggers.iter_mut().map(|trigger| &mut trigger.who);
+    let mut lines = 0;
+    for who in forecasters.chain(owners) {
+        if **who == *old {
+            *who = new.clone();
+            lines += 1;
+        }
+    }
+    question.notes.extend(question.withdrawals_renamed(old, new));
+
+    let before = question.entries.clone();
+    question.settle();
+    if question.entries != before {
+        let message =
+            format!("under one name, a different line of {} would count", quoted(&question.id));
+        return Err(Error::new(
+            Code::BadName,
+            message,
+            "Look at its retractions, and rename those lines by hand.",
+        ));
+    }
+    Ok(lines)
 }

@@ -2,6 +2,7 @@
 //! change, and the result is kept only if it reads back as those questions.
 
 mod absorb;
+mod finish;
 mod forecasts;
 mod placement;
 mod questions;
@@ -14,17 +15,17 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
-use rayon::prelude::*;
 
 use super::{Entry, Ledger, Question, Rules, Status, read::Reading};
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::Control,
     text::{one_line, quoted},
     time,
 };
 
 pub use absorb::Absorbed;
+pub use finish::Edited;
+pub(super) use finish::says_the_same;
 pub use forecasts::NewForecast;
 pub use questions::Fields;
 
@@ -43,18 +44,6 @@ pub struct Editor<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// A ledger after an edit.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Edited {
-    /// The new text.
-    pub text: String,
-    /// What it says.
-    pub ledger: Ledger,
-    /// What the writer should know, such as that a forecast was rounded.
-    pub warnings: Vec<Diagnostic>,
-}
-
 /// A question as it should read afterwards.
 struct Revision {
     question: Question,
@@ -62,10 +51,14 @@ struct Revision {
 }
 
 impl<'a> Editor<'a> {
-    /// Refuses text with conflict markers, a duplicate id, an unknown time zone or a newer format, and text that is not
-    /// a ledger. New lines are dated `now`.
+    /// Starts an edit of `text`. New lines are dated `now`.
+    ///
+    /// # Errors
+    ///
+    /// Refuses text with conflict markers, a duplicate id, an unknown time zone or a newer format,
+    /// and text that is not a ledger.
     pub fn new(text: &'a str, now: Timestamp) -> Result<Self> {
-        let reading = Reading::of(text);
+        let reading = Reading::parse(text);
         reading.ledger.refuse_any(&[
             Code::NewerFormat,
             Code::ConflictMarker,
@@ -73,13 +66,10 @@ impl<'a> Editor<'a> {
             Code::ForeignFile,
             Code::UnknownZone,
         ])?;
-        let places = reading
-            .ledger
-            .questions
-            .iter()
-            .enumerate()
-            .map(|(place, q)| (q.id.to_lowercase(), place))
-            .collect();
+        let mut places = foldhash::HashMap::default();
+        for (place, question) in reading.ledger.questions.iter().enumerate() {
+            places.insert(question.id.to_lowercase(), place);
+        }
         Ok(Self {
             reading,
             now,
@@ -97,27 +87,12 @@ impl<'a> Editor<'a> {
     }
 
     /// The question with this id, with the changes so far.
+    ///
+    /// # Errors
+    ///
+    /// Fails if no question has the id.
     pub fn question(&self, id: &str) -> Result<&Question> {
         self.place(id).map(|place| self.at(place))
-    }
-
-    /// The new text. Refuses if it would not read back as exactly the intended change.
-    pub fn finish(mut self) -> Result<Edited> {
-        let text = splice::apply(&self)?;
-        // Freeing the old layout first lets the second reading reuse its memory.
-        (self.reading.lines, self.reading.outline, self.reading.counted) = Default::default();
-        let ledger = Ledger::parse(&text);
-        let standing: Vec<_> = self.standing().collect();
-        let reads_back = |(read, &place): (&Question, &usize)| says_the_same(self.at(place), read);
-        let as_intended = ledger.questions.len() == standing.len()
-            && ledger.questions.par_iter().zip(&standing).with_min_len(32).all(reads_back)
-            && Rules { format: self.rules().format, ..ledger.rules.clone() } == *self.rules()
-            && ledger.errors().count() <= self.ledger().errors().count();
-        if !as_intended {
-            self.ledger().refuse_any(&[Code::UnclosedBlock])?;
-            return Err(needs_tidy("the edit would not read back as intended, so it was not made"));
-        }
-        Ok(Edited { text, ledger, warnings: self.warnings })
     }
 
     /// As [`question`](Self::question), but refuses one that is closed.
@@ -126,7 +101,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Every question, with the changes so far.
-    pub(crate) fn questions(&self) -> impl Iterator<Item = &Question> {
+    pub(crate) fn questions(&self) -> impl Iterator<Item = &Question> + Clone {
         self.standing().map(|place| self.at(place))
     }
 
@@ -181,9 +156,10 @@ impl<'a> Editor<'a> {
     }
 
     fn at(&self, place: usize) -> &Question {
-        self.revisions
-            .get(&place)
-            .map_or_else(|| &self.reading.ledger.questions[place], |revision| &revision.question)
+        match self.revisions.get(&place) {
+            Some(revision) => &revision.question,
+            None => &self.reading.ledger.questions[place],
+        }
     }
 
     fn revise(&mut self, place: usize) -> &mut Revision {
@@ -222,23 +198,4 @@ impl<'a> Editor<'a> {
         );
         self.revise(place).question.notes.push(one_line(&note));
     }
-}
-
-/// Equality, but for the order of different people's lines with the same time.
-pub(super) fn says_the_same(a: &Question, b: &Question) -> bool {
-    let ordered = |question: &Question| {
-        let mut question = question.clone();
-        question.entries.sort_by(|a, b| (a.time(), a.who()).cmp(&(b.time(), b.who())));
-        question.triggers.sort_by(|a, b| a.who.cmp(&b.who));
-        question
-    };
-    a == b || ordered(a) == ordered(b)
-}
-
-fn needs_tidy(problem: impl Into<String>) -> Error {
-    let hint = format!(
-        "Run `calibrant tidy` to see the file in the standard form, then `{}`.",
-        Control::Write.after("calibrant tidy")
-    );
-    Error::new(Code::NeedsTidy, problem, hint)
 }

@@ -8,7 +8,7 @@ use crate::{
         read::{
             Reading,
             lines::{Block, Text},
-            outline::{Item, List, Role, Shape},
+            outline::{Item, List, Node, Role, Shape},
             owners::Owner,
         },
     },
@@ -24,7 +24,7 @@ pub enum ListKind {
 
 /// A place for new lines, and how lines are written there.
 pub struct Spot {
-    /// Nothing stands for the end of the file.
+    /// `None` stands for the end of the file.
     pub after_line: Option<usize>,
     /// What each reason must start with, in a list that questions share.
     pub label: Option<String>,
@@ -34,6 +34,16 @@ pub struct Spot {
 }
 
 impl Spot {
+    fn after(line: usize, bullet: &str) -> Self {
+        Self {
+            after_line: Some(line),
+            label: None,
+            before: Vec::new(),
+            bullet: bullet.to_owned(),
+            blank_after: false,
+        }
+    }
+
     pub fn lines(&self, items: impl Iterator<Item = String>) -> Vec<String> {
         let items = items.map(|item| format!("{}{item}", self.bullet));
         self.before.iter().cloned().chain(items).chain(self.blank_after.then(String::new)).collect()
@@ -50,7 +60,9 @@ impl<'r, 'a> Placement<'r, 'a> {
     pub fn new(reading: &'r Reading<'a>) -> Self {
         let mut own_lists = vec![Vec::new(); reading.question_nodes.len()];
         for (list, owner) in reading.owners.iter().enumerate() {
-            owner.question().into_iter().for_each(|place| own_lists[place].push(list));
+            if let Some(place) = owner.question() {
+                own_lists[place].push(list);
+            }
         }
         Self { reading, own_lists }
     }
@@ -109,36 +121,15 @@ impl<'r, 'a> Placement<'r, 'a> {
 
     fn in_list(&self, list: &List<'a>, time: Timestamp) -> Spot {
         let Reading { lines, outline, ledger, .. } = self.reading;
-        let spot = |after_line, before, bullet| Spot {
-            after_line: Some(after_line),
-            label: None,
-            before,
-            bullet,
-            blank_after: false,
-        };
         let (Some(first), Some(last)) = (list.items.first(), list.items.last()) else {
-            let node = &outline.nodes[list.node];
-            return match node.shape {
-                Shape::Item(indent) => {
-                    spot(node.line, Vec::new(), format!("{}- ", " ".repeat(indent + 3)))
-                }
-                _ => self.under_line(
-                    node.line
-                        + usize::from(
-                            lines
-                                .get(node.line + 1)
-                                .is_some_and(|next| next.block == Block::Underline),
-                        ),
-                    Vec::new(),
-                ),
-            };
+            return self.in_empty_list(&outline.nodes[list.node]);
         };
         let line = lines[last.line].text;
-        let body = Text::of(line);
+        let body = Text::parse(line);
         if body.is_row() {
-            return spot(last.last_line, vec![String::new()], "- ".to_owned());
+            return Spot { before: vec![String::new()], ..Spot::after(last.last_line, "- ") };
         }
-        let bullet = line[..offset_in(line, body.body).unwrap_or(0)].to_owned();
+        let bullet = &line[..offset_in(line, body.body).unwrap_or(0)];
         let time_of = |item: &Item<'_>| {
             Moment::parse(item.parts.time)
                 .ok()
@@ -149,11 +140,21 @@ impl<'r, 'a> Placement<'r, 'a> {
             && times.first() > times.last()
             && times.windows(2).filter(|pair| pair[0] < pair[1]).count() * 4 < times.len();
         if !newest_first {
-            return spot(last.last_line, Vec::new(), bullet);
+            return Spot::after(last.last_line, bullet);
         }
         // Of two lines with the same time, the later in the file counts as the later.
         let newer = list.items.iter().rfind(|item| time_of(item) >= Some(time));
-        spot(newer.map_or(first.line.saturating_sub(1), |item| item.last_line), Vec::new(), bullet)
+        Spot::after(newer.map_or(first.line.saturating_sub(1), |item| item.last_line), bullet)
+    }
+
+    /// `node` is the heading or item that names the list.
+    fn in_empty_list(&self, node: &Node<'a>) -> Spot {
+        if let Shape::Item(indent) = node.shape {
+            return Spot::after(node.line, &format!("{}- ", " ".repeat(indent + 3)));
+        }
+        let next = self.reading.lines.get(node.line + 1);
+        let is_underlined = next.is_some_and(|next| next.block == Block::Underline);
+        self.under_line(node.line + usize::from(is_underlined), Vec::new())
     }
 
     fn in_new_list(&self, place: usize, kind: ListKind, id: &str) -> Spot {

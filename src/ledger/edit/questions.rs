@@ -35,7 +35,11 @@ pub struct Fields {
 }
 
 impl Editor<'_> {
-    /// Adds a question and returns its id. It needs a title, `resolves` and `resolve_by`.
+    /// Adds a question and returns its id.
+    ///
+    /// # Errors
+    ///
+    /// Fails without a title, `resolves` and `resolve_by`, or if a field cannot be written.
     pub fn ask(&mut self, fields: Fields) -> Result<String> {
         let mut question = self.with_fields(Question::default(), fields)?;
         let needed = [
@@ -69,6 +73,10 @@ impl Editor<'_> {
 
     /// Changes a question's fields and returns its id. Once it has a forecast, a change to its base
     /// rate or to how it resolves leaves a dated note by `who`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if a field cannot be written, or the kind of a question that is in use would change.
     pub fn amend(&mut self, id: &str, who: &str, fields: Fields) -> Result<String> {
         let place = self.place(id)?;
         let old = self.at(place).clone();
@@ -92,16 +100,21 @@ impl Editor<'_> {
         self.places.remove(&old.id.to_lowercase());
         self.places.insert(id.to_lowercase(), place);
         self.revise(place).question = new;
-        for (key, from, to) in
-            changes.into_iter().filter(|(_, from, to)| from != to && !old.entries.is_empty())
-        {
-            let [from, to] = [from, to].map(|value| value.unwrap_or_else(|| "nothing".to_owned()));
-            self.leave_note(place, who, &format!("{key} changed from {from} to {to}"));
+        for (key, from, to) in changes {
+            if from != to && !old.entries.is_empty() {
+                let from = from.as_deref().unwrap_or("nothing");
+                let to = to.as_deref().unwrap_or("nothing");
+                self.leave_note(place, who, &format!("{key} changed from {from} to {to}"));
+            }
         }
         Ok(id)
     }
 
-    /// Records the answer, which became known `at` that time or else now. Refuses before `resolve_by`.
+    /// Records the answer, which became known `at` that time or else now.
+    ///
+    /// # Errors
+    ///
+    /// As for [`resolve_early`](Self::resolve_early), and before `resolve_by`.
     pub fn resolve(
         &mut self,
         id: &str,
@@ -126,6 +139,11 @@ impl Editor<'_> {
     }
 
     /// As [`resolve`](Self::resolve), even before `resolve_by`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the question is not open, the outcome does not fit it, the source is empty, or `at`
+    /// is in the future.
     pub fn resolve_early(
         &mut self,
         id: &str,
@@ -145,9 +163,10 @@ impl Editor<'_> {
         let source = markup::required(source, "source")?;
         let zone = &self.rules().timezone;
         // Today's date alone means the day's end, which is allowed though it is still to come.
-        if at.is_some_and(|at| {
-            at > self.now && time::written_end(at, zone) != self.today().to_string()
-        }) {
+        if let Some(at) = at
+            && at > self.now
+            && time::written_end(at, zone) != self.today().to_string()
+        {
             let error = Error::new(
                 Code::BadDate,
                 "the answer cannot become known in the future",
@@ -158,32 +177,32 @@ impl Editor<'_> {
         let resolved = Some(at.unwrap_or_else(|| self.stamp(place)));
         self.keep_status_remark(place);
         let question = &mut self.revise(place).question;
-        question.notes.extend(
-            question
-                .source
-                .take()
-                .filter(|planned| *planned != source)
-                .map(|planned| format!("the source was given as {planned}")),
-        );
-        (question.status, question.outcome) = (Status::Resolved, Some(outcome));
-        (question.resolved, question.source) = (resolved, Some(source));
+        if let Some(planned) = &question.source
+            && *planned != source
+        {
+            question.notes.push(format!("the source was given as {planned}"));
+        }
+        question.status = Status::Resolved;
+        question.outcome = Some(outcome);
+        question.resolved = resolved;
+        question.source = Some(source);
         question.settle();
+
         let late = question.forecasts().count() - question.timely().count();
-        self.warnings.extend((late > 0).then(|| {
-            let message = format!(
-                "{} came after the answer was known, and will not be scored",
-                counted(late, "forecast")
-            );
-            Diagnostic::warning(
-                Code::AfterResolution,
-                message,
-                "If the time is wrong, reopen the question and resolve it again.",
-            )
-        }));
+        if late > 0 {
+            let late = counted(late, "forecast");
+            let message = format!("{late} came after the answer was known, and will not be scored");
+            let hint = "If the time is wrong, reopen the question and resolve it again.";
+            self.warnings.push(Diagnostic::warning(Code::AfterResolution, message, hint));
+        }
         Ok(())
     }
 
     /// Marks an open question as one that cannot be answered. A `why` that is not empty is noted.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the question is not open.
     pub fn void(&mut self, id: &str, who: &str, why: &str) -> Result<()> {
         let place = self.open_place(id)?;
         let why = markup::optional(why, "why")?;
@@ -196,6 +215,10 @@ impl Editor<'_> {
     }
 
     /// Opens a closed question again. What it had resolved to is kept in a dated note by `who`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if no closed question has that id.
     pub fn reopen(&mut self, id: &str, who: &str) -> Result<()> {
         let place = self.place(id)?;
         let old = self.at(place);
@@ -206,29 +229,33 @@ impl Editor<'_> {
                 "Only a resolved or void question can be reopened.",
             ));
         }
-        // The field's own text may hold a remark, which would otherwise be lost.
-        let as_written = self.as_written(place, Key::Outcome);
-        let was = old.outcome.map(|outcome| {
-            let on = old
-                .resolved
-                .map(|at| format!(" on {}", time::written_end(at, &self.rules().timezone)));
-            let source = old.source.as_ref().map(|source| format!(", from {source}"));
-            let outcome = as_written.unwrap_or_else(|| outcome.written(old.kind.options()));
-            format!(
-                "reopened; it had resolved to {outcome}{}{}",
-                on.unwrap_or_default(),
-                source.unwrap_or_default()
-            )
-        });
+        let resolution = self.resolution_in_words(place);
         self.keep_status_remark(place);
         let question = &mut self.revise(place).question;
-        (question.status, question.outcome, question.resolved) = (Status::Open, None, None);
+        question.status = Status::Open;
+        question.outcome = None;
+        question.resolved = None;
         question.settle();
-        if let Some(was) = was {
+        if let Some(resolution) = resolution {
             question.source = None;
-            self.leave_note(place, who, &was);
+            self.leave_note(place, who, &format!("reopened; it had resolved to {resolution}"));
         }
         Ok(())
+    }
+
+    /// Returns `None` for a question with no outcome.
+    fn resolution_in_words(&self, place: usize) -> Option<String> {
+        let question = self.at(place);
+        let outcome = question.outcome?.written(question.kind.options());
+        // The field's own text may hold a remark, which would otherwise be lost.
+        let mut words = self.as_written(place, Key::Outcome).unwrap_or(outcome);
+        if let Some(at) = question.resolved {
+            words += &format!(" on {}", time::written_end(at, &self.rules().timezone));
+        }
+        if let Some(source) = &question.source {
+            words += &format!(", from {source}");
+        }
+        Some(words)
     }
 
     /// A slug of `title` that no question has, and its suffix, which is `first` or higher.
@@ -286,7 +313,9 @@ impl Editor<'_> {
             for tag in tags {
                 let tag = names::checked_term(&tag, "tag", ",")
                     .map_err(|error| error.moved_to_field("tags"))?;
-                question.tags.extend((!question.has_tag(&tag)).then_some(tag));
+                if !question.has_tag(&tag) {
+                    question.tags.push(tag);
+                }
             }
         }
         let refuse =

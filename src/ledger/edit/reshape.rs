@@ -34,26 +34,8 @@ impl Editor<'_> {
     pub(super) fn reshape(&mut self, incoming: &mut Vec<Question>) -> Reshaped {
         let mut reshaped = Reshaped::default();
         let mut left_out = vec![false; incoming.len()];
-        for Family { own, incoming: places } in self.families(incoming) {
-            let is_same = |own: &Question, new: &Question| {
-                Identity::of(own) == Identity::of(new) && own.kind == new.kind
-            };
-            let mut new = places.clone();
-            new.retain(|&place| {
-                !own.iter().any(|&own| {
-                    is_same(self.at(own), &incoming[place])
-                        && shares_line(self.at(own), &incoming[place])
-                })
-            });
-            let mut old = own;
-            old.retain(|&own| {
-                !places.iter().any(|&place| {
-                    is_same(self.at(own), &incoming[place])
-                        && shares_line(self.at(own), &incoming[place])
-                })
-            });
-            old.retain(|&own| new.iter().any(|&place| shares_line(self.at(own), &incoming[place])));
-            new.retain(|&place| old.iter().any(|&own| is_kin(self.at(own), &incoming[place])));
+        for family in self.families(incoming) {
+            let Family { own: old, incoming: new } = self.changed_members(&family, incoming);
             let Some(&first) = old.first() else { continue };
             let successors: Vec<_> = new.iter().map(|&place| &incoming[place]).collect();
             if old.iter().all(|&own| self.can_give_way(own, &successors)) {
@@ -65,7 +47,7 @@ impl Editor<'_> {
                     self.remove(own);
                 }
                 reshaped.replaced += old.len();
-            } else if Identity::of(self.at(first)).is_origin() {
+            } else if Identity::read(self.at(first)).is_origin() {
                 reshaped.kept += 1;
                 for place in new {
                     left_out[place] = true;
@@ -77,20 +59,39 @@ impl Editor<'_> {
         reshaped
     }
 
+    /// The members of a family that the source gives in another shape, on both sides.
+    fn changed_members(&self, family: &Family, incoming: &[Question]) -> Family {
+        let is_unchanged = |own: usize, new: usize| {
+            let own = self.at(own);
+            let new = &incoming[new];
+            Identity::read(own) == Identity::read(new)
+                && own.kind == new.kind
+                && shares_line(own, new)
+        };
+        let mut new = family.incoming.clone();
+        new.retain(|&place| !family.own.iter().any(|&own| is_unchanged(own, place)));
+        let mut old = family.own.clone();
+        old.retain(|&own| !family.incoming.iter().any(|&place| is_unchanged(own, place)));
+
+        old.retain(|&own| new.iter().any(|&place| shares_line(self.at(own), &incoming[place])));
+        new.retain(|&place| old.iter().any(|&own| is_kin(self.at(own), &incoming[place])));
+        Family { own: old, incoming: new }
+    }
+
     /// The families that are both here and in the source, and not simply in the same shape.
     fn families(&self, incoming: &[Question]) -> Vec<Family> {
         let mut families = HashMap::<_, Family>::default();
         for (place, question) in incoming.iter().enumerate() {
-            families.entry(Identity::of(question).family()).or_default().incoming.push(place);
+            families.entry(Identity::read(question).family()).or_default().incoming.push(place);
         }
         for place in self.standing() {
-            if let Some(family) = families.get_mut(&Identity::of(self.at(place)).family()) {
+            if let Some(family) = families.get_mut(&Identity::read(self.at(place)).family()) {
                 family.own.push(place);
             }
         }
         let has_changed = |family: &Family| {
             let shape =
-                |question: &Question| (Identity::of(question), question.kind.options().to_vec());
+                |question: &Question| (Identity::read(question), question.kind.options().to_vec());
             let shapes: foldhash::HashSet<_> =
                 family.incoming.iter().map(|&place| shape(&incoming[place])).collect();
             family.own.iter().any(|&own| !shapes.contains(&shape(self.at(own))))
@@ -141,13 +142,13 @@ fn shares_line(own: &Question, new: &Question) -> bool {
 
 /// Whether `new` comes from the question that `own` came from, and not one asked in the same minute.
 fn is_kin(own: &Question, new: &Question) -> bool {
-    !Identity::of(own).is_origin() || shares_line(own, new)
+    !Identity::read(own).is_origin() || shares_line(own, new)
 }
 
 /// Gives `new` what was added to `own` in the ledger.
 fn inherit(new: &mut Question, own: &Question, is_only_old: bool, is_only_new: bool) {
-    let identity = Identity::of(new);
-    let was_whole = is_only_old && identity.is_origin() && Identity::of(own).option().is_none();
+    let identity = Identity::read(new);
+    let was_whole = is_only_old && identity.is_origin() && Identity::read(own).option().is_none();
     match identity.option() {
         Some(option) if was_whole => new.title = format!("{} ({option})", own.title),
         None if was_whole && is_only_new => {

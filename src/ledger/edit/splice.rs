@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::{
-    Editor, Revision, needs_tidy,
+    Editor, Revision,
     placement::{ListKind, Placement},
 };
 use crate::{
-    Result,
+    Code, Error, Result,
+    diagnostic::Control,
     ledger::{
-        Question,
+        Entry, Question,
         markup::{self, MARKS},
         read::{
             Reading,
@@ -27,70 +28,59 @@ use crate::{
 pub fn apply(editor: &Editor<'_>) -> Result<String> {
     let reading = &editor.reading;
     let old_questions = &reading.ledger.questions;
-    let names_change = |(&place, revision): (&usize, &Revision)| {
-        old_questions.get(place).is_none_or(|old| {
-            (&old.id, &old.title) != (&revision.question.id, &revision.question.title)
-        })
-    };
-    let directory = editor
-        .revisions
-        .iter()
-        .any(names_change)
-        .then(|| Directory::of(editor.standing().map(|place| editor.at(place))));
-    let directory = directory.as_ref().unwrap_or(&reading.directory);
+    let new_directory = changes_names(editor).then(|| Directory::new(editor.questions()));
+    let directory = new_directory.as_ref().unwrap_or(&reading.directory);
     let writer = |question| Writer { question, zone: &editor.rules().timezone, directory };
     let placement = Placement::new(reading);
+
     let mut splices = Splices { reading, changes: Vec::new(), appended: String::new() };
     if let Some((old, new)) = &editor.renamed {
-        let names = reading.counted.iter().flatten().map(|&place| reading.item(place).parts.who);
-        names
-            .filter(|who| markup::unescape(who) == *old)
-            .try_for_each(|who| splices.replace(who, new.clone()))?;
+        splices.rename(old, new)?;
     }
     for &place in editor.removed.range(..old_questions.len()) {
-        let section = reading.section(place);
-        splices.changes.push((
-            splices.line_start(section.start)..splices.line_start(section.end),
-            String::new(),
-        ));
+        let lines = reading.section(place);
+        let span = splices.line_start(lines.start)..splices.line_start(lines.end);
+        splices.changes.push((span, String::new()));
     }
     for (&place, revision) in &editor.revisions {
         let new = writer(&revision.question);
         let Some(old) = old_questions.get(place) else {
-            if reading.source.trim_start_matches('\u{feff}').trim().is_empty()
-                && splices.appended.is_empty()
-            {
+            if is_blank(reading.source) && splices.appended.is_empty() {
                 splices.append(&write::rules_section(new.zone));
             }
             splices.append(&new.section(placement.heading_level()));
             continue;
         };
         splices.change_fields(reading.question_nodes[place], &writer(old), &new)?;
-        if let Some(earliest) = revision.new_entries.iter().map(|entry| entry.time()).min() {
-            let spot = placement.spot(place, ListKind::Forecasts, earliest, &revision.question.id);
-            splices.insert(
-                spot.after_line,
-                spot.lines(
-                    revision
-                        .new_entries
-                        .iter()
-                        .map(|entry| new.entry(entry, spot.label.as_deref())),
-                ),
-            );
+
+        let id = &revision.question.id;
+        let entries = &revision.new_entries;
+        if let Some(earliest) = entries.iter().map(Entry::time).min() {
+            let spot = placement.spot(place, ListKind::Forecasts, earliest, id);
+            let items = entries.iter().map(|entry| new.entry(entry, spot.label.as_deref()));
+            splices.insert(spot.after_line, spot.lines(items));
         }
         // A new `Triggers` heading at the same place must come after those forecasts, not over them.
         let triggers = &revision.question.triggers[old.triggers.len()..];
         if let Some(earliest) = triggers.iter().map(|trigger| trigger.time).min() {
-            let spot = placement.spot(place, ListKind::Triggers, earliest, &revision.question.id);
-            splices.insert(
-                spot.after_line,
-                spot.lines(
-                    triggers.iter().map(|trigger| new.trigger(trigger, spot.label.as_deref())),
-                ),
-            );
+            let spot = placement.spot(place, ListKind::Triggers, earliest, id);
+            let items = triggers.iter().map(|trigger| new.trigger(trigger, spot.label.as_deref()));
+            splices.insert(spot.after_line, spot.lines(items));
         }
     }
     splices.finish()
+}
+
+/// Whether any question is new, or has a new id or title.
+fn changes_names(editor: &Editor<'_>) -> bool {
+    editor.revisions.iter().any(|(&place, Revision { question: new, .. })| {
+        let old = editor.ledger().questions.get(place);
+        old.is_none_or(|old| old.id != new.id || old.title != new.title)
+    })
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').trim().is_empty()
 }
 
 struct Splices<'r, 'a> {
@@ -101,9 +91,19 @@ struct Splices<'r, 'a> {
 }
 
 impl<'a> Splices<'_, 'a> {
+    fn rename(&mut self, old: &str, new: &str) -> Result<()> {
+        for &place in self.reading.counted.iter().flatten() {
+            let who = self.reading.item(place).parts.who;
+            if markup::unescape(who) == old {
+                self.replace(who, new.to_owned())?;
+            }
+        }
+        Ok(())
+    }
+
     fn change_fields(&mut self, index: usize, old: &Writer<'_>, new: &Writer<'_>) -> Result<()> {
         let node = &self.reading.outline.nodes[index];
-        let naming = Naming::of(&self.reading.outline, index);
+        let naming = Naming::for_node(&self.reading.outline, index);
         let retitled = old.question.title != new.question.title;
         match node.field(Key::Title) {
             _ if !retitled => {}
@@ -127,9 +127,10 @@ impl<'a> Splices<'_, 'a> {
                 (None, None) => {}
             }
         }
-        new.question.notes[old.question.notes.len()..]
-            .iter()
-            .try_for_each(|note| self.add(node, Key::Note, note, new.question))
+        for note in &new.question.notes[old.question.notes.len()..] {
+            self.add(node, Key::Note, note, new.question)?;
+        }
+        Ok(())
     }
 
     fn set_keeping_remark(
@@ -140,26 +141,21 @@ impl<'a> Splices<'_, 'a> {
     ) -> Result<()> {
         let takes_remark = matches!(field.key, Key::Id | Key::ResolveBy | Key::Level)
             && field.style != Style::Yaml;
-        let start = from.filter(|_| takes_remark).and_then(|from| {
-            let value = field.value.trim_start_matches(MARKS);
-            strip_prefix_ignoring_case(value, from).map(|_| &value[..from.len()])
-        });
-        match start {
-            Some(value) => self.replace(value, to.to_owned()),
-            None => self.set(field, to),
+        let value = field.value.trim_start_matches(MARKS);
+        if takes_remark
+            && let Some(from) = from
+            && strip_prefix_ignoring_case(value, from).is_some()
+        {
+            return self.replace(&value[..from.len()], to.to_owned());
         }
+        self.set(field, to)
     }
 
     fn set(&mut self, field: &Field<'a>, value: &str) -> Result<()> {
         let Range { start, end } = self.span(field.value)?;
         let source = self.reading.source;
-        let before = if source[..start].ends_with(' ')
-            || !(field.value.is_empty() || field.last_line > field.line)
-        {
-            ""
-        } else {
-            " "
-        };
+        let may_touch_key = field.value.is_empty() || field.last_line > field.line;
+        let before = if may_touch_key && !source[..start].ends_with(' ') { " " } else { "" };
         let after = if source[end..].starts_with('|') && field.value.is_empty() { " " } else { "" };
         self.replace(field.value, format!("{before}{}{after}", styled(value, field.style)))
     }
@@ -177,13 +173,15 @@ impl<'a> Splices<'_, 'a> {
     fn add(&mut self, node: &Node<'a>, key: Key, value: &str, question: &Question) -> Result<()> {
         let earlier =
             node.fields.iter().filter(|field| field.key <= key).max_by_key(|field| field.line);
-        let Some(model) = earlier.or(node.fields.first()).filter(|_| node.shape != Shape::Row)
-        else {
-            return Err(needs_tidy(format!(
-                "the table that holds {} has no column for `{}`",
-                quoted(&question.id),
-                key.name()
-            )));
+        let model = match earlier.or(node.fields.first()) {
+            Some(model) if node.shape != Shape::Row => model,
+            _ => {
+                let id = quoted(&question.id);
+                return Err(needs_tidy(format!(
+                    "the table that holds {id} has no column for `{}`",
+                    key.name()
+                )));
+            }
         };
         let line = self.reading.lines[model.line].text;
         let name = key.name();
@@ -274,8 +272,7 @@ impl<'a> Splices<'_, 'a> {
         text.push_str(&source[copied..]);
         if !self.appended.is_empty() {
             let line_break = self.line_break_at(source.len());
-            let is_blank = text.trim_start_matches('\u{feff}').trim().is_empty();
-            while !is_blank && !text.ends_with(&line_break.repeat(2)) {
+            while !is_blank(&text) && !text.ends_with(&line_break.repeat(2)) {
                 text.push_str(line_break);
             }
             text.push_str(&self.appended.replace('\n', line_break));
@@ -290,4 +287,12 @@ fn styled(value: &str, style: Style) -> String {
         Style::Cell => write::field_text(value).replace('|', "\\|"),
         Style::Line | Style::Wrapped | Style::Inline => write::field_text(value),
     }
+}
+
+pub fn needs_tidy(problem: impl Into<String>) -> Error {
+    let hint = format!(
+        "Run `calibrant tidy` to see the file in the standard form, then `{}`.",
+        Control::Write.after("calibrant tidy")
+    );
+    Error::new(Code::NeedsTidy, problem, hint)
 }

@@ -42,6 +42,10 @@ impl Range {
     /// assert!(Range::new(Interval::new(10.0, 25.0)?, Some(30.0)).is_err());
     /// # Ok::<(), calibrant::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Refuses a best guess that is outside the bounds.
     pub fn new(bounds: Interval, best: Option<f64>) -> Result<Self> {
         if let Some(best) = best
             && !bounds.contains(best)

@@ -28,6 +28,18 @@ struct Changes<'a> {
     added: Vec<Vec<&'a str>>,
 }
 
+/// Joins what two sides added to one section.
+struct Joiner<'a> {
+    /// The first line of each side, which may be its heading.
+    first_lines: [&'a str; 2],
+    /// Their line for each slot that both sides filled.
+    contested: HashMap<String, &'a str>,
+    /// The dated lines that our side added.
+    own_dated: HashSet<&'a str>,
+    merged: Vec<&'a str>,
+    conflicts: usize,
+}
+
 pub fn merge<'a>(
     base: Option<&[&'a str]>,
     ours: &[&'a str],
@@ -37,70 +49,93 @@ pub fn merge<'a>(
     if ours == theirs || base == Some(theirs) {
         return ours.to_vec();
     }
-    // A section that both sides added starts from what they have in common.
-    let common = || {
-        ours.iter()
-            .zip(Changes::of(ours, theirs).kept)
-            .filter_map(|(&line, kept)| kept.then_some(line))
-            .collect()
+    let base = match base {
+        Some(base) => base.to_vec(),
+        None => in_common(ours, theirs),
     };
-    let base: Vec<_> = base.map_or_else(common, <[_]>::to_vec);
-    let own = Changes::of(&base, ours);
-    let other = Changes::of(&base, theirs);
-    let slot = |line: &&'a str| Some((slot(line, [ours[0], theirs[0]].contains(line))?, *line));
-    let [own_slots, mut other_slots] = [&own, &other]
-        .map(|side| side.added.iter().flatten().filter_map(slot).collect::<HashMap<_, _>>());
-    // Where a section holds many questions, as a list of them does, a key is no single slot.
-    let is_single = |key: &String| {
-        [ours, theirs]
-            .iter()
-            .all(|side| side.iter().filter_map(slot).filter(|(other, _)| other == key).count() == 1)
-    };
-    other_slots.retain(|key, _| own_slots.contains_key(key) && is_single(key));
-    let own_dated: HashSet<_> = own
-        .added
-        .iter()
-        .flatten()
-        .copied()
-        .filter(|line| entry_line::is_dated(Text::of(line).body))
-        .collect();
-    let is_new = |line: &&'a str| {
-        !own_dated.contains(line)
-            && slot(line).is_none_or(|(key, _)| !other_slots.contains_key(&key))
-    };
+    let own = Changes::between(&base, ours);
+    let other = Changes::between(&base, theirs);
 
-    let mut merged = Vec::new();
+    let mut joiner = Joiner::new([ours, theirs], &own, &other);
     for (at, (own_added, other_added)) in own.added.iter().zip(&other.added).enumerate() {
-        for (own_added, other_added) in aligned(own_added, other_added) {
-            let same_start = own_added.iter().zip(other_added).take_while(|(a, b)| a == b).count();
-            let own_rest = own_added[same_start..].iter().rev();
-            let other_rest = other_added[same_start..].iter().rev();
-            let same_end =
-                own_rest.zip(other_rest).take_while(|(a, b)| a == b && a.trim().is_empty()).count();
-            let (own_lines, ending) = own_added.split_at(own_added.len() - same_end);
-            for line in own_lines {
-                match slot(line)
-                    .and_then(|(key, _)| other_slots.get(&key))
-                    .filter(|other| *other != line)
-                {
-                    Some(other) => {
-                        merged.extend([OURS, line, BETWEEN, other, THEIRS]);
-                        *conflicts += 1;
-                    }
-                    None => merged.push(*line),
-                }
-            }
-            merged.extend(
-                other_added[same_start..other_added.len() - same_end]
-                    .iter()
-                    .copied()
-                    .filter(is_new)
-                    .chain(ending.iter().copied()),
-            );
+        for (own_part, other_part) in aligned(own_added, other_added) {
+            joiner.join(own_part, other_part);
         }
-        merged.extend(base.get(at).filter(|_| own.kept[at] && other.kept[at]));
+        if at < base.len() && own.kept[at] && other.kept[at] {
+            joiner.merged.push(base[at]);
+        }
     }
-    merged
+    *conflicts += joiner.conflicts;
+    joiner.merged
+}
+
+/// A section that both sides added starts from what they have in common.
+fn in_common<'a>(ours: &[&'a str], theirs: &[&'a str]) -> Vec<&'a str> {
+    let kept = Changes::between(ours, theirs).kept;
+    ours.iter().zip(kept).filter(|(_, kept)| *kept).map(|(&line, _)| line).collect()
+}
+
+impl<'a> Joiner<'a> {
+    fn new(sides: [&[&'a str]; 2], own: &Changes<'a>, other: &Changes<'a>) -> Self {
+        let own_added = || own.added.iter().flatten().copied();
+        let mut joiner = Self {
+            first_lines: sides.map(|side| side[0]),
+            contested: HashMap::default(),
+            own_dated: own_added()
+                .filter(|line| entry_line::is_dated(Text::parse(line).body))
+                .collect(),
+            merged: Vec::new(),
+            conflicts: 0,
+        };
+        let own_slots: HashSet<_> = own_added().filter_map(|line| joiner.slot(line)).collect();
+        for &line in other.added.iter().flatten() {
+            // Where a section holds many questions, as a list of them does, a key is no single slot.
+            if let Some(key) = joiner.slot(line)
+                && own_slots.contains(&key)
+                && sides.iter().all(|side| joiner.count(&key, side) == 1)
+            {
+                joiner.contested.insert(key, line);
+            }
+        }
+        joiner
+    }
+
+    /// Adds our lines and then theirs, without repeating what both start or end with.
+    fn join(&mut self, own: &[&'a str], other: &[&'a str]) {
+        let same_start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
+        let from_the_end = own[same_start..].iter().rev().zip(other[same_start..].iter().rev());
+        let blank_end = from_the_end.take_while(|(a, b)| a == b && a.trim().is_empty()).count();
+        let (own_lines, ending) = own.split_at(own.len() - blank_end);
+
+        for &line in own_lines {
+            match self.rival(line) {
+                Some(rival) if rival != line => {
+                    self.merged.extend([OURS, line, BETWEEN, rival, THEIRS]);
+                    self.conflicts += 1;
+                }
+                _ => self.merged.push(line),
+            }
+        }
+        for &line in &other[same_start..other.len() - blank_end] {
+            if !self.own_dated.contains(line) && self.rival(line).is_none() {
+                self.merged.push(line);
+            }
+        }
+        self.merged.extend(ending);
+    }
+
+    /// Their line for the slot that `line` fills, if both sides filled it.
+    fn rival(&self, line: &str) -> Option<&'a str> {
+        self.contested.get(&self.slot(line)?).copied()
+    }
+
+    fn count(&self, key: &str, lines: &[&str]) -> usize {
+        lines.iter().filter(|line| self.slot(line).as_deref() == Some(key)).count()
+    }
+
+    fn slot(&self, line: &str) -> Option<String> {
+        slot(line, self.first_lines.contains(&line))
+    }
 }
 
 /// Two additions at one place, in pairs of parts that belong together, so that no line of one
@@ -144,7 +179,7 @@ fn by_heading<'s, 'a>(mut lines: &'s [&'a str]) -> (&'s [&'a str], Vec<&'s [&'a 
 }
 
 impl<'a> Changes<'a> {
-    fn of(base: &[&'a str], side: &[&'a str]) -> Self {
+    fn between(base: &[&'a str], side: &[&'a str]) -> Self {
         let mut changes =
             Self { kept: vec![false; base.len()], added: vec![Vec::new(); base.len() + 1] };
         for change in similar::capture_diff_slices_deadline(
@@ -164,7 +199,7 @@ impl<'a> Changes<'a> {
 
 /// The name of the one thing that a line sets: a title, a field, a rule or a table's row.
 fn slot(line: &str, is_first: bool) -> Option<String> {
-    let text = Text::of(line);
+    let text = Text::parse(line);
     if is_first && line.starts_with('#') {
         return Some("heading".to_owned());
     }

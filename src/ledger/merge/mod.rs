@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     Ledger, Question,
-    read::{Reading, outline::Shape},
+    read::{Reading, outline::Shape, owners::Owner},
 };
 use crate::{Code, Result};
 
@@ -25,38 +25,53 @@ pub struct Merged {
 ///
 /// It conflicts only where both set one field or rule differently. What one branch deleted and the
 /// other changed is kept. If the result would put any line under another question than its own,
-/// the whole file is one conflict. Refuses a newer format.
+/// the whole file is one conflict.
+///
+/// # Errors
+///
+/// Refuses a text of a newer format.
 pub fn merge(base: &str, ours: &str, theirs: &str) -> Result<Merged> {
-    let readings = [base, ours, theirs].map(Reading::of);
-    readings.iter().try_for_each(|reading| reading.ledger.refuse_any(&[Code::NewerFormat]))?;
-    let [old, own, other] = readings.each_ref().map(sections);
-    let [old_by_key, own_by_key, other_by_key] = [&old, &own, &other]
-        .map(|all| all.iter().map(|s| (s.key.as_str(), &s.lines[..])).collect::<HashMap<_, _>>());
+    let readings = [base, ours, theirs].map(Reading::parse);
+    for reading in &readings {
+        reading.ledger.refuse_any(&[Code::NewerFormat])?;
+    }
+    let mut merged = by_section(&readings);
+    let branches = readings.map(|reading| reading.ledger);
+    if merged.conflicts == 0 && !keeps_every_line(&branches, &Ledger::parse(&merged.text)) {
+        let whole =
+            [lines::OURS, ours.trim_end(), lines::BETWEEN, theirs.trim_end(), lines::THEIRS];
+        merged = Merged { text: whole.join("\n") + "\n", conflicts: 1 };
+    } else if ours.contains("\r\n") {
+        merged.text = merged.text.replace('\n', "\r\n");
+    }
+    if ours.starts_with('\u{feff}') && !merged.text.contains('\u{feff}') {
+        merged.text.insert(0, '\u{feff}');
+    }
+    Ok(merged)
+}
+
+/// `readings` are those of the base, our branch and theirs.
+fn by_section(readings: &[Reading<'_>; 3]) -> Merged {
+    let all_sections = readings.each_ref().map(sections);
+    let by_key = all_sections.each_ref().map(|sections| {
+        let pairs = sections.iter().map(|section| (section.key.as_str(), section.lines.as_slice()));
+        pairs.collect::<HashMap<_, _>>()
+    });
+    let [_, own, other] = &all_sections;
+
     let mut merged = Vec::new();
     let mut conflicts = 0;
-    for key in order(&own, &other, &old_by_key) {
-        let lines = match [&old_by_key, &own_by_key, &other_by_key]
-            .map(|sections| sections.get(key).copied())
-        {
+    for key in order(own, other, &by_key[0]) {
+        let lines = match by_key.each_ref().map(|sections| sections.get(key).copied()) {
             [old, Some(own), Some(other)] => lines::merge(old, own, other, &mut conflicts),
             [old, Some(only), None] | [old, None, Some(only)] if old != Some(only) => only.to_vec(),
             _ => Vec::new(),
         };
-        merged.extend((!lines.is_empty()).then(|| lines.join("\n") + "\n"));
+        if !lines.is_empty() {
+            merged.push(lines.join("\n") + "\n");
+        }
     }
-    let text = merged.join("\n");
-    let text = if conflicts > 0
-        || keeps_every_line(&readings.map(|reading| reading.ledger), &Ledger::parse(&text))
-    {
-        if ours.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
-    } else {
-        conflicts = 1;
-        [lines::OURS, ours.trim_end(), lines::BETWEEN, theirs.trim_end(), lines::THEIRS, ""]
-            .join("\n")
-    };
-    let mark =
-        if ours.starts_with('\u{feff}') && !text.contains('\u{feff}') { "\u{feff}" } else { "" };
-    Ok(Merged { text: format!("{mark}{text}"), conflicts })
+    Merged { text: merged.join("\n"), conflicts }
 }
 
 /// A question with its own lists, or any other section, without the blank lines at its end.
@@ -66,55 +81,54 @@ struct Section<'a> {
 }
 
 fn sections<'a>(reading: &Reading<'a>) -> Vec<Section<'a>> {
+    let starts = section_starts(reading);
+    let mut sections = Vec::new();
+    for (place, (start, key)) in starts.iter().enumerate() {
+        let end = starts.get(place + 1).map_or(reading.lines.len(), |(next, _)| *next);
+        let mut lines: Vec<_> = reading.lines[*start..end].iter().map(|line| line.text).collect();
+        while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
+        sections.push(Section { key: key.clone(), lines });
+    }
+    sections
+}
+
+/// The first line of each section, and the key by which another branch's is matched to it.
+fn section_starts(reading: &Reading<'_>) -> Vec<(usize, String)> {
     let Reading { outline, ledger, question_nodes, owners, .. } = reading;
-    let ids: HashMap<_, _> = question_nodes
-        .iter()
-        .zip(&ledger.questions)
-        .map(|(&node, question)| (node, &question.id))
-        .collect();
-    let beside: HashSet<_> = outline
-        .lists
-        .iter()
-        .zip(owners)
-        .filter(|(_, owner)| matches!(owner, super::read::owners::Owner::Above(_)))
-        .map(|(list, _)| list.node)
-        .collect();
+    let ids = ledger.questions.iter().map(|question| &question.id);
+    let ids: HashMap<_, _> = question_nodes.iter().copied().zip(ids).collect();
+    let mut lists_of_the_question_above = HashSet::default();
+    for (list, owner) in outline.lists.iter().zip(owners) {
+        if matches!(owner, Owner::Above(_)) {
+            lists_of_the_question_above.insert(list.node);
+        }
+    }
+
     let mut starts = vec![(0, String::new())];
     let mut uses = HashMap::<_, usize>::default();
-    for (index, node) in
-        outline.nodes.iter().enumerate().filter(|(_, node)| matches!(node.shape, Shape::Heading(_)))
-    {
+    for (index, node) in outline.nodes.iter().enumerate() {
+        if !matches!(node.shape, Shape::Heading(_)) {
+            continue;
+        }
+        let is_part_of_question = || {
+            lists_of_the_question_above.contains(&index)
+                || outline.ancestry(index).any(|node| ids.contains_key(&node))
+        };
         let key = match ids.get(&index) {
             Some(id) => format!("question {}", id.to_lowercase()),
-            None if beside.contains(&index)
-                || outline.ancestry(index).any(|node| ids.contains_key(&node)) =>
-            {
-                continue;
-            }
+            None if is_part_of_question() => continue,
             None => format!("section {}", node.title),
         };
+        let count = uses.entry(key.clone()).or_default();
+        *count += 1;
         // Front matter comes before the heading that titles it.
-        let own_lines =
+        let front_matter =
             (0..node.line).rev().take_while(|&line| outline.roles[line].1 == index).last();
-        let start = own_lines
-            .map_or(node.line, |line| line.saturating_sub(1))
-            .max(starts[starts.len() - 1].0);
-        starts.push((
-            start,
-            format!(
-                "{key} {}",
-                uses.entry(key.clone()).and_modify(|count| *count += 1).or_default()
-            ),
-        ));
+        let start = front_matter.map_or(node.line, |line| line.saturating_sub(1));
+        let (previous_start, _) = starts[starts.len() - 1];
+        starts.push((start.max(previous_start), format!("{key} {count}")));
     }
-    let ends: Vec<_> =
-        starts.iter().skip(1).map(|start| start.0).chain([reading.lines.len()]).collect();
-    let section = |((start, key), end): ((usize, String), usize)| {
-        let mut lines: Vec<_> = reading.lines[start..end].iter().map(|line| line.text).collect();
-        while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
-        Section { key, lines }
-    };
-    starts.into_iter().zip(ends).map(section).collect()
+    starts
 }
 
 /// Our sections in our order, with each of theirs alone after what it follows and after our new ones.

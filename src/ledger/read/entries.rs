@@ -1,6 +1,6 @@
 //! Turning one dated line into a forecast, a retraction or a trigger.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use jiff::tz::TimeZone;
 
@@ -51,24 +51,7 @@ impl<'a> EntryReader<'a> {
         let mut after_claim = Annotations::default();
         let mut after_reason = Annotations::default();
         let claim = after_claim.strip(parts.claim);
-        let (estimate, word) = match trailing_brackets(claim) {
-            Some((value, word)) if estimate(kind, claim).is_err() && !word.starts_with("best ") => {
-                (estimate(kind, value), Some(word))
-            }
-            _ => (estimate(kind, claim), None),
-        };
-        if word.is_some_and(|word| {
-            word.eq_ignore_ascii_case("no") || (*kind != Kind::YesNo && word.ends_with('%'))
-        }) {
-            let hint = "Give the chance of yes, and a range at the question's own level.";
-            return Err(at(parts.claim)(Error::new(
-                Code::BadEstimate,
-                "the brackets change what this forecast means",
-                hint,
-            )));
-        }
-        // `30% (was 50%)` holds a remark, and no vague word.
-        let remark = word.filter(|word| word.contains(|c: char| c.is_ascii_digit()));
+        let (estimate, bracketed) = read_claim(kind, claim).map_err(at(parts.claim))?;
         let bare_reason = after_reason.strip(reason);
         let data_at = after_reason
             .data_at
@@ -80,23 +63,23 @@ impl<'a> EntryReader<'a> {
             .or(after_claim.base_rate)
             .map(str::parse::<Probability>)
             .transpose();
+
         // An annotation that cannot be read stays in the reason, and the forecast still counts.
-        let why = if data_at.is_ok() && base_rate.is_ok() { bare_reason } else { reason };
-        let remarked = remark.map(|remark| format!("{why} ({remark})"));
-        let why = remarked.as_deref().map_or(why, str::trim_start);
+        let mut why =
+            Cow::Borrowed(if data_at.is_ok() && base_rate.is_ok() { bare_reason } else { reason });
+        let mut word = None;
+        if bracketed.contains(|c: char| c.is_ascii_digit()) {
+            // `30% (was 50%)` holds a remark, and no vague word.
+            why = format!("{why} ({bracketed})").trim_start().to_owned().into();
+        } else if !bracketed.is_empty() {
+            word = Some(markup::unescape(bracketed).into_owned());
+        }
         Ok(Entry::Forecast(Forecast {
-            word: word
-                .filter(|word| !word.is_empty() && remark.is_none())
-                .map(|word| markup::unescape(word).into_owned()),
+            word,
             data_at: data_at.ok().flatten(),
             base_rate: base_rate.ok().flatten(),
-            triggered: strip_prefix_ignoring_case(why, "trigger:").is_some(),
-            ..Forecast::new(
-                time,
-                who,
-                estimate.map_err(at(parts.claim))?,
-                markup::unescape(why).into_owned(),
-            )
+            triggered: strip_prefix_ignoring_case(&why, "trigger:").is_some(),
+            ..Forecast::new(time, who, estimate, markup::unescape(&why).into_owned())
         }))
     }
 
@@ -114,17 +97,14 @@ impl<'a> EntryReader<'a> {
 pub fn unread_annotation<'r>(forecast: &Forecast, reason: &'r str) -> Option<Fault<'r>> {
     let mut written = Annotations::default();
     written.strip(reason);
-    let unread = written
-        .data_at
-        .filter(|_| forecast.data_at.is_none())
-        .or(written.base_rate.filter(|_| forecast.base_rate.is_none()))?;
+    let unread = match written {
+        Annotations { data_at: Some(text), .. } if forecast.data_at.is_none() => text,
+        Annotations { base_rate: Some(text), .. } if forecast.base_rate.is_none() => text,
+        _ => return None,
+    };
+    let message = format!("{} cannot be read, so it is kept as text", quoted(unread));
     let hint = "Write (data: 2026-04-02 11:10) or (base rate: 30%).";
-    let warning = Diagnostic::warning(
-        Code::BadField,
-        format!("{} cannot be read, so it is kept as text", quoted(unread)),
-        hint,
-    );
-    Some((Box::new(warning), unread))
+    Some((Box::new(Diagnostic::warning(Code::BadField, message, hint)), unread))
 }
 
 /// Why a dated line is no forecast at all, if it is not.
@@ -137,14 +117,33 @@ pub fn shortfall<'a>(parts: &Parts<'a>) -> Option<Fault<'a>> {
     let has_percent = who_is_number
         || [parts.time, parts.who].iter().any(|part| part.contains('%'))
         || parts.attempts_claim();
-    Some(match has_percent {
-        true => (Box::new(unreadable()), ""),
-        false => {
-            let hint = "If it is a forecast, write `time · who · 60% · why`. If it is a note, start it with a word.";
-            let message = "this dated line has no probability, and is not counted";
-            (Box::new(Diagnostic::warning(Code::NoProbability, message, hint)), parts.claim)
+    if has_percent {
+        return Some((Box::new(unreadable()), ""));
+    }
+    let message = "this dated line has no probability, and is not counted";
+    let hint = "If it is a forecast, write `time · who · 60% · why`. If it is a note, start it with a word.";
+    Some((Box::new(Diagnostic::warning(Code::NoProbability, message, hint)), parts.claim))
+}
+
+/// The estimate, and whatever stands in brackets after it, which may be empty.
+fn read_claim<'a>(kind: &Kind, claim: &'a str) -> Result<(Estimate, &'a str)> {
+    let whole = estimate(kind, claim);
+    if whole.is_err()
+        && let Some((value, bracketed)) = trailing_brackets(claim)
+        && !bracketed.starts_with("best ")
+    {
+        let names_level = *kind != Kind::YesNo && bracketed.ends_with('%');
+        if names_level || bracketed.eq_ignore_ascii_case("no") {
+            let hint = "Give the chance of yes, and a range at the question's own level.";
+            return Err(Error::new(
+                Code::BadEstimate,
+                "the brackets change what this forecast means",
+                hint,
+            ));
         }
-    })
+        return Ok((estimate(kind, value)?, bracketed));
+    }
+    Ok((whole?, ""))
 }
 
 pub fn unreadable() -> Diagnostic {

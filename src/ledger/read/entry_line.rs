@@ -27,7 +27,7 @@ pub struct Annotations<'a> {
 
 impl<'a> Parts<'a> {
     /// Cuts the line at its first kind of separator. Parts that it lacks are empty.
-    pub fn of(body: &'a str) -> Self {
+    pub fn split(body: &'a str) -> Self {
         let line = markup::unwrapped(body);
         let line = line.strip_prefix('|').map_or(line, |row| row.strip_suffix('|').unwrap_or(row));
         let Some(separator) = first_separator(line) else {
@@ -107,11 +107,10 @@ pub fn is_dated(body: &str) -> bool {
 
 /// Whether a line without such a date was probably meant as a forecast all the same.
 pub fn resembles_forecast(body: &str) -> bool {
-    let Some(separator) =
-        first_separator(body).filter(|_| body.contains(|c: char| c.is_ascii_digit()))
-    else {
+    let Some(separator) = first_separator(body) else { return false };
+    if !body.contains(|c: char| c.is_ascii_digit()) {
         return false;
-    };
+    }
     let parts: Vec<_> = body
         .split(separator)
         .map(markup::unwrapped)
@@ -176,7 +175,8 @@ fn split_options(text: &str) -> (&str, &str) {
     for part in text.split('|') {
         match named_percent(part) {
             Some(percent) if total + percent <= 104.0 => {
-                (end, total) = (end + part.len() + 1, total + percent)
+                end += part.len() + 1;
+                total += percent;
             }
             _ => break,
         }
@@ -195,7 +195,7 @@ mod tests {
             let line = format!(
                 "2026-04-01 09:00 {mark} agent:ci-watch {mark} **61 %** {mark} a · b | c - d"
             );
-            let parts = Parts::of(&line);
+            let parts = Parts::split(&line);
             assert_eq!(
                 (parts.who, parts.claim, parts.reason),
                 ("agent:ci-watch", "61 %", "a · b | c - d")
@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn options_survive_a_line_that_uses_bars() {
-        let parts = Parts::of("2026-04-01 | sam | Rust 60% | Go 40% | Zig 0% | sales up 20%");
+        let parts = Parts::split("2026-04-01 | sam | Rust 60% | Go 40% | Zig 0% | sales up 20%");
         assert_eq!((parts.claim, parts.reason), ("Rust 60% | Go 40% | Zig 0%", "sales up 20%"));
     }
 

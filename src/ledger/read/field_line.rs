@@ -146,9 +146,13 @@ pub fn pieces(line: &str) -> Vec<&str> {
                 "-" | "–" => line[..at].ends_with(' '),
                 _ => true,
             };
-            if let Some(next_key) = key_opening(next).filter(|_| separates && at >= start) {
+            if separates
+                && at >= start
+                && let Some(next_key) = key_opening(next)
+            {
                 pieces.push(line[start..at].trim_end());
-                (start, key) = (line.len() - next.len(), Some(next_key));
+                start = line.len() - next.len();
+                key = Some(next_key);
             }
         }
     }

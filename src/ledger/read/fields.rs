@@ -29,44 +29,51 @@ pub struct Naming<'a> {
 }
 
 impl<'a> Naming<'a> {
-    pub fn of(outline: &Outline<'a>, index: usize) -> Self {
+    pub fn for_node(outline: &Outline<'a>, index: usize) -> Self {
         let node = &outline.nodes[index];
         let id = node.field(Key::Id).map(|field| head(&field.text)).filter(|id| !id.is_empty());
-        let split = |title: &'a str| {
-            let title = markup::unwrapped(title);
-            let prefixes = ["question:", "q:"].into_iter().filter(|prefix| {
-                id.is_none_or(|id| !prefix.trim_end_matches(':').eq_ignore_ascii_case(id))
-            });
-            let title = prefixes
-                .into_iter()
-                .find_map(|prefix| strip_prefix_ignoring_case(title, prefix))
-                .map_or(title, str::trim_start);
-            let names_it = |label: &Label<'_>| {
-                id.map_or(label.is_id(), |id| id.eq_ignore_ascii_case(label.name))
-            };
-            match Label::opening(title).filter(names_it) {
-                Some(Label { name, rest: "" }) => (title, Some(name)),
-                Some(Label { name, rest }) => (markup::unwrapped(rest), Some(name)),
-                None => (title, None),
-            }
-        };
-        let (title, label) = split(node.title);
+        let (title, label) = split_label(node.title, id);
+        let mut naming = Self { title, label, label_node: None };
+
         let parent = &outline.nodes[node.parent];
-        let under_bare_heading =
+        let is_under_bare_heading =
             node.shape == Shape::Paragraph && node.parent + 1 == index && parent.fields.is_empty();
-        let (heading, heading_label) = split(if under_bare_heading { parent.title } else { "" });
-        let heading_label =
-            heading_label.filter(|name| label.is_none() && name.len() == heading.len());
-        let (title, field_label) =
-            match node.field(Key::Title).filter(|field| !field.text.is_empty()) {
-                Some(field) if field.text == field.value => split(field.value),
-                _ => (title, None),
-            };
-        Self {
-            title,
-            label: label.or(heading_label).or(field_label),
-            label_node: heading_label.map(|_| node.parent),
+        if label.is_none()
+            && is_under_bare_heading
+            && let (heading, Some(name)) = split_label(parent.title, id)
+            && name.len() == heading.len()
+        {
+            naming.label = Some(name);
+            naming.label_node = Some(node.parent);
         }
+        if let Some(field) = node.field(Key::Title)
+            && !field.text.is_empty()
+            && field.text == field.value
+        {
+            let (title, label) = split_label(field.value, id);
+            naming.title = title;
+            naming.label = naming.label.or(label);
+        }
+        naming
+    }
+}
+
+/// A title without its label, and that label. `id` is the question's `id` field, if it has one.
+fn split_label<'a>(title: &'a str, id: Option<&str>) -> (&'a str, Option<&'a str>) {
+    let mut title = markup::unwrapped(title);
+    for prefix in ["question:", "q:"] {
+        let is_the_id = id.is_some_and(|id| prefix.trim_end_matches(':').eq_ignore_ascii_case(id));
+        if !is_the_id && let Some(rest) = strip_prefix_ignoring_case(title, prefix) {
+            title = rest.trim_start();
+            break;
+        }
+    }
+    let names_it =
+        |label: &Label<'_>| id.map_or(label.is_id(), |id| id.eq_ignore_ascii_case(label.name));
+    match Label::opening(title).filter(names_it) {
+        Some(Label { name, rest: "" }) => (title, Some(name)),
+        Some(Label { name, rest }) => (markup::unwrapped(rest), Some(name)),
+        None => (title, None),
     }
 }
 
@@ -109,23 +116,7 @@ pub fn question(
         ..Question::default()
     };
     match question.status {
-        Status::Resolved => {
-            question.outcome = reader.read(Key::Outcome, |text| outcome(&question.kind, text));
-            match (node.field(Key::Outcome), reader.outcome_in_status(&question.kind)) {
-                (None, stated) => question.outcome = stated,
-                (Some(field), Some(stated))
-                    if question.outcome.is_some_and(|own| own != stated) =>
-                {
-                    let message = "`status` gives another outcome than this one, which is used";
-                    reader.problems.add(
-                        Diagnostic::warning(Code::DuplicateField, message, "Remove the wrong one."),
-                        field.line,
-                        field.value,
-                    );
-                }
-                _ => {}
-            }
-        }
+        Status::Resolved => question.outcome = reader.outcome(&question.kind),
         Status::Open => reader.report_idle_outcome(&question.kind),
         Status::Void => {}
     }
@@ -174,16 +165,17 @@ struct Reader<'r, 'a, 'p, 's> {
 impl Reader<'_, '_, '_, '_> {
     fn read<T>(&mut self, key: Key, parse: impl FnOnce(&str) -> Result<T>) -> Option<T> {
         let field = self.node.field(key)?;
+        if field.text.is_empty() {
+            return None;
+        }
         match parse(&field.text) {
-            _ if field.text.is_empty() => None,
             // An option may well be called "None".
-            Ok(value) if key == Key::Outcome => Some(value),
-            _ if is_blank(field) => None,
-            parsed => parsed
-                .map_err(|error| {
-                    self.problems.add(error.into_diagnostic(), field.line, field.value)
-                })
-                .ok(),
+            Ok(value) if key == Key::Outcome || !is_blank(field) => Some(value),
+            Err(error) if !is_blank(field) => {
+                self.problems.add(error.into_diagnostic(), field.line, field.value);
+                None
+            }
+            _ => None,
         }
     }
 
@@ -202,6 +194,19 @@ impl Reader<'_, '_, '_, '_> {
                 level: level.unwrap_or(Kind::DEFAULT_LEVEL),
             },
         }
+    }
+
+    fn outcome(&mut self, kind: &Kind) -> Option<Outcome> {
+        let in_status = self.outcome_in_status(kind);
+        let Some(field) = self.node.field(Key::Outcome) else { return in_status };
+        let own = self.read(Key::Outcome, |text| outcome(kind, text))?;
+        if in_status.is_some_and(|stated| stated != own) {
+            let message = "`status` gives another outcome than this one, which is used";
+            let warning =
+                Diagnostic::warning(Code::DuplicateField, message, "Remove the wrong one.");
+            self.problems.add(warning, field.line, field.value);
+        }
+        Some(own)
     }
 
     /// `status: resolved (yes)`.

@@ -50,18 +50,20 @@ pub struct Scan<'a> {
 pub fn scan(source: &str) -> Scan<'_> {
     let mut lines = split(source.strip_prefix('\u{feff}').unwrap_or(source));
     lines.par_iter_mut().with_min_len(2048).for_each(|line| line.block = classify(line.text));
+
     let mut at = 0;
-    let mut unclosed = None;
     while at < lines.len() {
         let enclosed = fence(&lines[at..])
             .or_else(|| comment(&lines[at..]))
             .or_else(|| front_matter(&lines, at));
         match enclosed {
-            Some(Enclosed { length, yaml }) => {
-                unclosed = unclosed.or(length.is_none().then_some(at));
-                let end = length.map_or(lines.len(), |length| at + length);
-                enclose(&mut lines[at..end], yaml && length.is_some());
-                at = end;
+            Some(Enclosed { length: Some(length), yaml }) => {
+                enclose(&mut lines[at..at + length], yaml);
+                at += length;
+            }
+            Some(Enclosed { length: None, .. }) => {
+                enclose(&mut lines[at..], false);
+                return Scan { lines, unclosed: Some(at) };
             }
             None => {
                 underline(&mut lines, at);
@@ -69,32 +71,38 @@ pub fn scan(source: &str) -> Scan<'_> {
             }
         }
     }
-    Scan { lines, unclosed }
+    Scan { lines, unclosed: None }
 }
 
 impl<'a> Text<'a> {
-    pub fn of(line: &'a str) -> Self {
-        let content =
-            line.trim_start_matches(|c: char| c.is_whitespace() || c == '>' || c == '\u{feff}');
-        let indent =
-            line[..line.len() - content.len()].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
-        let digits = content.bytes().take_while(u8::is_ascii_digit).count();
-        let after_marker = match digits {
-            0 => content.strip_prefix(['-', '*', '+', '•', '–']),
-            1..=3 => content[digits..].strip_prefix(['.', ')']),
-            _ => None,
+    pub fn parse(line: &'a str) -> Self {
+        let is_margin = |c: char| c.is_whitespace() || c == '>' || c == '\u{feff}';
+        let content = line.trim_start_matches(is_margin);
+        let margin = &line[..line.len() - content.len()];
+        let indent = margin.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum();
+
+        let Some(item) = after_bullet(content) else {
+            return Self { indent, bulleted: false, body: trimmed(content) };
         };
-        let item =
-            after_marker.filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
-        let body = trimmed(item.unwrap_or(content));
-        let unboxed =
-            ["[ ] ", "[x] ", "[X] "].iter().find_map(|tick| item.and(body.strip_prefix(tick)));
-        Self { indent, bulleted: item.is_some(), body: unboxed.unwrap_or(body) }
+        let item = trimmed(item);
+        let after_box = ["[ ] ", "[x] ", "[X] "].iter().find_map(|tick| item.strip_prefix(tick));
+        Self { indent, bulleted: true, body: after_box.unwrap_or(item) }
     }
 
     pub fn is_row(self) -> bool {
         self.body.starts_with('|')
     }
+}
+
+/// Returns what follows a bullet or a list's number, or `None` if `content` opens with neither.
+fn after_bullet(content: &str) -> Option<&str> {
+    let digits = content.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = match digits {
+        0 => content.strip_prefix(['-', '*', '+', '•', '–'])?,
+        1..=3 => content[digits..].strip_prefix(['.', ')'])?,
+        _ => return None,
+    };
+    (rest.is_empty() || rest.starts_with(char::is_whitespace)).then_some(rest)
 }
 
 /// A run of lines that is read as one. It has no length when nothing closes it.
@@ -140,10 +148,11 @@ fn fence(lines: &[Line<'_>]) -> Option<Enclosed> {
 }
 
 fn comment(lines: &[Line<'_>]) -> Option<Enclosed> {
-    lines[0].text.trim_ascii_start().starts_with("<!--").then(|| Enclosed {
-        length: lines.iter().position(|line| line.text.contains("-->")).map(|last| last + 1),
-        yaml: false,
-    })
+    if !lines[0].text.trim_ascii_start().starts_with("<!--") {
+        return None;
+    }
+    let last = lines.iter().position(|line| line.text.contains("-->"));
+    Some(Enclosed { length: last.map(|last| last + 1), yaml: false })
 }
 
 /// Keys between two `---` lines, at the top of the file or after a blank line or heading.
@@ -151,7 +160,10 @@ fn front_matter(lines: &[Line<'_>], at: usize) -> Option<Enclosed> {
     let is_edge =
         |line: &Line<'_>| line.text.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty());
     let apart = at == 0 || matches!(lines[at - 1].block, Block::Blank | Block::Heading { .. });
-    let rest = Some(&lines[at + 1..]).filter(|_| is_edge(&lines[at]) && apart)?;
+    if !apart || !is_edge(&lines[at]) {
+        return None;
+    }
+    let rest = &lines[at + 1..];
     let inside = rest.iter().position(|line| is_edge(line) || !is_yaml_line(line.text))?;
     (is_edge(&rest[inside]) && is_yaml(&rest[..inside]))
         .then_some(Enclosed { length: Some(inside + 2), yaml: true })
@@ -163,7 +175,7 @@ fn is_yaml(lines: &[Line<'_>]) -> bool {
 }
 
 fn is_yaml_line(line: &str) -> bool {
-    let text = Text::of(line);
+    let text = Text::parse(line);
     let nested = text.indent > 0 || text.bulleted || text.body.is_empty();
     !time::opens_with_date(text.body)
         && (nested || (line.starts_with(char::is_alphabetic) && line.contains(':')))
@@ -172,20 +184,25 @@ fn is_yaml_line(line: &str) -> bool {
 fn enclose(lines: &mut [Line<'_>], yaml: bool) {
     let last = lines.len() - 1;
     for (place, line) in lines.iter_mut().enumerate() {
-        line.block = match yaml {
-            _ if is_conflict(line.text) => Block::Conflict,
-            false => Block::Hidden,
-            true if place == 0 || place == last => Block::YamlEdge,
-            true => Block::Yaml(Text::of(line.text)),
+        line.block = if is_conflict(line.text) {
+            Block::Conflict
+        } else if !yaml {
+            Block::Hidden
+        } else if place == 0 || place == last {
+            Block::YamlEdge
+        } else {
+            Block::Yaml(Text::parse(line.text))
         };
     }
 }
 
 fn is_conflict(line: &str) -> bool {
-    let after =
-        ["<<<<<<<", ">>>>>>>", "|||||||"].iter().find_map(|marker| line.strip_prefix(marker));
-    after
-        .is_some_and(|after| after.starts_with(' ') || (after.is_empty() && !line.starts_with('|')))
+    const MARKERS: [&str; 3] = ["<<<<<<<", ">>>>>>>", "|||||||"];
+    let Some(after) = MARKERS.iter().find_map(|marker| line.strip_prefix(marker)) else {
+        return false;
+    };
+    // Seven bars alone are an empty row of a table.
+    after.starts_with(' ') || (after.is_empty() && !line.starts_with('|'))
 }
 
 fn classify(line: &str) -> Block<'_> {
@@ -206,7 +223,7 @@ fn classify(line: &str) -> Block<'_> {
         let unclosed = Some(title.trim_end_matches('#')).filter(|title| title.ends_with(' '));
         return Block::Heading { level: level as u8, title: unclosed.unwrap_or(title).trim() };
     }
-    Block::Text(Text::of(line))
+    Block::Text(Text::parse(line))
 }
 
 /// Makes a heading of a lone line of prose above `===` or `---`.
@@ -224,12 +241,8 @@ fn underline(lines: &mut [Line<'_>], at: usize) {
     let is_data = field_line::opens_field(above.body)
         || time::opens_with_date(markup::unwrapped(above.body))
         || above.is_row();
-    if alone
-        && !is_data
-        && above.indent == 0
-        && !title.starts_with(['-', '+'])
-        && !title.starts_with("* ")
-    {
+    let is_item = above.indent > 0 || title.starts_with(['-', '+']) || title.starts_with("* ");
+    if alone && !is_data && !is_item {
         lines[at - 1].block = Block::Heading { level, title };
         lines[at].block = Block::Underline;
     }

@@ -29,13 +29,37 @@ pub struct Lists<'r, 'a> {
     pub rules: &'r Rules,
 }
 
+/// Where a dated line stands in the outline, and its time.
+#[derive(Clone, Copy)]
+pub struct ItemPlace {
+    pub list: usize,
+    pub item: usize,
+    pub time: Timestamp,
+}
+
+/// Some neighbouring lines of one list.
+struct Batch {
+    list: usize,
+    items: Range<usize>,
+}
+
 /// Neighbouring lines of one question, kept together so that they can be handed over whole.
-#[derive(Default)]
 struct Run {
     question: usize,
+    /// The end of the question's `resolve_by` day, which is too slow to work out for each line.
+    deadline: Option<Timestamp>,
     entries: Vec<Entry>,
     triggers: Vec<Trigger>,
     places: Vec<ItemPlace>,
+}
+
+/// A dated line that could be read.
+struct ReadLine<'t> {
+    /// The place of its question in the ledger.
+    question: usize,
+    /// Its reason as written, without the label that names the question.
+    reason: &'t str,
+    entry: Entry,
 }
 
 impl<'r, 'a: 'r> Lists<'r, 'a> {
@@ -45,21 +69,18 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         questions: &mut [Question],
         problems: &mut Problems<'_, 'a>,
     ) -> Vec<Vec<ItemPlace>> {
-        let batches = self.outline.lists.iter().enumerate().flat_map(|(index, list)| {
-            (0..list.items.len())
-                .step_by(BATCH)
-                .map(move |start| (index, start..list.items.len().min(start + BATCH)))
-        });
         let lines = problems.lines;
-        let read = |reader: &mut EntryReader<'r>, (list, items)| {
+        let new_reader = || EntryReader::new(&self.rules.timezone);
+        let read = |reader: &mut EntryReader<'r>, batch| {
             let mut problems = Problems { lines, found: Vec::new() };
-            (self.read_batch(list, items, questions, reader, &mut problems), problems.found)
+            let runs = self.read_batch(batch, questions, reader, &mut problems);
+            (runs, problems.found)
         };
-        let batches = batches.collect::<Vec<_>>().into_par_iter().with_min_len(8);
-        let batches: Vec<_> =
-            batches.map_init(|| EntryReader::new(&self.rules.timezone), read).collect();
+        let batches = self.batches().into_par_iter().with_min_len(8);
+        let results: Vec<_> = batches.map_init(new_reader, read).collect();
+
         let mut counted = vec![Vec::new(); questions.len()];
-        for (runs, found) in batches {
+        for (runs, found) in results {
             problems.found.extend(found);
             for run in runs {
                 hand_over(run.entries, &mut questions[run.question].entries);
@@ -73,93 +94,103 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         counted
     }
 
+    fn batches(&self) -> Vec<Batch> {
+        let mut batches = Vec::new();
+        for (index, list) in self.outline.lists.iter().enumerate() {
+            let length = list.items.len();
+            for start in (0..length).step_by(BATCH) {
+                batches.push(Batch { list: index, items: start..length.min(start + BATCH) });
+            }
+        }
+        batches
+    }
+
     fn read_batch(
         &self,
-        list: usize,
-        items: Range<usize>,
+        Batch { list, items }: Batch,
         questions: &[Question],
         reader: &mut EntryReader<'r>,
         problems: &mut Problems<'_, 'a>,
     ) -> Vec<Run> {
         let owner = self.owners[list];
         let holds_triggers = self.outline.lists[list].holds_triggers;
-        let expected = if owner == Owner::Shared { 0 } else { items.len() };
+        // A list that is one question's own will most likely be a single run.
+        let mut room = if owner == Owner::Shared { 0 } else { items.len() };
         let mut runs = Vec::<Run>::with_capacity(1);
-        let mut deadline = None;
-        for (index, item) in items.clone().zip(&self.outline.lists[list].items[items]) {
+        for index in items {
+            let item = &self.outline.lists[list].items[index];
             let reason = whole_reason(item, problems.lines);
-            let read = self.place(item, &reason, owner).and_then(|(place, reason)| {
-                match reader.read(&item.parts, reason, &questions[place].kind)? {
-                    Entry::Retraction { .. } if holds_triggers => {
-                        Err((Box::new(entries::unreadable()), ""))
-                    }
-                    entry => Ok((place, reason, entry)),
-                }
-            });
-            let (place, reason, entry) = match read {
-                Ok(read) => read,
+            let line = match self.read_line(list, item, &reason, questions, reader) {
+                Ok(line) => line,
                 Err((diagnostic, part)) => {
                     problems.add(*diagnostic, item.line, part);
                     continue;
                 }
             };
-            let question = &questions[place];
-            let time = entry.time();
-            if owner.question().is_some_and(|above| above != place)
-                && item.parts.question.is_empty()
-            {
-                let message = format!(
-                    "this line counts for {}, as that id opens its reason",
-                    quoted(&question.id)
-                );
-                problems.add(
-                    Diagnostic::warning(
-                        Code::Relabelled,
-                        message,
-                        "Move it there, or reword the reason.",
-                    ),
-                    item.line,
-                    item.parts.reason,
-                );
+            let question = &questions[line.question];
+            let is_moved = owner.question().is_some_and(|above| above != line.question);
+            if is_moved && item.parts.question.is_empty() {
+                problems.add(relabelled(question), item.line, item.parts.reason);
             }
-            let mut run = runs.pop_if(|run| run.question == place).unwrap_or_else(|| {
-                deadline = question
-                    .resolve_by
-                    .map(|day| Moment::from(day).or_day_end(&self.rules.timezone));
-                let expected = if runs.is_empty() { expected } else { 0 };
-                Run {
-                    question: place,
-                    entries: Vec::with_capacity(expected),
-                    places: Vec::with_capacity(expected),
-                    ..Run::default()
-                }
-            });
-            match entry {
-                Entry::Forecast(line) if holds_triggers => {
-                    let text = markup::unescape(reason).into_owned();
-                    run.triggers.push(Trigger {
-                        time,
-                        who: line.who,
-                        estimate: line.estimate,
-                        text,
-                    });
-                }
+
+            if runs.last().is_none_or(|run| run.question != line.question) {
+                runs.push(self.new_run(line.question, question, std::mem::take(&mut room)));
+            }
+            let last = runs.len() - 1;
+            let run = &mut runs[last];
+            let time = line.entry.time();
+            run.places.push(ItemPlace { list, item: index, time });
+            match line.entry {
+                Entry::Forecast(forecast) if holds_triggers => run.triggers.push(Trigger {
+                    time,
+                    who: forecast.who,
+                    estimate: forecast.estimate,
+                    text: markup::unescape(line.reason).into_owned(),
+                }),
                 entry => {
-                    if let Some(warning) = lateness(time, question, deadline) {
+                    if let Some(warning) = lateness(time, question, run.deadline) {
                         problems.add(warning, item.line, item.parts.time);
                     }
-                    self.report_doubts(&entry, reason, item, problems);
+                    self.report_doubts(&entry, line.reason, item, problems);
                     run.entries.push(entry);
                 }
             }
-            run.places.push(ItemPlace { list, item: index, time });
-            runs.push(run);
         }
         runs
     }
 
-    /// The question of a dated line, and its reason without the label.
-    fn place<'t>(
+    fn new_run(&self, place: usize, question: &Question, room: usize) -> Run {
+        let zone = &self.rules.timezone;
+        Run {
+            question: place,
+            deadline: question.resolve_by.map(|day| Moment::from(day).or_day_end(zone)),
+            entries: Vec::with_capacity(room),
+            triggers: Vec::new(),
+            places: Vec::with_capacity(room),
+        }
+    }
+
+    fn read_line<'t>(
+        &self,
+        list: usize,
+        item: &Item<'r>,
+        reason: &'t str,
+        questions: &[Question],
+        reader: &mut EntryReader<'r>,
+    ) -> Result<ReadLine<'t>, Fault<'t>>
+    where
+        'r: 't,
+    {
+        let (question, reason) = self.find_question(item, reason, self.owners[list])?;
+        let entry = reader.read(&item.parts, reason, &questions[question].kind)?;
+        if self.outline.lists[list].holds_triggers && matches!(entry, Entry::Retraction { .. }) {
+            return Err((Box::new(entries::unreadable()), ""));
+        }
+        Ok(ReadLine { question, reason, entry })
+    }
+
+    /// Returns the question of a dated line, and its reason without the label.
+    fn find_question<'t>(
         &self,
         item: &Item<'t>,
         reason: &'t str,
@@ -187,78 +218,82 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         item: &Item<'_>,
         problems: &mut Problems<'_, '_>,
     ) {
-        if let Entry::Forecast(forecast) = entry
-            && forecast.standing == Standing::Counted
-        {
-            self.rules.doubts(forecast, |warning, part| {
-                problems.add(warning, item.line, part.unwrap_or(item.parts.claim))
-            });
-            if let Some((warning, part)) = entries::unread_annotation(forecast, reason) {
-                problems.add(*warning, item.line, part);
-            }
+        let Entry::Forecast(forecast) = entry else { return };
+        if forecast.standing != Standing::Counted {
+            return;
+        }
+        self.rules.doubts(forecast, |warning, part| {
+            problems.add(warning, item.line, part.unwrap_or(item.parts.claim));
+        });
+        if let Some((warning, part)) = entries::unread_annotation(forecast, reason) {
+            problems.add(*warning, item.line, part);
         }
     }
 
+    /// Puts a question's lines in order, and warns of each retraction that cancels nothing.
     fn settle(
         &self,
         question: &mut Question,
         counted: &[ItemPlace],
         problems: &mut Problems<'_, '_>,
     ) {
-        let idle = question.settle();
-        if idle.is_empty() {
+        let idle_retractions = question.settle();
+        if idle_retractions.is_empty() {
             return;
         }
+        let lists = &self.outline.lists;
         let mut places: Vec<_> =
-            counted.iter().filter(|place| !self.outline.lists[place.list].holds_triggers).collect();
+            counted.iter().filter(|place| !lists[place.list].holds_triggers).collect();
         places.sort_by_key(|place| place.time);
-        for place in idle
-            .into_iter()
-            .map(|entry| places[entry])
-            .filter(|place| question.is_timely(place.time))
-        {
-            let warning = Diagnostic::warning(
-                Code::NoForecast,
-                "this retraction has no earlier line to cancel",
-                "Check its name and time, or delete it.",
-            );
-            problems.add(warning, self.outline.lists[place.list].items[place.item].line, "");
+        for entry in idle_retractions {
+            let place = places[entry];
+            if question.is_timely(place.time) {
+                let message = "this retraction has no earlier line to cancel";
+                let hint = "Check its name and time, or delete it.";
+                let warning = Diagnostic::warning(Code::NoForecast, message, hint);
+                problems.add(warning, lists[place.list].items[place.item].line, "");
+            }
         }
     }
 }
 
+fn relabelled(question: &Question) -> Diagnostic {
+    let id = quoted(&question.id);
+    let message = format!("this line counts for {id}, as that id opens its reason");
+    Diagnostic::warning(Code::Relabelled, message, "Move it there, or reword the reason.")
+}
+
+/// Returns a warning if a line is later than its question's resolution or deadline.
 fn lateness(
     time: Timestamp,
     question: &Question,
     deadline: Option<Timestamp>,
 ) -> Option<Diagnostic> {
-    if question.is_timely(time) {
-        return question.resolve_by.filter(|_| Some(time) > deadline).map(after_deadline);
+    if !question.is_timely(time) {
+        let message = "this line is later than `resolved`, and is not scored";
+        let hint = "Correct the time, or `resolved` if the answer came later.";
+        return Some(Diagnostic::warning(Code::AfterResolution, message, hint));
     }
-    let hint = "Correct the time, or `resolved` if the answer came later.";
-    Some(Diagnostic::warning(
-        Code::AfterResolution,
-        "this line is later than `resolved`, and is not scored",
-        hint,
-    ))
+    if time > deadline? { question.resolve_by.map(after_deadline) } else { None }
 }
 
+/// Appends `from` to `to`, without a copy when `to` is empty.
 fn hand_over<T>(from: Vec<T>, to: &mut Vec<T>) {
-    if to.is_empty() { *to = from } else { to.extend(from) }
+    if to.is_empty() {
+        *to = from;
+    } else {
+        to.extend(from);
+    }
 }
 
+/// A line's reason together with the lines onto which it wraps.
 fn whole_reason<'a>(item: &Item<'a>, lines: &[Line<'a>]) -> Cow<'a, str> {
     let mut reason = Cow::from(item.parts.reason);
     for line in &lines[item.line + 1..=item.last_wrapped] {
-        let joint = if reason.is_empty() { "" } else { " " };
-        reason.to_mut().extend([joint, Text::of(line.text).body]);
+        if !reason.is_empty() {
+            reason.to_mut().push(' ');
+        }
+        reason.to_mut().push_str(Text::parse(line.text).body);
     }
     reason
-}
-
-#[derive(Clone, Copy)]
-pub struct ItemPlace {
-    pub list: usize,
-    pub item: usize,
-    pub time: jiff::Timestamp,
 }

@@ -138,30 +138,49 @@ impl<'a> Field<'a> {
 
 impl Purpose {
     /// The purpose that a title announces, and the question that it names, as in `Forecasts for Q1`.
-    pub fn of(title: &str) -> Option<(Self, &str)> {
+    pub fn announced_by(title: &str) -> Option<(Self, &str)> {
         let title = markup::unwrapped(title);
         if title.len() > 80 || title.contains('?') {
             return None;
         }
-        let named = |name: &str| match squashed(name).trim_start_matches(char::is_numeric) {
+        let before_remark = title.split('(').next().unwrap_or(title);
+        if let Some(purpose) = Self::named(before_remark) {
+            return Some((purpose, ""));
+        }
+
+        let (first, rest) = title.split_once([':', ' '])?;
+        let rest = rest.trim_start_matches([' ', '·', '-', '–', '—', ':']);
+        let subject = rest.strip_prefix("for ").or(rest.strip_prefix("on ")).unwrap_or(rest);
+        if let Some(purpose) = Self::list_named(first)
+            && Label::opening(subject).is_some_and(|label| label.rest.is_empty())
+        {
+            return Some((purpose, subject));
+        }
+        // The question may also come first, as in `Q1 forecasts`.
+        Some((Self::list_named(rest)?, first))
+    }
+
+    /// Whether dated lines are expected under it.
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Forecasts | Self::Triggers)
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        match squashed(name).trim_start_matches(char::is_numeric) {
             "yourrules" | "rules" | "ourrules" | "myrules" => Some(Self::Rules),
             "forecasts" | "forecast" | "forecastlog" | "forecasthistory" => Some(Self::Forecasts),
             "triggers" | "trigger" | "updatetriggers" => Some(Self::Triggers),
             "details" | "criteria" | "resolutioncriteria" | "metadata" | "fields"
             | "resolution" | "outcome" | "result" | "status" => Some(Self::Details),
             _ => None,
-        };
-        if let Some(purpose) = named(title.split('(').next().unwrap_or(title)) {
-            return Some((purpose, ""));
         }
-        let (first, rest) = title.split_once([':', ' '])?;
-        let rest = rest.trim_start_matches([' ', '·', '-', '–', '—', ':']);
-        let subject = rest.strip_prefix("for ").or(rest.strip_prefix("on ")).unwrap_or(rest);
-        let is_list = |purpose: &Self| matches!(purpose, Self::Forecasts | Self::Triggers);
-        let plural =
-            |word: &str| named(word).filter(is_list).filter(|_| word.ends_with(['s', 'S']));
-        let alone = |name: &str| Label::opening(name).is_some_and(|label| label.rest.is_empty());
-        let leading = plural(first).filter(|_| alone(subject)).map(|purpose| (purpose, subject));
-        leading.or_else(|| plural(rest).map(|purpose| (purpose, first)))
+    }
+
+    /// Beside other words only the plural names a list, as "Sales forecast" is a question.
+    fn list_named(word: &str) -> Option<Self> {
+        if !word.ends_with(['s', 'S']) {
+            return None;
+        }
+        Self::named(word).filter(|purpose| purpose.is_list())
     }
 }

@@ -37,23 +37,20 @@ pub enum Owner {
 }
 
 impl Directory {
-    pub fn of<'q>(questions: impl IntoIterator<Item = &'q Question, IntoIter: Clone>) -> Self {
+    pub fn new<'q>(questions: impl IntoIterator<Item = &'q Question, IntoIter: Clone>) -> Self {
         let questions = questions.into_iter().enumerate();
         let mut places = HashMap::default();
         let mut titles = HashMap::default();
-        let claim = |names: &mut HashMap<String, Option<usize>>, name: String, place| {
-            names
-                .entry(name)
-                .and_modify(|owner| *owner = owner.filter(|&owner| owner == place))
-                .or_insert(Some(place));
-        };
         for (place, question) in questions.clone() {
             claim(&mut titles, squashed(&question.title), place);
-            names::nicknames(&question.title)
-                .into_iter()
-                .for_each(|name| claim(&mut places, name, place));
+            for nickname in names::nicknames(&question.title) {
+                claim(&mut places, nickname, place);
+            }
         }
-        places.extend(questions.map(|(place, q)| (q.id.to_lowercase(), Some(place))));
+        // An id wins over any nickname.
+        for (place, question) in questions {
+            places.insert(question.id.to_lowercase(), Some(place));
+        }
         Self { places, titles }
     }
 
@@ -68,13 +65,16 @@ impl Directory {
         let is_plain = reason.starts_with(label.name)
             && (label.rest.is_empty() || !label.name.contains(char::is_alphabetic));
         let marked = !is_plain || reason[label.name.len()..].starts_with(':');
-        (marked && !label.name.eq_ignore_ascii_case("trigger"))
-            .then(|| Some((self.find(label.name)?, label.rest)))?
+        if !marked || label.name.eq_ignore_ascii_case("trigger") {
+            return None;
+        }
+        Some((self.find(label.name)?, label.rest))
     }
 
     /// The question that a heading or table cell names, by its id or its whole title.
     pub fn headed(&self, title: &str) -> Option<usize> {
-        let title = Purpose::of(title).map_or(markup::unwrapped(title), |(_, subject)| subject);
+        let title =
+            Purpose::announced_by(title).map_or(markup::unwrapped(title), |(_, subject)| subject);
         let title = strip_prefix_ignoring_case(title, "question:").map_or(title, str::trim_start);
         if title.is_empty() {
             return None;
@@ -85,15 +85,27 @@ impl Directory {
     }
 }
 
-/// The owner of each list. `question_at` gives the question, if any, that each node is.
+/// Gives `name` to the question at `place`, or to nobody if another question has it too.
+fn claim(names: &mut HashMap<String, Option<usize>>, name: String, place: usize) {
+    let owner = names.entry(name).or_insert(Some(place));
+    if *owner != Some(place) {
+        *owner = None;
+    }
+}
+
+/// Returns the owner of each list.
 pub fn owners(
     outline: &Outline<'_>,
-    question_at: &[Option<usize>],
+    question_nodes: &[usize],
     directory: &Directory,
 ) -> Vec<Owner> {
+    let mut question_at = vec![None; outline.nodes.len()];
+    for (place, &node) in question_nodes.iter().enumerate() {
+        question_at[node] = Some(place);
+    }
     let mut walk = Walk {
         outline,
-        question_at,
+        question_at: &question_at,
         directory,
         seen: 0,
         above: None,
@@ -136,6 +148,7 @@ impl Owner {
 
 struct Walk<'w, 'a> {
     outline: &'w Outline<'a>,
+    /// For each node that is a question, its place in the ledger.
     question_at: &'w [Option<usize>],
     directory: &'w Directory,
     /// How many nodes have been passed.
@@ -145,6 +158,7 @@ struct Walk<'w, 'a> {
     unfinished: Option<usize>,
     /// How many questions came one after another with no list between them.
     run: usize,
+    /// Whether a list has come since the last question.
     listed: bool,
     /// Whether some earlier question had a list to itself.
     lists_alternate: bool,
@@ -156,65 +170,88 @@ impl Walk<'_, '_> {
     fn owner(&mut self, list: &List<'_>) -> Owner {
         self.pass_nodes(list.after_node);
         self.listed = true;
-        let nodes = &self.outline.nodes;
+
         let mut enclosing = None;
         for node in self.outline.ancestry(list.node) {
             if self.question_at[node].is_some() {
-                enclosing = Some(node);
+                if node == list.node || !self.holds_later_questions(node) {
+                    enclosing = Some(node);
+                }
                 break;
             }
-            if let Some(place) = self.directory.headed(nodes[node].title) {
+            if let Some(place) = self.directory.headed(self.outline.nodes[node].title) {
                 return Owner::Named(place);
             }
         }
-        let holds_the_rest = |node: usize| {
-            nodes[node].shape < Shape::Paragraph
-                && self.above.is_some_and(|above| {
-                    above > node && self.outline.ancestry(above).any(|up| up == node)
-                })
-        };
-        let enclosing = enclosing.filter(|&node| !holds_the_rest(node) || list.node == node);
-        if let Some(node) = self.unfinished.filter(|&node| {
-            enclosing.is_none() || self.outline.ancestry(list.node).any(|up| up == node)
-        }) {
+        if let Some(node) = self.unfinished
+            && (enclosing.is_none() || self.is_within(list.node, node))
+        {
             return Owner::Unfinished(node);
         }
-        let Some((node, place)) =
-            enclosing.or(self.above).and_then(|node| Some((node, self.question_at[node]?)))
-        else {
-            return Owner::Nobody;
+        let Some(node) = enclosing.or(self.above) else { return Owner::Nobody };
+        let Some(place) = self.question_at[node] else { return Owner::Nobody };
+
+        let is_inside = enclosing.is_some();
+        let is_shared = if is_inside {
+            self.run > 1 && self.names_others(list, place)
+        } else {
+            self.is_shared_after(list, node, place)
         };
-        let names_others = || {
-            let mut labels =
-                list.items.iter().filter_map(|item| self.directory.labelled(item.parts.reason));
-            labels.any(|(named, _)| named != place)
-        };
-        let beside = nodes[list.node].shape >= nodes[node].shape.min(Shape::Heading(2))
-            && nodes[node].shape <= Shape::Paragraph;
-        let beside = beside
-            && (nodes[node].shape == Shape::Paragraph
-                || nodes[list.node].shape == nodes[node].shape);
-        let shared = match enclosing {
-            Some(_) => self.run > 1 && names_others(),
-            None if self.housed == Some(node) && place > 0 && !list.holds_triggers => true,
-            None => (self.run > 1 && !(beside && self.lists_alternate)) || names_others(),
-        };
-        self.lists_alternate |= !shared && self.run == 1;
-        self.housed =
-            enclosing.filter(|_| !list.holds_triggers && !list.items.is_empty()).or(self.housed);
-        match shared {
-            true => Owner::Shared,
-            false
-                if enclosing.is_some()
-                    && self
-                        .directory
-                        .labelled(markup::unwrapped(nodes[node].title))
-                        .is_some_and(|(named, _)| named == place) =>
-            {
-                Owner::Named(place)
-            }
-            false => Owner::Above(place),
+        if !is_shared && self.run == 1 {
+            self.lists_alternate = true;
         }
+        if is_inside && !list.holds_triggers && !list.items.is_empty() {
+            self.housed = enclosing;
+        }
+
+        if is_shared {
+            Owner::Shared
+        } else if is_inside && self.title_gives_id(node, place) {
+            Owner::Named(place)
+        } else {
+            Owner::Above(place)
+        }
+    }
+
+    /// Whether a list that follows the question at `node`, outside its section, is for several.
+    fn is_shared_after(&self, list: &List<'_>, node: usize, place: usize) -> bool {
+        let has_own_list = self.housed == Some(node);
+        if has_own_list && place > 0 && !list.holds_triggers {
+            return true;
+        }
+        let keeps_pattern = self.lists_alternate && self.stands_beside(list, node);
+        (self.run > 1 && !keeps_pattern) || self.names_others(list, place)
+    }
+
+    /// Whether the list's heading is on a level with the question at `node`.
+    fn stands_beside(&self, list: &List<'_>, node: usize) -> bool {
+        let list_shape = self.outline.nodes[list.node].shape;
+        match self.outline.nodes[node].shape {
+            Shape::Paragraph => list_shape >= Shape::Heading(2),
+            shape => shape < Shape::Paragraph && list_shape == shape,
+        }
+    }
+
+    /// Whether some line of the list is labelled with a question other than the one at `place`.
+    fn names_others(&self, list: &List<'_>, place: usize) -> bool {
+        let mut labels =
+            list.items.iter().filter_map(|item| self.directory.labelled(item.parts.reason));
+        labels.any(|(named, _)| named != place)
+    }
+
+    fn title_gives_id(&self, node: usize, place: usize) -> bool {
+        let title = markup::unwrapped(self.outline.nodes[node].title);
+        self.directory.labelled(title).is_some_and(|(named, _)| named == place)
+    }
+
+    /// Whether `node` is a section with another question inside it.
+    fn holds_later_questions(&self, node: usize) -> bool {
+        let is_section = self.outline.nodes[node].shape < Shape::Paragraph;
+        is_section && self.above.is_some_and(|above| above > node && self.is_within(above, node))
+    }
+
+    fn is_within(&self, inner: usize, outer: usize) -> bool {
+        self.outline.ancestry(inner).any(|node| node == outer)
     }
 
     fn pass_nodes(&mut self, last: usize) {
@@ -222,7 +259,8 @@ impl Walk<'_, '_> {
             let node = &self.outline.nodes[index];
             if self.question_at[index].is_some() {
                 self.run = if std::mem::take(&mut self.listed) { 1 } else { self.run + 1 };
-                (self.above, self.unfinished) = (Some(index), None);
+                self.above = Some(index);
+                self.unfinished = None;
             } else if self.is_unfinished(node) {
                 self.unfinished = Some(index);
             } else if node.purpose == Some(Purpose::Forecasts)

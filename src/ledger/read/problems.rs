@@ -12,7 +12,7 @@ pub struct Problems<'l, 'a> {
 impl Problems<'_, '_> {
     pub fn add(&mut self, diagnostic: Diagnostic, line: usize, part: &str) {
         let text = self.lines.get(line).map_or("", |line| line.text);
-        let part = if part.is_empty() { Text::of(text).body } else { part };
+        let part = if part.is_empty() { Text::parse(text).body } else { part };
         self.found.push(Diagnostic { field: None, ..diagnostic }.at(line + 1, text, part));
     }
 

@@ -23,52 +23,63 @@ pub struct ForecastColumns {
 }
 
 impl<'a> Header<'a> {
-    pub fn of(row: &'a str) -> Self {
+    pub fn classify(row: &'a str) -> Self {
         let names = cells(row);
-        let find = |wanted: &[&str]| {
-            names.iter().position(|name| wanted.contains(&squashed(name).as_str()))
-        };
-        let forecasts = || {
-            Some(ForecastColumns {
-                time: find(&["time", "date", "when", "timestamp", "datetime", "timeutc"])?,
-                who: find(&["who", "forecaster", "agent", "by", "author", "name"])?,
-                claim: find(&["probability", "p", "prob", "forecast", "chance"])?,
-                reason: find(&["why", "reason", "reasoning", "rationale", "note", "notes"]),
-                question: find(&["id", "question", "q", "questionid"]),
-            })
-        };
-        let key =
-            |name: &str| Key::named(name).or((markup::unwrapped(name) == "#").then_some(Key::Id));
-        let mut columns: Vec<_> = names.iter().map(|&name| (key(name), name)).collect();
+        if let Some(columns) = ForecastColumns::find(&names) {
+            return Self::Forecasts(columns);
+        }
+
+        let mut columns: Vec<_> = names.iter().map(|&name| (column_key(name), name)).collect();
         let defines_questions = columns.iter().any(|(key, _)| key.is_some_and(Key::makes_question));
         // In `| status | open |` above a rule, the header is itself a field.
-        let is_field = columns.len() == 2 && columns[1].0.is_none() && columns[0].0.is_some();
-        let has_title = columns.iter().any(|(key, _)| *key == Some(Key::Title));
-        if let (false, Some(column)) = (has_title, find(&["prediction"])) {
-            columns[column].0 = Some(Key::Title);
-        }
-        match forecasts() {
-            Some(columns) => Self::Forecasts(columns),
-            None if defines_questions && !is_field => Self::Questions(columns),
-            None if columns.len() == 2 && find(&["field", "key", "property"]) == Some(0) => {
-                Self::Fields
+        let is_field = matches!(columns[..], [(Some(_), _), (None, _)]);
+        if defines_questions && !is_field {
+            let has_title = columns.iter().any(|(key, _)| *key == Some(Key::Title));
+            if !has_title && let Some(column) = column_named(&names, &["prediction"]) {
+                columns[column].0 = Some(Key::Title);
             }
-            None => Self::Other,
+            return Self::Questions(columns);
         }
+
+        if names.len() == 2 && column_named(&names, &["field", "key", "property"]) == Some(0) {
+            return Self::Fields;
+        }
+        Self::Other
     }
 }
 
 impl ForecastColumns {
+    /// Returns `None` unless there are columns for a time, a name and a probability.
+    fn find(names: &[&str]) -> Option<Self> {
+        let find = |wanted: &[&str]| column_named(names, wanted);
+        Some(Self {
+            time: find(&["time", "date", "when", "timestamp", "datetime", "timeutc"])?,
+            who: find(&["who", "forecaster", "agent", "by", "author", "name"])?,
+            claim: find(&["probability", "p", "prob", "forecast", "chance"])?,
+            reason: find(&["why", "reason", "reasoning", "rationale", "note", "notes"]),
+            question: find(&["id", "question", "q", "questionid"]),
+        })
+    }
+
     pub fn parts(self, row: &str) -> Parts<'_> {
         let cells = cells(row);
-        let cell = |column: Option<usize>| {
-            column.and_then(|column| cells.get(column).copied()).unwrap_or_default()
-        };
-        let [time, who, claim, question] =
-            [Some(self.time), Some(self.who), Some(self.claim), self.question]
-                .map(|column| markup::unwrapped(cell(column)));
-        Parts { time, who, claim, reason: cell(self.reason), question }
+        let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
+        Parts {
+            time: markup::unwrapped(cell(self.time)),
+            who: markup::unwrapped(cell(self.who)),
+            claim: markup::unwrapped(cell(self.claim)),
+            reason: self.reason.map(cell).unwrap_or_default(),
+            question: markup::unwrapped(self.question.map(cell).unwrap_or_default()),
+        }
     }
+}
+
+fn column_named(names: &[&str], wanted: &[&str]) -> Option<usize> {
+    names.iter().position(|name| wanted.contains(&squashed(name).as_str()))
+}
+
+fn column_key(name: &str) -> Option<Key> {
+    if markup::unwrapped(name) == "#" { Some(Key::Id) } else { Key::named(name) }
 }
 
 /// Whether the row is the `|---|---|` under a header.
@@ -84,20 +95,17 @@ pub fn cells(row: &str) -> Vec<&str> {
         cells.push(row[start..bar].trim());
         start = bar + 1;
     }
-    cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
+    let last = row[start..].trim();
+    if !last.is_empty() {
+        cells.push(last);
+    }
     cells
 }
 
 /// The rows of each table in `source`, each with its line from 1, and without the rule.
 pub fn all(source: &str) -> Vec<Vec<(usize, Vec<String>)>> {
     let lines: Vec<_> = source.lines().map(str::trim).collect();
-    let row = |line: usize| {
-        let cells = cells(lines[line]).into_iter();
-        (
-            line + 1,
-            cells.map(|cell| markup::unescape(markup::unwrapped(cell)).into_owned()).collect(),
-        )
-    };
+    let row = |line: usize| (line + 1, plain_cells(lines[line]));
     let mut tables = Vec::new();
     let mut line = 1;
     while line < lines.len() {
@@ -112,4 +120,9 @@ pub fn all(source: &str) -> Vec<Vec<(usize, Vec<String>)>> {
         line += 1;
     }
     tables
+}
+
+fn plain_cells(row: &str) -> Vec<String> {
+    let plain = |cell| markup::unescape(markup::unwrapped(cell)).into_owned();
+    cells(row).into_iter().map(plain).collect()
 }

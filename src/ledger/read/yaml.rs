@@ -8,9 +8,8 @@ pub fn value(key: Key, first: &str, more: &[Text<'_>]) -> String {
     let joint = if key == Key::Options { " | " } else { ", " };
     let is_list = matches!(key, Key::Options | Key::Tags);
     let lines = more.iter().map(|line| line.body);
-    let plain = if let Some(list) =
-        first.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| is_list)
-    {
+    let bracketed = first.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let plain = if is_list && let Some(list) = bracketed {
         list.split(',').map(scalar).collect::<Vec<_>>().join(joint)
     } else if first.is_empty() && more.iter().all(|line| line.bulleted) {
         lines.map(scalar).collect::<Vec<_>>().join(joint)
@@ -34,11 +33,10 @@ pub fn quoted(text: &str) -> String {
 
 /// The comment after a value.
 pub fn comment(value: &str) -> Option<&str> {
-    let after_quotes = value
-        .rfind(['"', '\''])
-        .filter(|_| value.starts_with(['"', '\'']))
-        .map_or(value, |end| &value[end..]);
-    after_quotes.split_once(" # ").map(|(_, comment)| comment)
+    const QUOTES: [char; 2] = ['"', '\''];
+    let end_of_quotes = if value.starts_with(QUOTES) { value.rfind(QUOTES)? } else { 0 };
+    let (_, comment) = value[end_of_quotes..].split_once(" # ")?;
+    Some(comment)
 }
 
 fn scalar(text: &str) -> String {

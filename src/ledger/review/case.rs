@@ -15,20 +15,20 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn of(question: &'a Question, who: &str) -> Option<Self> {
+    /// Returns `None` unless it is a resolved yes/no question with a final forecast by `who`.
+    pub fn for_forecaster(question: &'a Question, who: &str) -> Option<Self> {
         let happened = question.happened()?;
-        let own = question.timely().filter(|line| &*line.who == who);
-        let lines: Vec<_> =
-            own.filter_map(|line| Some((line, line.estimate.probability()?))).collect();
-        let base_rate = lines.iter().find_map(|(line, _)| line.base_rate).or(question.base_rate);
+        let mut lines = Vec::new();
+        for line in question.timely().filter(|line| &*line.who == who) {
+            lines.push((line, line.estimate.probability()?));
+        }
         let (last, _) = lines.last()?;
         // Someone who withdrew has no final forecast to review.
-        question.withdrawals().end_of(last).is_none().then_some(Self {
-            question,
-            happened,
-            lines,
-            base_rate,
-        })
+        if question.withdrawals().end_of(last).is_some() {
+            return None;
+        }
+        let base_rate = lines.iter().find_map(|(line, _)| line.base_rate).or(question.base_rate);
+        Some(Self { question, happened, lines, base_rate })
     }
 
     pub fn first(&self) -> Probability {

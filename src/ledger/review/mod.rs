@@ -26,7 +26,7 @@ use serde::Serialize;
 pub use findings::{Finding, Topic};
 pub use steps::{Briers, Confident, OutsideView, Skills, Triggers, Word};
 
-use self::case::Case;
+use self::{case::Case, findings::Figures};
 use super::{Ledger, Quarter, Question};
 use crate::scoring::{Observation, Reliability, SHORT_RECORD, Scorer};
 
@@ -106,47 +106,71 @@ impl Review {
     /// Reviews the questions in `scope` that `who` forecast before the answer was known.
     pub fn of(ledger: &Ledger, who: &str, scope: &Scope) -> Self {
         let zone = &ledger.rules().timezone;
-        let covered = || ledger.questions().iter().filter(|question| scope.covers(question, zone));
-        let cases: Vec<_> = covered().filter_map(|question| Case::of(question, who)).collect();
-        let cases: Vec<_> = cases.iter().collect();
-        let mut quarters = BTreeMap::<_, Vec<_>>::new();
-        for (day, case) in
-            cases.iter().filter_map(|&case| Some((case.question.falls_on(zone)?, case)))
-        {
-            quarters.entry(Quarter::of(day)).or_default().push(case);
+        let mut cases = Vec::new();
+        let mut retractions = 0;
+        for question in ledger.questions() {
+            if question.happened().is_some() && scope.covers(question, zone) {
+                cases.extend(Case::for_forecaster(question, who));
+                retractions += question.retracted().filter(|line| &*line.who == who).count();
+            }
         }
-        let quarter = |(quarter, cases): (Quarter, Vec<_>)| QuarterScores {
-            quarter: quarter.to_string(),
-            n: cases.len(),
-            brier: Briers::of(&cases),
-            skill: Skills::of(&cases),
-        };
+        let cases: Vec<_> = cases.iter().collect();
+
+        let lines = cases.iter().flat_map(|case| &case.lines);
+        let words = Word::all(lines.map(|&(line, _)| line));
+        let outside_view = OutsideView::from_cases(&cases);
+        let triggers = Triggers::from_cases(&cases);
+        let skill = Skills::from_cases(&cases);
+        let confident = Confident::from_cases(&cases);
+        let untriggered_swings = cases.iter().map(|case| case.untriggered_swings()).sum();
+        let findings = findings::findings(&Figures {
+            questions: cases.len(),
+            words: &words,
+            outside_view: &outside_view,
+            triggers: &triggers,
+            skill: &skill,
+            confident: &confident,
+            untriggered_swings,
+        });
         let finals: Vec<_> =
             cases.iter().map(|case| Observation::new(case.last(), case.happened)).collect();
-        let retracted = covered()
-            .filter(|question| question.happened().is_some())
-            .flat_map(Question::retracted);
-        let mut review = Self {
+        Self {
             who: who.to_owned(),
             n: cases.len(),
             too_short: (cases.len() as u64) < SHORT_RECORD,
-            words: Word::all(
-                cases.iter().flat_map(|case| case.lines.iter().map(|&(line, _)| line)),
-            ),
-            outside_view: OutsideView::of(&cases),
-            triggers: Triggers::of(&cases),
-            brier: Briers::of(&cases),
-            skill: Skills::of(&cases),
-            confident: Confident::of(&cases),
-            retractions: retracted.filter(|line| &*line.who == who).count(),
-            untriggered_swings: cases.iter().map(|case| case.untriggered_swings()).sum(),
+            words,
+            outside_view,
+            triggers,
+            brier: Briers::from_cases(&cases),
+            skill,
+            confident,
+            retractions,
+            untriggered_swings,
             calibration: Scorer::new().with_seed(scope.seed).reliability(&finals),
-            trend: quarters.into_iter().map(quarter).collect(),
-            findings: Vec::new(),
-        };
-        review.findings = findings::findings(&review);
-        review
+            trend: trend(&cases, zone),
+            findings,
+        }
     }
+}
+
+/// The scores of each quarter, oldest first.
+fn trend(cases: &[&Case<'_>], zone: &jiff::tz::TimeZone) -> Vec<QuarterScores> {
+    let mut quarters = BTreeMap::<_, Vec<_>>::new();
+    for &case in cases {
+        if let Some(day) = case.question.falls_on(zone) {
+            quarters.entry(Quarter::of(day)).or_default().push(case);
+        }
+    }
+    let mut trend = Vec::new();
+    for (quarter, cases) in quarters {
+        trend.push(QuarterScores {
+            quarter: quarter.to_string(),
+            n: cases.len(),
+            brier: Briers::from_cases(&cases),
+            skill: Skills::from_cases(&cases),
+        });
+    }
+    trend
 }
 
 #[cfg(test)]

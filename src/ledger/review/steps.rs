@@ -1,5 +1,7 @@
 //! The figures of each step.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,7 +11,7 @@ use crate::{
     probability::{Interval, Probability},
     scoring::{
         Observation, brier,
-        uncertainty::{Moments, only},
+        uncertainty::{Moments, VALUE, only},
     },
 };
 
@@ -104,16 +106,18 @@ pub struct Confident {
 impl Word {
     /// The words of these forecasts, the most used first.
     pub(crate) fn all<'a>(forecasts: impl Iterator<Item = &'a Forecast>) -> Vec<Self> {
-        let used = forecasts.filter_map(|line| {
-            Some((line.word.as_ref()?.to_lowercase(), line.time, line.estimate.probability()?))
-        });
-        let mut used: Vec<_> = used.collect();
-        used.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
-        let word = |uses: &[(String, _, Probability)]| Self {
-            word: uses[0].0.clone(),
-            probabilities: uses.iter().map(|used| used.2).collect(),
-        };
-        let mut words: Vec<_> = used.chunk_by(|a, b| a.0 == b.0).map(word).collect();
+        let mut uses = BTreeMap::<_, Vec<_>>::new();
+        for line in forecasts {
+            if let (Some(word), Some(probability)) = (&line.word, line.estimate.probability()) {
+                uses.entry(word.to_lowercase()).or_default().push((line.time, probability));
+            }
+        }
+        let mut words = Vec::new();
+        for (word, mut uses) in uses {
+            uses.sort_by_key(|&(time, _)| time);
+            let probabilities = uses.into_iter().map(|(_, probability)| probability).collect();
+            words.push(Self { word, probabilities });
+        }
         words.sort_by_key(|word| std::cmp::Reverse(word.probabilities.len()));
         words
     }
@@ -129,7 +133,7 @@ impl Word {
 }
 
 impl OutsideView {
-    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+    pub(super) fn from_cases(cases: &[&Case<'_>]) -> Self {
         let average = |value: fn(&Case<'_>, Probability) -> f64| {
             mean(based(cases).map(|(case, base)| value(case, base)))
         };
@@ -150,7 +154,7 @@ impl OutsideView {
 }
 
 impl Triggers {
-    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+    pub(super) fn from_cases(cases: &[&Case<'_>]) -> Self {
         let fired =
             || cases.iter().filter_map(|case| Some((case.triggered_move()?, case.happened)));
         let has_own = |case: &Case<'_>| {
@@ -167,29 +171,35 @@ impl Triggers {
 }
 
 impl Briers {
-    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
-        let score = |forecast: fn(&Case<'_>) -> Option<Probability>| {
-            let row = |case: &&Case<'_>| {
-                Some((Observation::ALONE, [1.0, brier(forecast(case)?, case.happened)]))
-            };
-            let moments = Moments::of(&cases.iter().filter_map(row).collect::<Vec<_>>());
-            (moments.mean(only(1)), moments.bounded_interval(only(1)))
-        };
-        let (base_rate, base_rate_interval) = score(|case| case.base_rate);
-        let (first, first_interval) = score(|case| Some(case.first()));
-        let (last, last_interval) = score(|case| Some(case.last()));
-        Self { base_rate, base_rate_interval, first, first_interval, last, last_interval }
+    pub(super) fn from_cases(cases: &[&Case<'_>]) -> Self {
+        let base_rate = mean_brier(cases, |case| case.base_rate);
+        let first = mean_brier(cases, |case| Some(case.first()));
+        let last = mean_brier(cases, |case| Some(case.last()));
+        Self {
+            base_rate: base_rate.mean(VALUE),
+            base_rate_interval: base_rate.bounded_interval(VALUE),
+            first: first.mean(VALUE),
+            first_interval: first.bounded_interval(VALUE),
+            last: last.mean(VALUE),
+            last_interval: last.bounded_interval(VALUE),
+        }
     }
 }
 
+/// The Brier scores of one forecast from each case, where the case has it.
+fn mean_brier(cases: &[&Case<'_>], forecast: fn(&Case<'_>) -> Option<Probability>) -> Moments<2> {
+    let scores = cases.iter().filter_map(|case| Some(brier(forecast(case)?, case.happened)));
+    Moments::from_values(scores.map(|score| (Observation::ALONE, score)))
+}
+
 impl Skills {
-    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+    pub(super) fn from_cases(cases: &[&Case<'_>]) -> Self {
         let row = |(case, base): (&Case<'_>, Probability)| {
             let [base, first, last] =
                 [base, case.first(), case.last()].map(|forecast| brier(forecast, case.happened));
             (Observation::ALONE, [1.0, base, first, last])
         };
-        let moments = Moments::of(&based(cases).map(row).collect::<Vec<_>>());
+        let moments = Moments::from_rows(&based(cases).map(row).collect::<Vec<_>>());
         let base = only(1);
         let first = only(2);
         let last = only(3);
@@ -203,7 +213,7 @@ impl Skills {
 }
 
 impl Confident {
-    pub(super) fn of(cases: &[&Case<'_>]) -> Self {
+    pub(super) fn from_cases(cases: &[&Case<'_>]) -> Self {
         let confident = || cases.iter().filter(|case| case.first().get() >= 0.7);
         Self {
             n: confident().count(),

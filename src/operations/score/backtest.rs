@@ -14,7 +14,7 @@ use crate::{
     probability::Interval,
     scoring::{
         Comparison, Selection,
-        backtest::{Panel, SMALLEST_PANEL, TrackRecord, Trial},
+        backtest::{MethodResult, Panel, SMALLEST_PANEL, TrackRecord},
     },
 };
 
@@ -49,9 +49,10 @@ pub struct Difference {
 
 pub fn backtest(source: &Source) -> Result<Backtest> {
     let matched = Matched::read(source, Some(Selection::Final), true)?;
-    let panel = Panel::of(&matched.tracks);
-    let trials = panel.backtest(matched.timings.as_deref(), |method| matched.rules.pool_by(method));
-    let questions = trials[0].against_member.n;
+    let panel = Panel::from_tracks(&matched.tracks);
+    let results =
+        panel.backtest(matched.timings.as_deref(), |method| matched.rules.pool_by(method));
+    let questions = results[0].against_member.n;
     if questions == 0 {
         let message = format!("no resolved question has {SMALLEST_PANEL} or more forecasters");
         return Err(Error::new(
@@ -62,19 +63,19 @@ pub fn backtest(source: &Source) -> Result<Backtest> {
     }
     Ok(Backtest {
         questions,
-        average_member: trials[0].against_member.brier_b,
-        methods: trials.iter().map(Method::new).collect(),
-        verdict: with_length(verdict(&trials), questions),
+        average_member: results[0].against_member.brier_b,
+        methods: results.iter().map(Method::new).collect(),
+        verdict: with_length(verdict(&results), questions),
         provenance: matched.provenance,
         warnings: matched.warnings,
     })
 }
 
-fn verdict(trials: &[Trial]) -> String {
+fn verdict(results: &[MethodResult]) -> String {
     let mut winners = Vec::new();
-    for trial in trials {
-        if trial.against_log_odds.winner() == Ordering::Less {
-            winners.push(method_name(trial));
+    for result in results {
+        if result.against_log_odds.winner() == Ordering::Less {
+            winners.push(method_name(result));
         }
     }
     if winners.is_empty() {
@@ -86,18 +87,18 @@ fn verdict(trials: &[Trial]) -> String {
     )
 }
 
-fn method_name(trial: &Trial) -> &'static str {
-    trial.method.map_or("weighted", |method| method.as_str())
+fn method_name(result: &MethodResult) -> &'static str {
+    result.method.map_or("weighted", |method| method.as_str())
 }
 
 impl Method {
-    fn new(trial: &Trial) -> Self {
+    fn new(result: &MethodResult) -> Self {
         Self {
-            method: method_name(trial),
-            brier: trial.against_member.brier_a,
-            brier_interval: trial.interval,
-            against_member: Difference::new(&trial.against_member),
-            against_log_odds: Difference::new(&trial.against_log_odds),
+            method: method_name(result),
+            brier: result.against_member.brier_a,
+            brier_interval: result.interval,
+            against_member: Difference::new(&result.against_member),
+            against_log_odds: Difference::new(&result.against_log_odds),
         }
     }
 }
@@ -127,6 +128,6 @@ pub fn track_records(
             question.outcome.is_none() || timings[other].settled <= Some(last_forecast);
         questions[other].id != question.id && was_settled
     };
-    let records = Panel::of(&tracks).records(is_earlier);
+    let records = Panel::from_tracks(&tracks).records(is_earlier);
     tracks.into_iter().map(|track| track.name).zip(records).collect()
 }

@@ -39,7 +39,7 @@ pub fn compare(
     if a.name == b.name {
         return Err(nothing_to_compare(format!("both names mean {}", a.name)));
     }
-    let comparison = Comparison::of_tracks(a, b);
+    let comparison = Comparison::from_tracks(a, b);
     if comparison.n == 0 {
         return Err(nothing_to_compare(format!(
             "{} and {} have no resolved question in common",

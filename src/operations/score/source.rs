@@ -94,8 +94,11 @@ impl OpenLedger {
             warnings.extend(batch.warnings);
             sources.push(batch.questions);
         }
-        let ledger =
-            if sources.len() == 1 { Ledger::of(sources.remove(0)) } else { merged(sources)? };
+        let ledger = if sources.len() == 1 {
+            Ledger::from_questions(sources.remove(0))
+        } else {
+            merged(sources)?
+        };
         Ok(Self { name, ledger: Arc::new(ledger), skipped, warnings })
     }
 }
@@ -109,5 +112,9 @@ fn merged(sources: Vec<Vec<Question>>) -> Result<Ledger> {
         editor.absorb(questions, &mut total);
     }
     // One title with two outcomes is two questions, as in the lists of two years.
-    Ok(Ledger::of(if total.conflicts > 0 { apart } else { editor.questions().cloned().collect() }))
+    Ok(Ledger::from_questions(if total.conflicts > 0 {
+        apart
+    } else {
+        editor.questions().cloned().collect()
+    }))
 }

@@ -67,7 +67,7 @@ fn labels(survey: &Survey<'_>, column: usize, chances: &[Option<f64>]) -> Vec<Su
     for &(label, _) in &survey.profile(column).values {
         let outcomes = survey.outcomes(&Truth::new(column, Rule::labels(vec![label.to_owned()])));
         let z = tracking(chances, &outcomes).map_or(0.0, |tracking| tracking.z);
-        let is_outcome = matches!(Verdict::of(label), Verdict::Text | Verdict::Happened(true));
+        let is_outcome = matches!(Verdict::parse(label), Verdict::Text | Verdict::Happened(true));
         if is_outcome && z > least_z {
             ranked.push((z, label));
         }

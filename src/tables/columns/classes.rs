@@ -37,7 +37,10 @@ pub fn chance_of_yes(survey: &Survey<'_>, outcome: Option<usize>) -> Result<Opti
         }
     }
     let is_lone_no = columns.len() == 1 && named_for(&NO_CLASSES).len() == 1;
-    let Some(outcome) = outcome.filter(|_| adds_up || is_lone_no) else { return Ok(None) };
+    if !adds_up && !is_lone_no {
+        return Ok(None);
+    }
+    let Some(outcome) = outcome else { return Ok(None) };
     let suggestions = one_class_each(survey, &columns, outcome);
     if suggestions.is_empty() {
         return Ok(None);

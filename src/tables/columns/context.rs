@@ -35,7 +35,7 @@ pub struct Context {
 }
 
 impl Said {
-    pub fn of(survey: &Survey<'_>, name: Option<&String>) -> Result<Self> {
+    pub fn from_option(survey: &Survey<'_>, name: Option<&String>) -> Result<Self> {
         match name {
             None => Ok(Self::Nothing),
             Some(name) if is_none(name) => Ok(Self::NoColumn),
@@ -57,7 +57,7 @@ impl Context {
         let options = survey.options;
         let single = [&options.forecaster, &options.time, &options.resolved];
         for name in single.into_iter().flatten().chain(&options.question) {
-            if let Some(column) = Said::of(survey, Some(name))?.column() {
+            if let Some(column) = Said::from_option(survey, Some(name))?.column() {
                 survey.take(column);
             }
         }
@@ -72,7 +72,7 @@ impl Context {
                 context.pick(survey, Role::Forecaster, options.forecaster.as_ref())?;
         }
         for name in &options.question {
-            context.question.extend(Said::of(survey, Some(name))?.column());
+            context.question.extend(Said::from_option(survey, Some(name))?.column());
         }
         if options.question.is_empty() {
             let column = context.pick(survey, Role::Question, None)?;
@@ -87,7 +87,9 @@ impl Context {
             survey.take(clock);
         }
         context.time = context.pick(survey, Role::Time, options.time.as_ref())?;
-        context.time_of_day = clocks.first().copied().filter(|_| context.time.is_some());
+        if context.time.is_some() {
+            context.time_of_day = clocks.first().copied();
+        }
         context.resolved = context.pick(survey, Role::Resolved, options.resolved.as_ref())?;
         context.deadline = context.pick(survey, Role::Deadline, None)?;
         context.base_rate = context.pick(survey, Role::BaseRate, None)?;
@@ -101,7 +103,7 @@ impl Context {
         role: Role,
         given: Option<&String>,
     ) -> Result<Option<usize>> {
-        let said = Said::of(survey, given)?;
+        let said = Said::from_option(survey, given)?;
         if said != Said::Nothing {
             return Ok(said.column());
         }

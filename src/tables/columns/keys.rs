@@ -113,7 +113,7 @@ fn keys(ours: &Survey<'_>, theirs: &Survey<'_>) -> Result<Vec<(usize, usize)>> {
     let namesake = |column: usize| theirs.layout.find(&[&ours.layout.header[column]]);
     let mut question = Vec::new();
     for name in &options.question {
-        question.extend(Said::of(ours, Some(name))?.column());
+        question.extend(Said::from_option(ours, Some(name))?.column());
     }
     if options.question.is_empty() {
         let mut named = ours.free(|profile| profile.heading.rank(Role::Question).is_some());

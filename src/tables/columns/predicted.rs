@@ -139,14 +139,17 @@ impl Log {
                 return Meaning::ChanceOf(high);
             }
             // Every prediction is a yes, so that both readings give one result.
-            if when_low.is_empty() && Verdict::of(high).happened() == Some(true) && !low.is_empty()
+            if when_low.is_empty()
+                && Verdict::parse(high).happened() == Some(true)
+                && !low.is_empty()
             {
                 return Meaning::ChanceOf(high);
             }
         }
         let lows = chances.iter().flatten().filter(|&&chance| chance < 0.5).count();
-        let yes =
-            [first, second].into_iter().find(|class| Verdict::of(class).happened() == Some(true));
+        let yes = [first, second]
+            .into_iter()
+            .find(|class| Verdict::parse(class).happened() == Some(true));
         if heading.is_confidence() && lows * 5 <= chances.len() {
             return Meaning::Confidence;
         }
@@ -160,7 +163,7 @@ impl Log {
         let mut classes: Vec<&str> = Vec::new();
         for column in [self.label, self.predicted] {
             for &(text, _) in &survey.profile(column).values {
-                let is_class = matches!(Verdict::of(text), Verdict::Happened(_) | Verdict::Text);
+                let is_class = matches!(Verdict::parse(text), Verdict::Happened(_) | Verdict::Text);
                 if is_class && !classes.iter().any(|class| same_value(class, text)) {
                     classes.push(text);
                 }
@@ -172,10 +175,7 @@ impl Log {
         match classes[..] {
             [first, second] => Some([first, second]),
             // The first rows of a sorted file may have only one.
-            [only] => match Verdict::of(only).happened()? {
-                true => Some([only, "0"]),
-                false => Some([only, "1"]),
-            },
+            [only] => Some([only, if Verdict::parse(only).happened()? { "0" } else { "1" }]),
             _ => None,
         }
     }

@@ -57,7 +57,7 @@ impl<'t> Profile<'t> {
     }
 
     fn count(&mut self, text: &str, count: usize) {
-        let chance = Chance::of(text);
+        let chance = Chance::parse(text);
         self.filled += count;
         for _ in 0..count {
             self.evidence.see(chance);
@@ -71,7 +71,7 @@ impl<'t> Profile<'t> {
         if chance.is_plausible() || matches!(chance, Chance::Bare(value) if is_overshoot(value)) {
             self.chances += count;
         }
-        match Verdict::of(text) {
+        match Verdict::parse(text) {
             Verdict::Happened(_) => {
                 self.verdicts += count;
                 self.decided += count;

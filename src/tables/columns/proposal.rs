@@ -67,9 +67,9 @@ impl<'t> Proposal<'t> {
         Context::reserve(&mut survey)?;
         let outcome = match &table.layout.joined {
             Some(joined) => Said::Column(joined.outcome),
-            None => Said::of(&survey, options.outcome.as_ref())?,
+            None => Said::from_option(&survey, options.outcome.as_ref())?,
         };
-        let predicted = Said::of(&survey, options.predicted.as_ref())?;
+        let predicted = Said::from_option(&survey, options.predicted.as_ref())?;
         let mut proposal = Self { survey, outcome, predicted, warnings: Vec::new() };
         proposal.take(outcome.column());
         proposal.take(predicted.column());
@@ -254,7 +254,7 @@ impl<'t> Proposal<'t> {
 
     fn means_yes(&self, column: usize, class: &str) -> bool {
         self.survey.profile(column).outcome_share() >= 0.5
-            && Verdict::of(class).happened() == Some(true)
+            && Verdict::parse(class).happened() == Some(true)
     }
 
     fn has_other_outcome(&self, log: Log) -> bool {

@@ -96,7 +96,7 @@ impl<'t> Survey<'t> {
 
     pub fn chances(&self, column: usize) -> Sampled<f64> {
         let scaling = self.scaling(column);
-        self.cells(column).map(|text| scaling.probability(Chance::of(text)).ok()).collect()
+        self.cells(column).map(|text| scaling.probability(Chance::parse(text)).ok()).collect()
     }
 
     pub fn outcomes(&self, truth: &Truth) -> Sampled<bool> {
@@ -115,7 +115,7 @@ pub fn paired<A: Copy, B: Copy>(first: &[Option<A>], second: &[Option<B>]) -> Ve
 }
 
 pub fn tracking(chances: &[Option<f64>], outcomes: &[Option<bool>]) -> Option<Tracking> {
-    Tracking::of_pairs(paired(chances, outcomes))
+    Tracking::from_pairs(paired(chances, outcomes))
 }
 
 /// The AUC, or a half if there is none.

@@ -36,7 +36,7 @@ struct Split<'a> {
 
 impl Claim {
     /// The claim in a line of plain text, if just one percentage in it is set apart as a forecast.
-    pub fn of(line: &str) -> Option<Self> {
+    pub fn find_in(line: &str) -> Option<Self> {
         if line.len() > 4 * LONGEST_TEXT || line.matches('%').nth(MOST_PERCENTS).is_some() {
             return None;
         }
@@ -50,8 +50,8 @@ impl Claim {
             _ => return None,
         };
         let remark = split.remark();
-        let verdict = Verdict::of(remark.trim_matches(['(', ')', '[', ']']));
-        let verdict = if verdict == Verdict::Text { Verdict::of(remark) } else { verdict };
+        let verdict = Verdict::parse(remark.trim_matches(['(', ')', '[', ']']));
+        let verdict = if verdict == Verdict::Text { Verdict::parse(remark) } else { verdict };
         let is_revised =
             remark.trim_start_matches(['→', '>', ' ']).starts_with(|c: char| c.is_ascii_digit());
         let grade = match (sign, verdict) {
@@ -135,7 +135,8 @@ impl<'a> Split<'a> {
         let rest = self.after.trim_start_matches(|c| is_decoration(c) || c == ')' || c == ']');
         let is_range = self.after.starts_with(['-', '–'])
             && self.after.trim_start_matches(['-', '–']).starts_with(char::is_numeric);
-        let goes_on = rest.starts_with(char::is_alphanumeric) && Verdict::of(rest) == Verdict::Text;
+        let goes_on =
+            rest.starts_with(char::is_alphanumeric) && Verdict::parse(rest) == Verdict::Text;
         let is_labelled = LABELS[..4].iter().any(|label| {
             rest.strip_prefix(label).is_some_and(|end| !end.contains(char::is_alphanumeric))
         });
@@ -184,7 +185,7 @@ mod tests {
     use super::*;
 
     fn read(line: &str) -> Option<String> {
-        let claim = Claim::of(line)?;
+        let claim = Claim::find_in(line)?;
         let bound = if claim.is_bound { " bound" } else { "" };
         let grade = claim.grade.map(|grade| format!(" {grade:?}")).unwrap_or_default();
         Some(format!("{}|{}{bound}{grade}", claim.title, claim.percent))

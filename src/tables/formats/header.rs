@@ -1,10 +1,13 @@
 //! Finding the delimiter and the header in the first rows of delimited text.
 
 use super::layout::{Layout, Row};
-use crate::tables::{
-    cells::{Chance, is_missing},
-    role::Role,
-    verdict::Verdict,
+use crate::{
+    Result,
+    tables::{
+        cells::{Chance, is_missing},
+        role::Role,
+        verdict::Verdict,
+    },
 };
 
 /// How far down the header may be, under titles and notes.
@@ -51,7 +54,9 @@ fn known_names(row: &Row) -> usize {
 /// Whether the row has a cell such as `NA` or `yes`, which no column is called.
 fn has_data_words(row: &Row) -> bool {
     let is_data = |cell: &String| {
-        cell.len() > 1 && Verdict::of(cell) != Verdict::Text && Role::Outcome.rank(cell).is_none()
+        cell.len() > 1
+            && Verdict::parse(cell) != Verdict::Text
+            && Role::Outcome.rank(cell).is_none()
     };
     let is_name = |cell: &String| {
         ["win", "won", "loss", "hit", "open", "active", "pass"]
@@ -77,7 +82,7 @@ pub fn header_row(rows: &[(usize, Row)], own: usize) -> Result<usize, usize> {
     let rows: Vec<_> = rows.iter().take(HEADER_DEPTH).map(|(_, row)| row).collect();
     let filled = |row: &Row| row.cells[own..].iter().filter(|cell| !cell.is_empty()).count();
     let has_number =
-        |row: &Row| row.cells[own..].iter().any(|cell| Chance::of(cell).is_plausible());
+        |row: &Row| row.cells[own..].iter().any(|cell| Chance::parse(cell).is_plausible());
     let widest = rows.iter().map(|row| filled(row)).max().unwrap_or(0);
     let is_wide = |row: &Row| filled(row) >= widest.div_ceil(2).max(2);
     let named = (0..rows.len())
@@ -97,7 +102,7 @@ pub fn header_row(rows: &[(usize, Row)], own: usize) -> Result<usize, usize> {
         (_, Some(first)) => {
             // Rows of data may come before the first that has a number.
             let numeric = (own..rows[first].cells.len())
-                .find(|&column| Chance::of(&rows[first].cells[column]).is_plausible());
+                .find(|&column| Chance::parse(&rows[first].cells[column]).is_plausible());
             let likeness = |&place: &usize| {
                 let row = rows[place];
                 (!has_data_words(row), known_names(row) > 0, !row.get(numeric).is_empty())
@@ -111,7 +116,7 @@ pub fn header_row(rows: &[(usize, Row)], own: usize) -> Result<usize, usize> {
 /// Whether the first row is a header such as `0,1,y`, which pandas writes for columns with no names.
 fn is_numbered_header(rows: &[&Row], own: usize) -> bool {
     let cells = &rows[0].cells[own..];
-    let is_number = |cell: &str| Chance::of(cell) != Chance::Text && !is_missing(cell);
+    let is_number = |cell: &str| Chance::parse(cell) != Chance::Text && !is_missing(cell);
     let numbers: Vec<_> = cells.iter().filter(|cell| is_number(cell)).collect();
     let mut sorted: Vec<_> = numbers.iter().map(|cell| cell.parse::<usize>().ok()).collect();
     sorted.sort_unstable();
@@ -127,7 +132,7 @@ fn is_numbered_header(rows: &[&Row], own: usize) -> bool {
             && (heads_numbers || has_role && cells[column].len() > 1)
     };
     let below =
-        |column: usize| rows[1..].iter().map(move |row| Chance::of(row.get(Some(own + column))));
+        |column: usize| rows[1..].iter().map(move |row| Chance::parse(row.get(Some(own + column))));
     let is_fraction =
         |chance: Chance| matches!(chance, Chance::Bare(value) if value.fract() != 0.0);
     // With no name at all, 0,1,2 can only be a header, as no row would give 2 for an outcome.

@@ -148,7 +148,9 @@ impl Layout {
         records::each(text, self.delimiter, |record| {
             let is_note =
                 record.whole().starts_with(b"sep=") || record.whole().starts_with(b"\"sep=");
-            rows.extend(self.row(record).filter(|_| !is_note).map(|row| (record.start(), row)));
+            if !is_note && let Some(row) = self.row(record) {
+                rows.push((record.start(), row));
+            }
             if rows.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         rows

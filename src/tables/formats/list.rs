@@ -91,7 +91,7 @@ impl List {
             self.stem = stem.trim_end().to_owned();
         } else if passage.kind == PassageKind::Item || text.contains('%') {
             self.skipped.push(*first_line);
-            let before_remark = text.find('%').and_then(|sign| Claim::of(&text[..=sign]));
+            let before_remark = text.find('%').and_then(|sign| Claim::find_in(&text[..=sign]));
             if passage.kind == PassageKind::Item && before_remark.is_some() {
                 self.unread_grades.push(*first_line);
             }
@@ -126,7 +126,7 @@ impl List {
 fn first_claim(lines: &[(usize, String)]) -> Option<(Claim, usize)> {
     for length in 1..=lines.len().min(MOST_LINES) {
         if lines[length - 1].1.contains('%')
-            && let Some(claim) = Claim::of(&plain(&joined(&lines[..length])))
+            && let Some(claim) = Claim::find_in(&plain(&joined(&lines[..length])))
         {
             return Some((claim, length));
         }

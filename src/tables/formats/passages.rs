@@ -83,7 +83,10 @@ impl<'a> Cutter<'a> {
         }
         let mut start = 0;
         for (at, _) in line.match_indices('<') {
-            let Some(name) = tag_name(&line[at..]).filter(|_| at >= start) else { continue };
+            if at < start {
+                continue;
+            }
+            let Some(name) = tag_name(&line[at..]) else { continue };
             if !is_among(BLOCK_TAGS, name) && !is_among(HIDDEN_TAGS, name) {
                 continue;
             }

@@ -86,11 +86,13 @@ pub fn each(
                     bounds.push(at + 1);
                 }
             } else if byte == b'"' {
-                // A quote straight after a closing one is an escaped quote.
-                (quoted, closed_at) = match quoted {
-                    true => (false, at + 1),
-                    false => (closed_at == at || starts_cell(text, at, delimiter), closed_at),
-                };
+                if quoted {
+                    quoted = false;
+                    closed_at = at + 1;
+                } else {
+                    // A quote straight after a closing one is an escaped quote.
+                    quoted = closed_at == at || starts_cell(text, at, delimiter);
+                }
             } else {
                 line += u64::from(byte == b'\n' || text.get(at + 1) != Some(&b'\n'));
                 if !quoted {
@@ -215,9 +217,13 @@ fn last_line_end(text: &[u8], from: usize, delimiter: u8) -> Option<usize> {
     let mut closed_at = usize::MAX;
     for quote in memchr::memchr_iter(b'"', &text[from..]).map(|at| from + at) {
         match outside_since {
-            None => (outside_since, closed_at) = (Some(quote + 1), quote + 1),
+            None => {
+                outside_since = Some(quote + 1);
+                closed_at = quote + 1;
+            }
             Some(start) if closed_at == quote || starts_cell(text, quote, delimiter) => {
-                (found, outside_since) = (after_line_end(start, quote).or(found), None);
+                found = after_line_end(start, quote).or(found);
+                outside_since = None;
             }
             Some(_) => {}
         }

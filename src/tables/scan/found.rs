@@ -106,7 +106,7 @@ impl Found {
                 Some(_) => {}
             }
         }
-        clash.filter(|_| !plan.truth.is_per_row)
+        if plan.truth.is_per_row { None } else { clash }
     }
 
     fn first_problem(
@@ -171,8 +171,10 @@ impl Found {
         );
         let mut remedy = Remedy::from("Correct one of them.");
         let mut suggestions = Vec::new();
-        if let ([column], true) = (&plan.reading.question[..], plan.options.question.is_empty()) {
-            let name = quoted(&plan.layout.header[*column]);
+        if let [column] = plan.reading.question[..]
+            && plan.options.question.is_empty()
+        {
+            let name = quoted(&plan.layout.header[column]);
             let none = Control::Question.set("none");
             remedy = remedy
                 .and(format!("If the column {name} does not tell questions apart,"))

@@ -36,8 +36,9 @@ impl Grid {
             let mut ends = (delimiters | feeds) & !inside;
             let stray_quotes = quotes & inside & !((ends | quotes) << 1 | may_open);
             irregular |= stray_quotes | (feeds & inside) | ((returns << 1 | after_return) & !feeds);
-            (quoted, may_open, after_return) =
-                (0u64.wrapping_sub(inside >> 63), (ends | quotes) >> 63, returns >> 63);
+            quoted = 0u64.wrapping_sub(inside >> 63);
+            may_open = (ends | quotes) >> 63;
+            after_return = returns >> 63;
             let slots = &mut self.bounds[count..count + 64];
             let found = ends.count_ones() as usize;
             // Filling slots four at a time, needed or not, keeps the loop predictable.
@@ -47,18 +48,18 @@ impl Grid {
                     ends &= ends.wrapping_sub(1);
                 }
             }
-            (count, rows) = (count + found, rows + feeds.count_ones() as usize);
+            count += found;
+            rows += feeds.count_ones() as usize;
         }
-        (self.width, self.rows) = (width, rows);
-        let fits = irregular == 0
-            && width > 1
-            && count == rows * width + 1
-            && self.bounds[count - 1] == text.len();
-        fits && self.bounds[..count]
-            .iter()
-            .step_by(width)
-            .skip(1)
-            .all(|&end| text[end - 1] == b'\n')
+        self.width = width;
+        self.rows = rows;
+
+        let is_full = count == rows * width + 1 && self.bounds[count - 1] == text.len();
+        if irregular != 0 || width < 2 || !is_full {
+            return false;
+        }
+        let mut row_ends = self.bounds[..count].iter().step_by(width).skip(1);
+        row_ends.all(|&end| text[end - 1] == b'\n')
     }
 
     pub fn rows(&self) -> usize {
@@ -95,22 +96,23 @@ mod tests {
     use crate::tables::formats::records;
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
 
-            #[test]
-            fn regular_text_has_the_cells_that_the_general_reader_finds(
-                text in "((a{0,30}|\"(a|,|\"\"){0,9}\"),(a?|a?|a?|[a,\"\r\n]{2})\r?\n){1,6}"
-            ) {
-    let text = text.as_bytes();
-    let mut grid = Grid::default();
-    let mut general = Vec::new();
-                records::each(text, b',', |record| {
-                    general.push((record.len(), record.span(0), record.span(1)));
-                    ControlFlow::Continue(())
-                });
-                if grid.index(text, b',', 2) {
-                    prop_assert_eq!(grid.spans(text, 0).zip(grid.spans(text, 1)).map(|(a, b)| (2, a, b)).collect::<Vec<_>>(), general);
-                }
+        #[test]
+        fn regular_text_has_the_cells_that_the_general_reader_finds(
+            text in "((a{0,30}|\"(a|,|\"\"){0,9}\"),(a?|a?|a?|[a,\"\r\n]{2})\r?\n){1,6}"
+        ) {
+            let text = text.as_bytes();
+            let mut grid = Grid::default();
+            let mut general = Vec::new();
+            records::each(text, b',', |record| {
+                general.push((record.len(), record.span(0), record.span(1)));
+                ControlFlow::Continue(())
+            });
+            if grid.index(text, b',', 2) {
+                let rows = grid.spans(text, 0).zip(grid.spans(text, 1));
+                prop_assert_eq!(rows.map(|(a, b)| (2, a, b)).collect::<Vec<_>>(), general);
             }
         }
+    }
 }

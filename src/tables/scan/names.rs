@@ -54,36 +54,36 @@ impl OwnNames {
     ) {
         // No text is eight bytes of 0xff, so that word stands for a cell that has none.
         const NO_WORD: u64 = u64::MAX;
-        let word = |(start, end): (usize, usize)| match (
-            end.wrapping_sub(start),
-            text.get(start..start + 8).and_then(<[u8]>::first_chunk),
-        ) {
-            (length @ 1..=8, Some(&bytes)) => {
-                u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)
+        let word = |(start, end): (usize, usize)| {
+            let length = end.wrapping_sub(start);
+            match text.get(start..start + 8).and_then(<[u8]>::first_chunk) {
+                Some(&bytes) if (1..=8).contains(&length) => {
+                    u64::from_le_bytes(bytes) & u64::MAX >> (64 - 8 * length)
+                }
+                _ => NO_WORD,
             }
-            _ => NO_WORD,
         };
         words.clear();
         words.extend(spans().map(word));
         numbers.clear();
         numbers.resize(words.len(), unmet);
         let short = &self.short;
-        let mut has_others = false;
-        for (number, &word) in numbers.iter_mut().zip(words.iter()).filter(|_| !short.is_empty()) {
-            match short.get(&Word(word)) {
-                Some(&found) => *number = found,
-                None => has_others = true,
+        let mut has_others = short.is_empty();
+        if !short.is_empty() {
+            for (number, &word) in numbers.iter_mut().zip(words.iter()) {
+                match short.get(&Word(word)) {
+                    Some(&found) => *number = found,
+                    None => has_others = true,
+                }
             }
         }
-        if has_others || short.is_empty() {
-            let others = numbers
-                .iter_mut()
-                .zip(spans())
-                .zip(words.iter())
-                .filter(|(_, word)| **word == NO_WORD);
-            others.for_each(|((number, (start, end)), _)| {
-                *number = self.find_cell(&text[start..end]).unwrap_or(unmet)
-            });
+        if !has_others {
+            return;
+        }
+        for ((number, (start, end)), &word) in numbers.iter_mut().zip(spans()).zip(words.iter()) {
+            if word == NO_WORD {
+                *number = self.find_cell(&text[start..end]).unwrap_or(unmet);
+            }
         }
     }
 

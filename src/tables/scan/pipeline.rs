@@ -58,8 +58,10 @@ pub fn run<S: Sink>(plan: &Plan, stream: Stream, sink: S) -> (S, Found) {
             let waited = turn_changed
                 .wait_while(locked(&merged), |merged| merged.turn != chunk && !merged.stopped);
             let mut merged = waited.unwrap_or_else(PoisonError::into_inner);
-            merged.stopped =
-                merged.stopped || !merged.take_in(filled.map(|_| (&mut reader, &mut part)), plan);
+            if !merged.stopped {
+                let read = filled.map(|_| (&mut reader, &mut part));
+                merged.stopped = !merged.take_in(read, plan);
+            }
             merged.turn += 1;
             turn_changed.notify_all();
             if merged.stopped {
@@ -68,8 +70,10 @@ pub fn run<S: Sink>(plan: &Plan, stream: Stream, sink: S) -> (S, Found) {
         }
     };
     std::thread::scope(|scope| {
-        // A thread that cannot be started only makes the scan slower.
-        (1..plan.threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+        for _ in 1..plan.threads {
+            // A thread that cannot be started only makes the scan slower.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+        }
         work();
     });
     let Merged { sink, found, .. } = merged.into_inner().unwrap_or_else(PoisonError::into_inner);

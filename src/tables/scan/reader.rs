@@ -139,12 +139,12 @@ impl<'p> Reader<'p> {
                 ControlFlow::Continue(())
             });
             self.lines += end.lines;
-            self.fault = self
-                .fault
-                .take()
-                .or(end.open_quote.map(|line| (first_line + line, Fault::OpenQuote)));
+            if let Some(line) = end.open_quote {
+                self.fault.get_or_insert((first_line + line, Fault::OpenQuote));
+            }
         }
-        (self.grid, self.batch) = (grid, batch);
+        self.grid = grid;
+        self.batch = batch;
     }
 
     /// One column at a time, so that each loop is short and its lookups overlap.
@@ -192,7 +192,8 @@ impl<'p> Reader<'p> {
                 None => question == Observation::ALONE && outcome < 2,
             };
             for (number, own) in self.label_numbers.iter_mut().zip(&batch.labels) {
-                (*number, is_plain) = (own[row], is_plain && own[row] != UNMET);
+                *number = own[row];
+                is_plain &= own[row] != UNMET;
             }
             match scaling.plain_probability(value) {
                 Some(probability) if is_plain && forecaster != UNMET => {
@@ -332,7 +333,7 @@ impl<'p> Reader<'p> {
         true
     }
 
-    /// The outcome of a row that is not plain, or nothing once the row has been skipped or refused.
+    /// The outcome of a row that is not plain. Returns `None` once the row has been skipped or refused.
     #[inline(never)]
     fn unusual_outcome(&mut self, record: &Record<'_>) -> Option<bool> {
         let Plan { reading, truth, .. } = self.plan;
@@ -346,7 +347,7 @@ impl<'p> Reader<'p> {
             return Some(happened);
         }
         for (evidence, chances) in self.evidence.iter_mut().zip(reading.forecasts.chances()) {
-            evidence.see(Chance::of(&cell_text(record.cell(chances.column))));
+            evidence.see(Chance::parse(&cell_text(record.cell(chances.column))));
         }
         let forecasts = self.forecasts_in(record);
         match verdict {
@@ -402,7 +403,7 @@ fn unusual_chance(whole_cell: &[u8]) -> Chance {
     }
     match cell.strip_suffix(b"%").and_then(Chance::number) {
         Some(percent) if percent.fract() == 0.0 => Chance::Signed(percent / 100.0),
-        _ => Chance::of(&cell_text(whole_cell)),
+        _ => Chance::parse(&cell_text(whole_cell)),
     }
 }
 

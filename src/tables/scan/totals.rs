@@ -68,9 +68,9 @@ impl Totals {
         let bins = self.edges.len() - 1;
         let mut sum = Accounts::<u64>::default();
         sum.open(0, bins);
-        which
-            .filter(|&account| account < accounts.losses.len())
-            .for_each(|account| sum.take_in(0, accounts, account, bins));
+        for account in which.start..which.end.min(accounts.losses.len()) {
+            sum.take_in(0, accounts, account, bins);
+        }
         let Losses { n, brier, log, clipped, certain_misses } = sum.losses[0];
         let mean = |total: f64| (n > 0).then(|| total / n as f64);
         let bin = |(totals, edges): (&BinTotals, &[f64])| {
@@ -84,8 +84,8 @@ impl Totals {
         Measures {
             n,
             brier: mean(brier),
-            log: mean(log.total()).filter(|_| certain_misses == 0),
-            log_clipped: mean(clipped.total()).filter(|_| certain_misses > 0),
+            log: if certain_misses == 0 { mean(log.total()) } else { None },
+            log_clipped: if certain_misses > 0 { mean(clipped.total()) } else { None },
             certain_misses,
             bins: sum.bins.iter().zip(self.edges.windows(2)).map(bin).collect(),
             ..Measures::default()
@@ -141,7 +141,8 @@ impl Accounts<u32> {
         let product = losses.log.product * given;
         let clipped = losses.clipped.product * given.clamp(0.01, 0.99);
         if product > SMALLEST_PRODUCT && clipped > SMALLEST_PRODUCT {
-            (losses.log.product, losses.clipped.product) = (product, clipped);
+            losses.log.product = product;
+            losses.clipped.product = clipped;
         } else {
             losses.take_logarithms(given);
         }
@@ -193,17 +194,17 @@ impl Accounts {
     ) {
         let to = &mut self.losses[account];
         let from = other.losses[theirs];
-        (to.n, to.brier, to.certain_misses) =
-            (to.n + from.n, to.brier + from.brier, to.certain_misses + from.certain_misses);
-        (to.log.sum, to.clipped.sum) =
-            (to.log.sum + from.log.total(), to.clipped.sum + from.clipped.total());
-        for (to, from) in
-            self.bins[account * bins..].iter_mut().zip(&other.bins[theirs * bins..][..bins])
-        {
-            *to = BinTotals {
-                counts: [0, 1].map(|y| to.counts[y] + from.counts[y].into()),
-                forecasts: to.forecasts + from.forecasts,
-            };
+        to.n += from.n;
+        to.brier += from.brier;
+        to.certain_misses += from.certain_misses;
+        to.log.sum += from.log.total();
+        to.clipped.sum += from.clipped.total();
+
+        let their_bins = &other.bins[theirs * bins..][..bins];
+        for (to, from) in self.bins[account * bins..].iter_mut().zip(their_bins) {
+            to.counts[0] += from.counts[0].into();
+            to.counts[1] += from.counts[1].into();
+            to.forecasts += from.forecasts;
         }
     }
 }

@@ -70,24 +70,27 @@ impl Clock {
     }
 
     pub fn time(&self, labels: &[u32]) -> f64 {
-        let since_midnight = self.time_of_day.as_ref().and_then(|times| times.of(labels));
-        let time = self.time.of(labels).unwrap_or_default();
+        let since_midnight = self.time_of_day.as_ref().and_then(|times| times.in_row(labels));
+        let time = self.time.in_row(labels).unwrap_or_default();
         // A date that has a time of its own needs no other.
         if time % 86_400.0 == 0.0 { time + since_midnight.unwrap_or_default() } else { time }
     }
 
     /// When the answer became known, unless rounds would be set against dates.
     pub fn resolved(&self, labels: &[u32]) -> Option<f64> {
-        self.resolved.as_ref().filter(|times| times.is_counts == self.time.is_counts)?.of(labels)
+        self.resolved
+            .as_ref()
+            .filter(|times| times.is_counts == self.time.is_counts)?
+            .in_row(labels)
     }
 
     pub fn deadline(&self, labels: &[u32]) -> Option<f64> {
-        self.deadline.as_ref()?.of(labels)
+        self.deadline.as_ref()?.in_row(labels)
     }
 }
 
 impl Times {
-    fn of(&self, labels: &[u32]) -> Option<f64> {
+    fn in_row(&self, labels: &[u32]) -> Option<f64> {
         self.seconds[labels[self.slot] as usize]
     }
 }

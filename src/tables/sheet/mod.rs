@@ -67,7 +67,7 @@ impl Sheet<(String, Measures)> {
         let overall = totals.measures(&totals.forecasters, 0..found.forecasters.names.len());
         let columns = plan.reading.used(&plan.layout.header);
         let mut warnings = [plan.layout.warnings, plan.reading.warnings, found.warnings].concat();
-        warnings.extend(checks::of_totals(&overall, &columns));
+        warnings.extend(checks::doubt_totals(&overall, &columns));
         let name = plan.layout.name;
         let sheet = Self {
             name,
@@ -106,7 +106,7 @@ impl Sheet<Track> {
         let mut forecasters: Vec<_> =
             all.histories.into_iter().map(|history| history.track).collect();
         forecasters.retain(|track| !track.observations.is_empty());
-        all.warnings.extend(checks::of_tracks(&forecasters, &all.columns));
+        all.warnings.extend(checks::doubt_tracks(&forecasters, &all.columns));
         Ok(Self {
             name: all.name,
             columns: all.columns,

@@ -24,7 +24,9 @@ impl TestPlayer<BaseRates> {
     }
 
     fn score(&mut self, right: usize, wrong: usize) -> usize {
-        (0..right + wrong).for_each(|at| self.answer(self.choice(at < right)));
+        for at in 0..right + wrong {
+            self.answer(self.choice(at < right));
+        }
         self.drill.place_on_ladder().0
     }
 }
@@ -155,7 +157,9 @@ fn a_late_answer_is_wrong_and_an_unanswered_question_cannot_be_skipped() {
 #[test]
 fn verdicts_can_wait_for_the_judgement() {
     let mut player = TestPlayer::<BaseRates>::start(1, reply("together", true));
-    (0..10).for_each(|_| player.respond(player.choice(true)));
+    for _ in 0..10 {
+        player.respond(player.choice(true));
+    }
     assert_eq!(player.drill.screen(player.now).unwrap().blocks.len(), 11);
 }
 

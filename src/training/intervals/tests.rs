@@ -25,7 +25,9 @@ fn range(low: f64, guess: f64, high: f64) -> Reply {
 fn the_bank_is_large_varied_and_complete() {
     let quantities = &bank().unwrap().quantities;
     let mut domains = BTreeMap::<_, usize>::new();
-    quantities.iter().for_each(|quantity| *domains.entry(&quantity.domain).or_default() += 1);
+    for quantity in quantities {
+        *domains.entry(&quantity.domain).or_default() += 1;
+    }
     assert_eq!(
         quantities.len() + 1,
         include_str!("../../../content/bank/questions.csv").lines().count()
@@ -58,7 +60,9 @@ fn nothing_repeats_until_the_bank_is_used_up_and_domains_come_equally() {
         bank().unwrap().quantities.iter().enumerate().filter(|(at, _)| at % (size / 300) != 0);
     player.drill.seen.extend(all_but_300.map(|(_, quantity)| quantity.id.clone()));
     let left = size - player.drill.seen.len() + 1;
-    (0..left).for_each(|_| player.answer(range(1.0, 2.0, 3.0)));
+    for _ in 0..left {
+        player.answer(range(1.0, 2.0, 3.0));
+    }
     assert_eq!(
         player.drill.ranges.iter().map(|ranged| &ranged.quantity.id).collect::<HashSet<_>>().len(),
         left
@@ -66,11 +70,10 @@ fn nothing_repeats_until_the_bank_is_used_up_and_domains_come_equally() {
     assert_eq!(player.drill.seen.len(), 1);
 
     let mut domains = BTreeMap::<_, usize>::new();
-    (0..600).for_each(|_| {
-        *domains
-            .entry(&bank().unwrap().draw(&HashSet::default(), &mut player.random).unwrap().domain)
-            .or_default() += 1
-    });
+    for _ in 0..600 {
+        let drawn = bank().unwrap().draw(&HashSet::default(), &mut player.random).unwrap();
+        *domains.entry(&drawn.domain).or_default() += 1;
+    }
     assert!(domains.values().all(|&count| count.abs_diff(600 / domains.len()) < 25), "{domains:?}");
 }
 

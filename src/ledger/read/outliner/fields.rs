@@ -17,22 +17,20 @@ impl<'a> Outliner<'a, '_> {
         others: &[&'a str],
         text: Text<'a>,
     ) -> Role {
-        let style = match (others.is_empty(), pair.wrapped) {
-            (false, _) => Style::Inline,
-            (true, true) => Style::Wrapped,
-            (true, false) => Style::Line,
+        let style = if !others.is_empty() {
+            Style::Inline
+        } else if pair.wrapped {
+            Style::Wrapped
+        } else {
+            Style::Line
         };
         let node = self.owner_of(key);
         let mut field = self.field(key, pair, style);
         while let Some(more) = self.continuation(text, &field) {
-            let joint = match field.text.is_empty() {
-                true => "",
-                false if more.bulleted && key == Key::Options => " | ",
-                false if more.bulleted && key == Key::Tags => ", ",
-                false if more.bulleted => "; ",
-                false => " ",
-            };
-            field.text.to_mut().extend([joint, more.body]);
+            if !field.text.is_empty() {
+                field.text.to_mut().push_str(joint(key, more));
+            }
+            field.text.to_mut().push_str(more.body);
             self.at += 1;
             field.extend_to(self.source, more.body, self.at);
         }
@@ -51,7 +49,7 @@ impl<'a> Outliner<'a, '_> {
             self.lines[field.line].text.trim_end_matches(['*', '`', ' ']).ends_with(':');
         let is_data = field_line::opens_field(next.body)
             || entry_line::is_dated(next.body)
-            || Purpose::of(next.body).is_some();
+            || Purpose::announced_by(next.body).is_some();
         let is_other_key = next.body.split_once(": ").is_some_and(|(name, _)| !name.contains(' '));
         let wraps = !next.bulleted
             && !is_other_key
@@ -64,8 +62,10 @@ impl<'a> Outliner<'a, '_> {
 
     pub(super) fn inline_fields(&mut self, node: usize, pieces: &[&'a str]) {
         for pair in pieces.iter().filter_map(|piece| Pair::parse(piece)) {
-            let field = Key::named(pair.name).map(|key| self.field(key, pair, Style::Inline));
-            self.outline.nodes[node].fields.extend(field);
+            if let Some(key) = Key::named(pair.name) {
+                let field = self.field(key, pair, Style::Inline);
+                self.outline.nodes[node].fields.push(field);
+            }
         }
     }
 
@@ -117,15 +117,12 @@ impl<'a> Outliner<'a, '_> {
     pub(super) fn owner_of(&mut self, key: Key) -> usize {
         let divided = std::mem::take(&mut self.divided);
         let nodes = &self.outline.nodes;
-        let titled = self
-            .open
-            .iter()
-            .rev()
-            .copied()
-            .find(|&node| nodes[node].purpose.is_none())
-            .unwrap_or(0);
+        let innermost_titled = self.open.iter().rfind(|&&node| nodes[node].purpose.is_none());
+        let titled = innermost_titled.copied().unwrap_or(0);
         let host = &nodes[self.host];
         let repeats = key != Key::Note && host.field(key).is_some();
+        let starts_another = repeats && (divided || matches!(key, Key::Id | Key::Title));
+        let needs_own_node = self.host == 0 || host.purpose.is_some() || starts_another;
         match nodes[titled].shape {
             Shape::Item(_) => return titled,
             Shape::Paragraph if titled != self.host && nodes[titled].fields.is_empty() => {
@@ -138,14 +135,21 @@ impl<'a> Outliner<'a, '_> {
                 }
             }
             Shape::Paragraph if titled != self.host => self.host = titled,
-            _ if self.host == 0
-                || host.purpose.is_some()
-                || (repeats && (divided || matches!(key, Key::Id | Key::Title))) =>
-            {
-                self.host = self.open_node(Shape::Paragraph, "", None);
-            }
+            _ if needs_own_node => self.host = self.open_node(Shape::Paragraph, "", None),
             _ => {}
         }
         self.host
+    }
+}
+
+/// What joins a further line to the value of a field.
+fn joint(key: Key, more: Text<'_>) -> &'static str {
+    if !more.bulleted {
+        return " ";
+    }
+    match key {
+        Key::Options => " | ",
+        Key::Tags => ", ",
+        _ => "; ",
     }
 }

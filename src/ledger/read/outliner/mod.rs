@@ -25,14 +25,14 @@ pub fn outline<'a>(source: &'a str, lines: &[Line<'a>]) -> Outline<'a> {
         let role = outliner.step();
         let node = outliner.innermost();
         outliner.at += 1;
-        outliner.outline.roles.extend((first..outliner.at).map(|_| (role, node)));
+        outliner.outline.roles.extend(std::iter::repeat_n((role, node), outliner.at - first));
     }
     // Cutting up the dated lines is the one large part of this work that threads can share.
     let cut = |item: &mut Item<'a>| {
         if let Block::Text(text) = lines[item.line].block
             && item.parts == Parts::default()
         {
-            item.parts = Parts::of(text.body);
+            item.parts = Parts::split(text.body);
         }
     };
     let lists = outliner.outline.lists.par_iter_mut().with_min_len(8);
@@ -76,17 +76,9 @@ impl<'a> Outliner<'a, '_> {
             Block::Yaml(text) if entry_line::is_dated(text.body.trim_start_matches('"')) => {
                 Role::Stray
             }
-            Block::Yaml(text) => {
-                self.rule().or_else(|| self.yaml_field(text)).unwrap_or(Role::Prose)
-            }
-            Block::Hidden
-                if Parts::of(
-                    Text::of(self.lines[self.at].text.trim_start().trim_start_matches("<!--")).body,
-                )
-                .is_forecast() =>
-            {
-                Role::Stray
-            }
+            Block::Yaml(_) if self.in_rules() => Role::Rule,
+            Block::Yaml(text) => self.yaml_field(text).unwrap_or(Role::Prose),
+            Block::Hidden if hides_forecast(self.lines[self.at].text) => Role::Stray,
             Block::Text(text) => self.text(text),
             Block::Blank | Block::Hidden | Block::Conflict => Role::Prose,
         }
@@ -94,43 +86,48 @@ impl<'a> Outliner<'a, '_> {
 
     fn heading(&mut self, level: u8, title: &'a str) -> Role {
         let shape = Shape::Heading(level);
-        let host = &self.outline.nodes[self.host];
         let pieces = field_line::pieces(title);
-        let purpose =
-            Purpose::of(title).map(|(purpose, _)| purpose).filter(|purpose| match purpose {
-                Purpose::Details if self.host > 0 && shape > host.shape && !host.is_question() => {
-                    true
-                }
-                // A question may well be called "Sales forecasts".
-                _ if self.next_key() == Some(Key::Id) => false,
-                Purpose::Details => {
-                    self.host > 0 && (shape >= host.shape || host.shape == Shape::Paragraph)
-                }
-                Purpose::Rules => title.contains(' ') || shape <= host.shape || !host.is_question(),
-                Purpose::Forecasts | Purpose::Triggers => true,
-            });
+        let purpose = self.heading_purpose(shape, title);
         let titles_front_matter = purpose.is_none() && self.front_matter_awaits_title();
-        let fields = if titles_front_matter {
-            std::mem::take(&mut self.outline.nodes[self.host].fields)
-        } else {
-            Vec::new()
-        };
         let earlier_host = self.host;
+
         let node = self.open_node(shape, pieces[0], purpose);
         if matches!(purpose, None | Some(Purpose::Rules)) {
-            (self.host, self.divided) = (node, false);
+            self.host = node;
+            self.divided = false;
         }
         if titles_front_matter {
-            self.outline
-                .roles
-                .iter_mut()
-                .rev()
-                .take_while(|(_, owner)| *owner == earlier_host)
-                .for_each(|(_, owner)| *owner = node);
-            self.outline.nodes[node].fields = fields;
+            self.move_fields(earlier_host, node);
         }
         self.inline_fields(node, &pieces[1..]);
         Role::Title
+    }
+
+    /// The purpose that a heading announces, if it can have that purpose where it stands.
+    fn heading_purpose(&self, shape: Shape, title: &str) -> Option<Purpose> {
+        let (purpose, _) = Purpose::announced_by(title)?;
+        let host = &self.outline.nodes[self.host];
+        let has_host = self.host > 0;
+        let holds = match purpose {
+            Purpose::Details if has_host && shape > host.shape && !host.is_question() => true,
+            // A question may well be called "Sales forecasts".
+            _ if self.next_key() == Some(Key::Id) => false,
+            Purpose::Details => has_host && (shape >= host.shape || host.shape == Shape::Paragraph),
+            Purpose::Rules => title.contains(' ') || shape <= host.shape || !host.is_question(),
+            Purpose::Forecasts | Purpose::Triggers => true,
+        };
+        holds.then_some(purpose)
+    }
+
+    /// Gives the fields of the node just passed, and their lines, to another node.
+    fn move_fields(&mut self, from: usize, to: usize) {
+        self.outline.nodes[to].fields = std::mem::take(&mut self.outline.nodes[from].fields);
+        for (_, owner) in self.outline.roles.iter_mut().rev() {
+            if *owner != from {
+                break;
+            }
+            *owner = to;
+        }
     }
 
     /// Whether the last thing was a front-matter block that defines a question.
@@ -170,10 +167,8 @@ impl<'a> Outliner<'a, '_> {
                 self.field_line(key, pair, &pieces[1..], text)
             }
             _ if resembles_forecast() && pieces.len() == 1 => Role::Stray,
-            _ => self
-                .rule()
-                .filter(|_| !self.titles_fields(text))
-                .unwrap_or_else(|| self.prose(text, &pieces)),
+            _ if self.in_rules() && !self.titles_fields(text) => Role::Rule,
+            _ => self.prose(text, &pieces),
         }
     }
 
@@ -185,48 +180,60 @@ impl<'a> Outliner<'a, '_> {
         next.indent > text.indent
             && field_line::key_opening(next.body)
                 .is_some_and(|key| key.makes_question() || key == Key::Id)
-            && !Parts::of(text.body).is_forecast()
+            && !Parts::split(text.body).is_forecast()
     }
 
+    /// A line that is neither dated nor a field. It may still act as a title.
     fn prose(&mut self, text: Text<'a>, pieces: &[&'a str]) -> Role {
-        let summary =
-            pieces[0].split_once("<summary>").and_then(|(_, rest)| rest.split_once("</summary>"));
-        let written = summary.map_or(pieces[0], |(title, _)| title);
+        let has_fields = pieces.len() > 1;
+        let written = inside_summary(pieces[0]).unwrap_or(pieces[0]);
         let title = markup::unwrapped(written);
-        let purpose = Purpose::of(title)
-            .map(|(purpose, _)| purpose)
-            .filter(|&purpose| purpose != Purpose::Rules);
+        let purpose = match Purpose::announced_by(title) {
+            Some((Purpose::Rules, _)) | None => None,
+            Some((purpose, _)) => Some(purpose),
+        };
         let emphasised =
             title.len() < pieces[0].len() || title.ends_with(':') || title.starts_with("**");
-        let labelled = emphasised && Label::opening(title).is_some_and(Label::is_id);
-        let shape = match purpose {
-            _ if text.bulleted => Shape::Item(text.indent),
-            Some(Purpose::Forecasts | Purpose::Triggers) if emphasised => Shape::Caption,
-            _ if self.in_item() => return self.stray_if_listed(text),
-            _ if pieces.len() > 1
-                || labelled
-                || title.trim_end_matches(markup::MARKS).ends_with('?') =>
-            {
-                Shape::Paragraph
+
+        let node = if text.bulleted {
+            if !has_fields && self.is_failed_forecast(text) {
+                return Role::Stray;
             }
-            _ => return Role::Prose,
-        };
-        if pieces.len() == 1 && text.bulleted && self.stray_if_listed(text) == Role::Stray {
-            return Role::Stray;
-        }
-        let node = match shape {
-            // A caption inside a list item belongs to that item.
-            Shape::Caption if self.in_item() => {
-                self.open_node(Shape::Item(text.indent.saturating_sub(1)), pieces[0], purpose)
-            }
-            // A question in the middle of a list's section is a remark, and must not end the list.
-            Shape::Paragraph if !emphasised && pieces.len() == 1 && self.next_key().is_none() => {
-                return Role::Prose;
-            }
-            _ => self.open_node(shape, written, purpose.filter(|_| shape != Shape::Paragraph)),
+            self.open_node(Shape::Item(text.indent), written, purpose)
+        } else if emphasised && purpose.is_some_and(Purpose::is_list) {
+            self.open_caption(text, pieces[0], written, purpose)
+        } else if !self.in_item() && (has_fields || self.acts_as_title(title, emphasised)) {
+            self.open_node(Shape::Paragraph, written, None)
+        } else {
+            return Role::Prose;
         };
         self.inline_fields(node, &pieces[1..]);
         Role::Title
+    }
+
+    /// Whether a paragraph with no fields on its own line is the title of a question.
+    fn acts_as_title(&self, title: &str, emphasised: bool) -> bool {
+        let asks = title.trim_end_matches(markup::MARKS).ends_with('?');
+        if emphasised {
+            return asks || Label::opening(title).is_some_and(Label::is_id);
+        }
+        // A question in the middle of a list's section is a remark, and must not end the list.
+        asks && self.next_key().is_some()
+    }
+
+    fn open_caption(
+        &mut self,
+        text: Text<'a>,
+        whole: &'a str,
+        title: &'a str,
+        purpose: Option<Purpose>,
+    ) -> usize {
+        if self.in_item() {
+            // A caption inside a list item belongs to that item.
+            self.open_node(Shape::Item(text.indent.saturating_sub(1)), whole, purpose)
+        } else {
+            self.open_node(Shape::Caption, title, purpose)
+        }
     }
 
     /// The key of the field that comes next, if one does.
@@ -239,37 +246,21 @@ impl<'a> Outliner<'a, '_> {
     }
 
     /// A bullet with a percentage, straight under `Forecasts`, was meant as one.
-    fn stray_if_listed(&self, text: Text<'a>) -> Role {
-        let listed = matches!(
-            self.outline.nodes[self.innermost()].purpose,
-            Some(Purpose::Forecasts | Purpose::Triggers)
-        );
-        if listed && text.bulleted && text.body.contains('%') && !self.titles_fields(text) {
-            Role::Stray
-        } else {
-            Role::Prose
-        }
-    }
-
-    fn rule(&self) -> Option<Role> {
-        self.in_rules().then_some(Role::Rule)
+    fn is_failed_forecast(&self, text: Text<'a>) -> bool {
+        let listed = self.outline.nodes[self.innermost()].purpose.is_some_and(Purpose::is_list);
+        listed && text.body.contains('%') && !self.titles_fields(text)
     }
 
     /// A line that is not a table's row gets its `parts` later.
     fn dated(&mut self, parts: Option<Parts<'a>>, text: Text<'a>) -> Role {
-        let is_sentence =
-            || parts.is_none() && !text.body.contains('%') && Parts::of(text.body).who.is_empty();
+        let is_sentence = || {
+            parts.is_none() && !text.body.contains('%') && Parts::split(text.body).who.is_empty()
+        };
         if !text.bulleted && self.list_purpose().is_none() && is_sentence() {
             return Role::Prose;
         }
         let node = self.innermost();
-        let continues = self.outline.lists.last().is_some_and(|list| {
-            list.node == node
-                && self.outline.nodes[list.after_node + 1..]
-                    .iter()
-                    .all(|later| later.fields.is_empty())
-        });
-        if !continues {
+        if !self.continues_list(node) {
             self.start_list(node);
         }
         let line = self.at;
@@ -287,6 +278,13 @@ impl<'a> Outliner<'a, '_> {
         Role::Prose
     }
 
+    /// Whether the last list is under `node`, with no fields between it and this line.
+    fn continues_list(&self, node: usize) -> bool {
+        let Some(list) = self.outline.lists.last() else { return false };
+        let since = &self.outline.nodes[list.after_node + 1..];
+        list.node == node && since.iter().all(|later| later.fields.is_empty())
+    }
+
     fn extend_item(&mut self, text: Text<'a>) {
         if let Some(item) = self.outline.lists.last_mut().and_then(|list| list.items.last_mut()) {
             if !text.bulleted && item.last_wrapped + 1 == self.at {
@@ -302,12 +300,18 @@ impl<'a> Outliner<'a, '_> {
         self.outline.lists.push(List { node, after_node, holds_triggers, items: Vec::new() });
     }
 
+    /// Whether this line is under `Forecasts` or `Triggers`, within its question.
     fn list_purpose(&self) -> Option<Purpose> {
-        let around = self.open.iter().rev().map(|&node| &self.outline.nodes[node]);
-        let mut within_question = around.take_while(|node| !node.is_question());
-        within_question.find_map(|node| {
-            node.purpose.filter(|purpose| matches!(purpose, Purpose::Forecasts | Purpose::Triggers))
-        })
+        for &node in self.open.iter().rev() {
+            let node = &self.outline.nodes[node];
+            if node.is_question() {
+                return None;
+            }
+            if node.purpose.is_some_and(Purpose::is_list) {
+                return node.purpose;
+            }
+        }
+        None
     }
 
     fn open_node(&mut self, shape: Shape, title: &'a str, purpose: Option<Purpose>) -> usize {
@@ -316,7 +320,7 @@ impl<'a> Outliner<'a, '_> {
         let node = self.add_node(shape, title, self.innermost());
         self.outline.nodes[node].purpose = purpose;
         self.open.push(node);
-        if matches!(purpose, Some(Purpose::Forecasts | Purpose::Triggers)) {
+        if purpose.is_some_and(Purpose::is_list) {
             self.start_list(node);
         }
         node
@@ -347,12 +351,11 @@ impl<'a> Outliner<'a, '_> {
         self.close(|open| open == Shape::Row || (!lazy && open >= Shape::Item(text.indent)));
     }
 
+    /// Closes the innermost nodes for as long as `closes` holds. The file's own node stays open.
     fn close(&mut self, closes: impl Fn(Shape) -> bool) {
-        while self
-            .open
-            .pop_if(|&mut node| node > 0 && closes(self.outline.nodes[node].shape))
-            .is_some()
-        {}
+        while self.innermost() > 0 && closes(self.outline.nodes[self.innermost()].shape) {
+            self.open.pop();
+        }
     }
 
     fn innermost(&self) -> usize {
@@ -366,4 +369,16 @@ impl<'a> Outliner<'a, '_> {
     fn in_rules(&self) -> bool {
         self.outline.nodes[self.innermost()].purpose == Some(Purpose::Rules)
     }
+}
+
+/// Whether a line in a code fence or a comment would be a forecast outside it.
+fn hides_forecast(line: &str) -> bool {
+    let text = Text::parse(line.trim_start().trim_start_matches("<!--"));
+    Parts::split(text.body).is_forecast()
+}
+
+fn inside_summary(line: &str) -> Option<&str> {
+    let (_, rest) = line.split_once("<summary>")?;
+    let (title, _) = rest.split_once("</summary>")?;
+    Some(title)
 }

@@ -10,37 +10,25 @@ use crate::ledger::read::{
 };
 
 impl<'a> Outliner<'a, '_> {
+    /// Returns `None` if the line is no part of a table, though it has a bar in it.
     pub(super) fn table_row(&mut self, text: Text<'a>) -> Option<Role> {
         if table::is_rule(text.body) {
-            let under_frame = self
-                .outline
-                .roles
-                .last()
-                .is_some_and(|&(role, _)| matches!(role, Role::Frame | Role::Field));
+            let under_frame =
+                matches!(self.outline.roles.last(), Some((Role::Frame | Role::Field, _)));
             return Some(if under_frame { Role::Frame } else { Role::Prose });
         }
-        let above_rule = matches!(self.lines.get(self.at + 1).map(|line| line.block), Some(Block::Text(next)) if table::is_rule(next.body));
+        let next = self.lines.get(self.at + 1).map(|line| line.block);
+        let above_rule = matches!(next, Some(Block::Text(next)) if table::is_rule(next.body));
         if above_rule {
             self.leave_items(text);
-            self.header = Some(Header::of(text.body));
+            self.header = Some(Header::classify(text.body));
         }
         match &self.header {
             Some(Header::Questions(_) | Header::Forecasts(_) | Header::Fields) if above_rule => {
                 Some(Role::Frame)
             }
             Some(Header::Questions(columns)) if !text.bulleted => {
-                let cells: Vec<_> = columns
-                    .iter()
-                    .copied()
-                    .zip(table::cells(text.body).into_iter().chain(std::iter::repeat("")))
-                    .collect();
-                let node = self.open_node(Shape::Row, "", None);
-                for ((key, name), value) in cells {
-                    match key {
-                        Some(key) => self.cell_field(node, key, name, value),
-                        None => self.outline.nodes[node].extras.push((name, value)),
-                    }
-                }
+                self.question_row(columns.clone(), text.body);
                 Some(Role::Title)
             }
             Some(Header::Forecasts(columns)) if !text.bulleted => {
@@ -48,6 +36,18 @@ impl<'a> Outliner<'a, '_> {
             }
             _ if text.is_row() => self.unheaded_row(text),
             _ => None,
+        }
+    }
+
+    fn question_row(&mut self, columns: Vec<(Option<Key>, &'a str)>, row: &'a str) {
+        let cells = table::cells(row);
+        let node = self.open_node(Shape::Row, "", None);
+        for (column, (key, name)) in columns.into_iter().enumerate() {
+            let value = cells.get(column).copied().unwrap_or_default();
+            match key {
+                Some(key) => self.cell_field(node, key, name, value),
+                None => self.outline.nodes[node].extras.push((name, value)),
+            }
         }
     }
 
@@ -60,13 +60,12 @@ impl<'a> Outliner<'a, '_> {
             self.cell_field(node, key, name, value);
             return Some(Role::Field);
         }
-        let parts = Parts::of(text.body);
+        let parts = Parts::split(text.body);
         let meant = parts.who.contains(':') || self.list_purpose().is_some();
-        Some(match entry_line::is_dated(text.body) {
-            true if meant => return None,
-            _ if entry_line::resembles_forecast(text.body) => Role::Stray,
-            _ => Role::Prose,
-        })
+        if meant && entry_line::is_dated(text.body) {
+            return None;
+        }
+        Some(if entry_line::resembles_forecast(text.body) { Role::Stray } else { Role::Prose })
     }
 
     fn cell_field(&mut self, node: usize, key: Key, name: &'a str, value: &'a str) {

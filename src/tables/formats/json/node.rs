@@ -25,13 +25,13 @@ impl<'a> Node<'a> {
         self.0.starts_with('[')
     }
 
-    /// Nothing unless it is an array.
+    /// Yields nothing unless it is an array.
     pub fn elements(self) -> impl Iterator<Item = Self> {
         let mut cursor = Cursor { at: if self.is_array() { 1 } else { self.0.len() } };
         std::iter::from_fn(move || cursor.value(self.0))
     }
 
-    /// Nothing unless it is an object.
+    /// Yields nothing unless it is an object.
     pub fn entries(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
         let mut cursor = Cursor { at: if self.is_object() { 1 } else { self.0.len() } };
         std::iter::from_fn(move || cursor.entry(self.0))
