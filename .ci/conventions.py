@@ -41,7 +41,7 @@ def patterns_of_each_match(code: str) -> Iterator[list[str]]:
             if line and own_depth <= depth:
                 break
             if own_depth == depth + 4 and "=>" in line:
-                patterns.append(line.split("=>")[0].strip())
+                patterns.append(re.split(r" if |=>", line)[0].strip())
         yield patterns
 
 

@@ -7,7 +7,10 @@
 function recall(input) {
   const note = input.parentElement?.querySelector(".hint");
   if (!note || !input.list) return;
-  const typed = input.value.toLowerCase().split(",").map((part) => part.trim());
+  const typed = input.value
+    .toLowerCase()
+    .split(",")
+    .map((part) => part.trim());
   const known = [...input.list.options].filter((option) => typed.includes(option.value));
   note.textContent = known.map((option) => option.text).join(" ");
 }

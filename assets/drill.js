@@ -19,14 +19,19 @@ function animate(dial) {
     // Short steps keep the spring stable after a slow frame.
     for (let left = Math.min(now - last, 100); left > 0; left -= 4) {
       const seconds = Math.min(left, 4) / 1000;
-      velocity += (frequency ** 2 * (goal - position) - 2 * DAMPING * frequency * velocity) * seconds;
+      velocity +=
+        (frequency ** 2 * (goal - position) - 2 * DAMPING * frequency * velocity) * seconds;
       position += velocity * seconds;
     }
     last = now;
-    isMoving = Math.abs(goal - position) + Math.abs(velocity) > 0.05 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    isMoving =
+      Math.abs(goal - position) + Math.abs(velocity) > 0.05 &&
+      !matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (isMoving) requestAnimationFrame(step);
     else [position, velocity] = [goal, 0];
-    dial.querySelector(".needle")?.setAttribute("transform", `rotate(${((position - 50) * 1.8).toFixed(1)})`);
+    dial
+      .querySelector(".needle")
+      ?.setAttribute("transform", `rotate(${((position - 50) * 1.8).toFixed(1)})`);
   }
 
   function swing() {
@@ -50,11 +55,13 @@ function animate(dial) {
  * @returns {Element | null}
  */
 function pressedBy({ key, target }) {
-  const isOn = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
+  const isOn = (/** @type {string} */ selector) =>
+    target instanceof Element && target.matches(selector);
   if (key === "Escape") return document.querySelector("#stop button");
   if (isOn("select, input:not([type=radio], [type=range])")) return null;
   if (/^[1-9]$/.test(key)) {
-    const isPicked = document.querySelector(".radios :checked") && document.querySelector(".buttons");
+    const isPicked =
+      document.querySelector(".radios :checked") && document.querySelector(".buttons");
     return document.querySelector(`${isPicked ? ".buttons" : ".options"} [value="${key}"]`);
   }
   if (isOn("a, button, summary")) return null;

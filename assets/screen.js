@@ -21,10 +21,18 @@ function countDown(clock, form) {
   const end = performance.now() + 1000 * Number(clock.dataset.seconds);
   const timer = setInterval(() => {
     const left = Math.max(0, Math.ceil((end - performance.now()) / 1000));
-    clock.querySelector("b")?.replaceChildren(`${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
+    clock
+      .querySelector("b")
+      ?.replaceChildren(`${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
     if (left > 0) return;
     clearInterval(timer);
-    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "late", value: "true" }));
+    form.append(
+      Object.assign(document.createElement("input"), {
+        type: "hidden",
+        name: "late",
+        value: "true",
+      }),
+    );
     form.submit();
   }, 200);
   form.addEventListener("submit", () => clearInterval(timer));
@@ -40,7 +48,11 @@ if (form instanceof HTMLFormElement) {
 
   // On a phone the keyboard would cover the question.
   const first = form.querySelector(".inputs .field:first-child input");
-  if (first instanceof HTMLElement && matchMedia("(pointer: fine)").matches && !form.querySelector("[autofocus]")) {
+  if (
+    first instanceof HTMLElement &&
+    matchMedia("(pointer: fine)").matches &&
+    !form.querySelector("[autofocus]")
+  ) {
     first.focus({ preventScroll: true });
   }
 }

@@ -10,7 +10,19 @@ test("from an empty folder to the review, by keyboard and without scripts", asyn
   await page.goto("/");
   await press(page, "Start a ledger here");
   await page.locator("[name=title]:focus").waitFor();
-  const typed = ["Will it ship?", "", "Yes if tagged.", "tomorrow", "work", "35%", "past releases", "likely", "175%", "on plan", "it slips"];
+  const typed = [
+    "Will it ship?",
+    "",
+    "Yes if tagged.",
+    "tomorrow",
+    "work",
+    "35%",
+    "past releases",
+    "likely",
+    "175%",
+    "on plan",
+    "it slips",
+  ];
   for (const text of typed) {
     await page.keyboard.type(text);
     await page.keyboard.press("Tab");
@@ -86,7 +98,10 @@ test("a Fatebook file is scored and then imported", async (t) => {
   await page.goto("/");
   await inspect(page, "start");
   site.run("init");
-  for (const [button, says] of [["Score it", "Scores of 3 final forecasts"], ["Import it into the ledger", "Added 6 questions and 7 forecasts"]]) {
+  for (const [button, says] of [
+    ["Score it", "Scores of 3 final forecasts"],
+    ["Import it into the ledger", "Added 6 questions and 7 forecasts"],
+  ]) {
     await page.goto("/scores");
     await page.locator("[name=file]").setInputFiles(`${root}/tests/fixtures/imports/fatebook.csv`);
     await press(page, button);
@@ -99,8 +114,13 @@ test("two members forecast blind", async (t) => {
   const site = await serve(t);
   site.run("init");
   site.run(...ASK);
-  for (const [name, chance] of [["ann", "90%"], ["bo", "50%"]]) {
-    const { link } = JSON.parse(site.run("member", "add", name, "--public-url", site.url, "--json"));
+  for (const [name, chance] of [
+    ["ann", "90%"],
+    ["bo", "50%"],
+  ]) {
+    const { link } = JSON.parse(
+      site.run("member", "add", name, "--public-url", site.url, "--json"),
+    );
     const page = await site.open();
     await page.goto("/");
     await sees(page, "This ledger is for its members");
@@ -122,16 +142,44 @@ test("markup in a title, reason, tag or name shows as text", async (t) => {
   const markup = `"'></text><blink>${"x".repeat(60)}`;
   site.run("init");
   for (const id of ["closed", "open"]) {
-    site.run("add", markup, "--id", id, "--resolves", markup, "--by", "tomorrow", "--tag", markup, "--base-rate", "30%", "--class", markup);
-    for (const who of ["human:sam", "kit&amp;"]) site.run("forecast", id, "60%", "--why", markup, "--word", markup, "--as", who);
+    site.run(
+      "add",
+      markup,
+      "--id",
+      id,
+      "--resolves",
+      markup,
+      "--by",
+      "tomorrow",
+      "--tag",
+      markup,
+      "--base-rate",
+      "30%",
+      "--class",
+      markup,
+    );
+    for (const who of ["human:sam", "kit&amp;"])
+      site.run("forecast", id, "60%", "--why", markup, "--word", markup, "--as", who);
     site.run("trigger", id, "20%", markup);
   }
   site.run("resolve", "closed", "yes", "--source", markup, "--early");
   const page = await site.open({ viewport: { width: 360, height: 720 } });
-  for (const address of ["/", "/new", "/questions", "/questions/open", "/questions/closed", "/review", "/scores", `/questions?text=${markup}`]) {
+  for (const address of [
+    "/",
+    "/new",
+    "/questions",
+    "/questions/open",
+    "/questions/closed",
+    "/review",
+    "/scores",
+    `/questions?text=${markup}`,
+  ]) {
     await page.goto(address);
     assert.equal(await page.locator("blink").count(), 0, address);
     assert.match(await page.locator("main").textContent(), /<blink>|kit&amp;/, address);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${address} overflows`);
+    assert.ok(
+      await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+      `${address} overflows`,
+    );
   }
 });

@@ -21,7 +21,8 @@ test("every page of the demo is accessible and fits a phone", async (t) => {
   for (const [name, address] of Object.entries(PAGES)) {
     await t.test(name, async () => {
       const response = await page.goto(address);
-      if (response.ok() === (name === "missing")) throw new Error(`${address} gave ${response.status()}`);
+      if (response.ok() === (name === "missing"))
+        throw new Error(`${address} gave ${response.status()}`);
       if (name === "resolved") await page.getByText("Edit", { exact: true }).click();
       if (name === "choice") await page.locator(".timeline .pool polyline").nth(1).waitFor();
       await inspect(page, name);

@@ -11,14 +11,23 @@ import { chromium } from "playwright-core";
 
 export const root = path.resolve(import.meta.dirname, "../..");
 const binary = path.join(root, "target/debug/calibrant");
-const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync) });
+const onPath = process.env.PATH.split(path.delimiter).map((folder) =>
+  path.join(folder, "chromium"),
+);
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync),
+});
 after(() => browser.close());
 
 /** An empty folder. Its servers are stopped, and its faults checked, when the test ends. */
 export function folder(test) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "calibrant-"));
-  const env = { ...process.env, CALIBRANT_HOME: path.join(cwd, "home"), CALIBRANT_AS: "human:sam", TZ: "UTC" };
+  const env = {
+    ...process.env,
+    CALIBRANT_HOME: path.join(cwd, "home"),
+    CALIBRANT_AS: "human:sam",
+    TZ: "UTC",
+  };
   env.CALIBRANT_NOW = "2026-12-01T09:00:00Z";
   const faults = [];
   let [server, url] = [null, "http://127.0.0.1:0"];
@@ -40,16 +49,26 @@ export function folder(test) {
     /** Starts a server, in place of the last one and at its address. */
     async start(words, now = env.CALIBRANT_NOW) {
       await stop();
-      server = spawn(binary, [...words, "--listen", url.slice("http://".length)], { cwd, env: { ...env, CALIBRANT_NOW: now } });
+      server = spawn(binary, [...words, "--listen", url.slice("http://".length)], {
+        cwd,
+        env: { ...env, CALIBRANT_NOW: now },
+      });
       url = String(await once(server.stdout, "data")).match(/http:\S+/)[0];
     },
     /** A new browser, whose script errors, policy breaches and requests to other hosts fail the test. */
     async open(options = {}) {
-      const page = await browser.newPage({ baseURL: url, viewport: { width: 1280, height: 720 }, ...options });
+      const page = await browser.newPage({
+        baseURL: url,
+        viewport: { width: 1280, height: 720 },
+        ...options,
+      });
       page.setDefaultTimeout(10_000);
       page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
       page.on("pageerror", (error) => faults.push(error.message));
-      page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
+      page.on(
+        "console",
+        (line) => line.text().includes("Content Security Policy") && faults.push(line.text()),
+      );
       return page;
     },
   };
@@ -71,7 +90,8 @@ export async function loading(page, act) {
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+export const sees = (page, text) =>
+  page.getByText(text).filter({ visible: true }).first().waitFor();
 
 export async function fill(page, values) {
   for (const [label, value] of Object.entries(values)) {
@@ -84,15 +104,33 @@ export async function inspect(page, name) {
   await page.waitForLoadState();
   await page.evaluate(axe.source);
   const size = page.viewportSize();
-  for (const [width, colorScheme] of [[360, "light"], [360, "dark"], [1280, "dark"], [1280, "light"]]) {
+  for (const [width, colorScheme] of [
+    [360, "light"],
+    [360, "dark"],
+    [1280, "dark"],
+    [1280, "light"],
+  ]) {
     await page.setViewportSize({ width, height: 720 });
     await page.emulateMedia({ colorScheme });
     const label = `${name}-${width}-${colorScheme}`;
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${label}.png`, fullPage: true });
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${label}.png`, fullPage: true });
     const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
-    const { violations } = await page.evaluate((runOnly) => window.axe.run({ runOnly, preload: false }), runOnly);
-    assert.deepEqual(violations.map((violation) => `${violation.id}: ${violation.nodes[0].html}`), [], label);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth), `${label} overflows`);
+    const { violations } = await page.evaluate(
+      (runOnly) => window.axe.run({ runOnly, preload: false }),
+      runOnly,
+    );
+    assert.deepEqual(
+      violations.map((violation) => `${violation.id}: ${violation.nodes[0].html}`),
+      [],
+      label,
+    );
+    assert.ok(
+      await page.evaluate(
+        () => document.documentElement.scrollWidth <= document.documentElement.clientWidth,
+      ),
+      `${label} overflows`,
+    );
   }
   await page.setViewportSize(size);
 }

@@ -11,9 +11,11 @@ const HANDS = {
     tick: (number) => page.keyboard.press(`${number}`),
     submit: () => loading(page, () => page.keyboard.press("Enter")),
     slide: () => page.keyboard.press("PageUp"),
-    type: (values) => page.keyboard.type(values[0]).then(async () => {
-      for (const value of values.slice(1)) await page.keyboard.press("Tab").then(() => page.keyboard.type(value));
-    }),
+    type: (values) =>
+      page.keyboard.type(values[0]).then(async () => {
+        for (const value of values.slice(1))
+          await page.keyboard.press("Tab").then(() => page.keyboard.type(value));
+      }),
   }),
   touch: (page) => ({
     go: () => loading(page, () => page.tap("#go")),
@@ -49,7 +51,8 @@ for (const [way, handsOn] of Object.entries(HANDS)) {
         if (answer === 0) await look("base-rates-question");
         await hands.choose(1 + (answer % 4));
         await sees(page, "Count the crowd");
-        if (answer === 9) await sees(page, "of the last 10 right").then(() => look("base-rates-feedback"));
+        if (answer === 9)
+          await sees(page, "of the last 10 right").then(() => look("base-rates-feedback"));
         await hands.go();
       }
       await hands.stop();
@@ -111,7 +114,8 @@ for (const [way, handsOn] of Object.entries(HANDS)) {
     await page.goto("/train/progress");
     await sees(page, "of 20; the ladder aims at 80%");
     await look("progress");
-    for (const address of ["/train", "/train/learn"]) await page.goto(address).then(() => look(address.split("/").pop()));
+    for (const address of ["/train", "/train/learn"])
+      await page.goto(address).then(() => look(address.split("/").pop()));
   });
 }
 

@@ -17,8 +17,10 @@ function study(t, randomised) {
 
 /** Answers the present page by touch, whatever it is. */
 async function answer(page) {
-  for (const group of await page.locator(".radios").all()) await group.locator("label").first().tap();
-  for (const [place, field] of (await page.locator(".inputs .field input").all()).entries()) await field.fill(`${20 + place}`);
+  for (const group of await page.locator(".radios").all())
+    await group.locator("label").first().tap();
+  for (const [place, field] of (await page.locator(".inputs .field input").all()).entries())
+    await field.fill(`${20 + place}`);
   await loading(page, () => page.locator("#play button").first().tap());
 }
 
@@ -44,8 +46,16 @@ test("a participant in each arm reaches the debrief on a phone, through reload, 
     await answer(page);
 
     // A phone's number pad has no minus sign, so these must be plain text fields.
-    assert.deepEqual(await page.locator("[name=low]").evaluate((field) => [field.type, field.inputMode]), ["text", ""]);
-    for (const [name, text] of [["low", "−3,5"], ["guess", "2.5k"], ["high", "1,000"]]) await page.fill(`[name=${name}]`, text);
+    assert.deepEqual(
+      await page.locator("[name=low]").evaluate((field) => [field.type, field.inputMode]),
+      ["text", ""],
+    );
+    for (const [name, text] of [
+      ["low", "−3,5"],
+      ["guess", "2.5k"],
+      ["high", "1,000"],
+    ])
+      await page.fill(`[name=${name}]`, text);
     await sees(page, "= −3.5 km");
     await loading(page, () => page.tap("#go"));
     await sees(page, "your best guess, 2,500");
@@ -73,13 +83,18 @@ test("a participant in each arm reaches the debrief on a phone, through reload, 
   await inspect(phones[0], "trial-wait");
 
   const codes = fs.readFileSync(site.path("study/settings.toml"), "utf8");
-  const parts = [["2026-12-01T09:15:00Z", "The main part is done", "main"], ["2026-12-16T09:00:00Z", "What this study was about", "follow_up"]];
+  const parts = [
+    ["2026-12-01T09:15:00Z", "The main part is done", "main"],
+    ["2026-12-16T09:00:00Z", "What this study was about", "follow_up"],
+  ];
   for (const [now, title, code] of parts) {
     await site.start(PILOT, now);
     for (const [id, page] of phones.entries()) {
       await page.goto(link(`p${id}`));
       await answerUntil(page, title, inspected);
-      const address = await page.getByRole("link", { name: "Return to your platform" }).getAttribute("href");
+      const address = await page
+        .getByRole("link", { name: "Return to your platform" })
+        .getAttribute("href");
       assert.ok(codes.includes(`${code} = "${address.split("cc=")[1]}"`));
     }
     await inspect(phones[0], `trial-${code}`);

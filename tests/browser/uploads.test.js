@@ -22,7 +22,11 @@ async function started(t, options) {
 
 test("an unclear table is shown with menus, scored, and imported from its result", async (t) => {
   const [site, page] = await started(t);
-  await upload(page, "claim,smoker,model_a,<i>relapsed\nAnn is ill,0,0.9,1\nBo is ill,1,0.2,0\nCy is ill,1,0.3,0\n", "Score it");
+  await upload(
+    page,
+    "claim,smoker,model_a,<i>relapsed\nAnn is ill,0,0.9,1\nBo is ill,1,0.2,0\nCy is ill,1,0.3,0\n",
+    "Score it",
+  );
   await sees(page, "Cannot tell which column holds the outcome");
   await page.getByRole("cell", { name: "Bo is ill" }).waitFor();
   assert.doesNotMatch(await page.locator("main").innerText(), /--\w/);
@@ -59,7 +63,10 @@ test("outcomes can come from a second file", async (t) => {
 });
 
 test("a shared download asks which name is yours", async (t) => {
-  for (const [answer, name] of [['You are "Sam"', "human:sam"], ["None of them: keep every name", "human:Sam"]]) {
+  for (const [answer, name] of [
+    ['You are "Sam"', "human:sam"],
+    ["None of them: keep every name", "human:Sam"],
+  ]) {
     const [site, page] = await started(t);
     await upload(page, SHARED, "Import it into the ledger");
     await sees(page, "Which of these is you?");
@@ -73,7 +80,9 @@ test("a shared download asks which name is yours", async (t) => {
 
 test("a member imports only their own rows", async (t) => {
   const [site, page] = await started(t);
-  await page.goto(JSON.parse(site.run("member", "add", "kit", "--public-url", site.url, "--json")).link);
+  await page.goto(
+    JSON.parse(site.run("member", "add", "kit", "--public-url", site.url, "--json")).link,
+  );
   await loading(page, () => press(page, "Sign in as human:kit"));
   await upload(page, SHARED, "Import it into the ledger");
   await press(page, 'You are "Kit"');
