@@ -7,8 +7,13 @@ use crate::{Result, view::html::STYLESHEET};
 
 const CSS: &str = "text/css; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
-const STYLESHEETS: [&str; 3] =
-    [STYLESHEET, include_str!("../../assets/app.css"), include_str!("../../assets/screen.css")];
+const STYLESHEETS: [&str; 5] = [
+    STYLESHEET,
+    include_str!("../../assets/controls.css"),
+    include_str!("../../assets/app.css"),
+    include_str!("../../assets/screen.css"),
+    include_str!("../../assets/diagrams.css"),
+];
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     Router::new().route("/static/{name}", get(serve)).route("/echo", get(screen::echo))

@@ -77,3 +77,16 @@ fn completions_and_the_man_page_know_the_commands() {
     folder.ok("man --dir pages");
     assert_says(folder.read("pages/calibrant-review.1"), "quarter");
 }
+
+#[test]
+fn the_terminal_markdown_and_html_give_the_same_report() {
+    let folder = Folder::with(LEDGER, QUARTER);
+    let text = folder.ok("score --html -1.html");
+    let markdown = folder.ok("score --markdown");
+    assert!(markdown.starts_with("# Scores of 12 final forecasts"), "{markdown}");
+    for drawn in [text, markdown, folder.read("-1.html")] {
+        for part in ["Reliability", "0.191", "too short to judge"] {
+            assert_says(&drawn, part);
+        }
+    }
+}
