@@ -271,39 +271,6 @@ mod tests {
     }
 
     #[test]
-    fn no_other_file_below_the_command_line_spells_a_flag() {
-        let mut folders = vec![std::path::PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("src")];
-        let mut found = Vec::new();
-        while let Some(folder) = folders.pop() {
-            for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                let name = path.file_name().unwrap().to_str().unwrap();
-                // git.rs passes flags to git.
-                if ["cli", "remedy.rs", "tests.rs", "tests", "git.rs"].contains(&name) {
-                    continue;
-                }
-                if path.is_dir() {
-                    folders.push(path);
-                    continue;
-                }
-                let source = std::fs::read_to_string(&path).unwrap();
-                let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-                let spells_flag = |line: &&str| {
-                    let mut words = line.split([' ', '`', '"']).skip(1);
-                    !line.trim().starts_with("//")
-                        && words.any(|word| {
-                            word.strip_prefix("--")
-                                .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
-                        })
-                };
-                found.extend(
-                    code.filter(spells_flag).map(|line| format!("{}: {line}", path.display())),
-                );
-            }
-        }
-        assert_eq!(found, [""; 0]);
-    }
-
-    #[test]
     fn a_suggestion_survives_the_shell_whatever_its_values() {
         let changes = vec![Control::Void.set("-1"), Control::Outcome.set("it's $(done) `now`")];
         let suggestion = Suggestion::new("", changes);

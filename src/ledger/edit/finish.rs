@@ -31,7 +31,8 @@ pub fn says_the_same(a: &Question, b: &Question) -> bool {
     a == b || ordered(a) == ordered(b)
 }
 
-impl Editor<'_> {
+// The lifetime is named because the list of released items spells it so.
+impl<'a> Editor<'a> {
     /// The new text.
     ///
     /// # Errors
