@@ -18,6 +18,7 @@ use crate::{
     ledger::{
         Entry, Estimate, Forecast, Kind, KindName, Ledger, Question, Status, Trigger, check_options,
     },
+    probability::Probability,
     tables::{
         Json, Layout, Node, Row, Table, bad_table,
         write::{csv_cell, joint, unguarded},
@@ -66,7 +67,7 @@ pub fn write_json(
 ) -> io::Result<()> {
     let nested = |question: &Question| {
         let mut fields = question_fields(question);
-        fields["lines"] = lines(question).collect();
+        fields["lines"] = lines(question).into();
         fields
     };
     let questions: Value = ledger.questions().iter().map(nested).collect();
@@ -92,9 +93,11 @@ pub fn write_csv(ledger: &Ledger, out: &mut dyn Write) -> io::Result<()> {
     for question in ledger.questions() {
         let fields = question_fields(question);
         let fields = QUESTION_KEYS.map(|key| csv_cell(key, &fields[key]));
-        let none =
-            (question.entries.is_empty() && question.triggers.is_empty()).then_some(Value::Null);
-        for line in lines(question).chain(none) {
+        let mut lines = lines(question);
+        if lines.is_empty() {
+            lines.push(Value::Null);
+        }
+        for line in lines {
             let line = LINE_KEYS.map(|key| csv_cell(key, &line[key]));
             writer
                 .write_record(fields.iter().chain(&line).chain(&[VERSION.to_string()]))
@@ -205,46 +208,66 @@ fn read_kind(get: &dyn Fn(&str) -> String) -> Result<Kind> {
     }
 }
 
-fn lines(question: &Question) -> impl Iterator<Item = Value> {
-    let other = |estimate: &Estimate| {
-        estimate.probability().is_none().then(|| estimate.written(question.kind.options()))
+fn lines(question: &Question) -> Vec<Value> {
+    // A probability has a column of its own, so that a spreadsheet can work with it.
+    let unless_probability = |estimate: &Estimate| match estimate.probability() {
+        Some(_) => None,
+        None => Some(estimate.written(question.kind.options())),
     };
-    let triggers = question.triggers.iter().map(move |Trigger { time, who, estimate, text }| {
-        json!({ "line": "trigger", "time": time, "forecaster": who, "probability": estimate.probability(), "estimate": other(estimate), "why": text })
-    });
-    triggers.chain(question.entries.iter().map(move |entry| match entry {
-        Entry::Retraction { time, who, why } => json!({ "line": "retraction", "time": time, "forecaster": who, "why": why }),
-        Entry::Forecast(line) => json!({
-            "line": "forecast", "time": line.time, "forecaster": line.who, "probability": line.estimate.probability(),
-            "estimate": other(&line.estimate), "word": line.word, "why": line.why, "data_at": line.data_at,
-            "own_base_rate": line.base_rate, "triggered": line.triggered,
-        }),
-    }))
+    let mut lines = Vec::new();
+    for Trigger { time, who, estimate, text } in &question.triggers {
+        lines.push(json!({
+            "line": "trigger",
+            "time": time,
+            "forecaster": who,
+            "probability": estimate.probability(),
+            "estimate": unless_probability(estimate),
+            "why": text,
+        }));
+    }
+    for entry in &question.entries {
+        lines.push(match entry {
+            Entry::Retraction { time, who, why } => {
+                json!({ "line": "retraction", "time": time, "forecaster": who, "why": why })
+            }
+            Entry::Forecast(line) => json!({
+                "line": "forecast",
+                "time": line.time,
+                "forecaster": line.who,
+                "probability": line.estimate.probability(),
+                "estimate": unless_probability(&line.estimate),
+                "word": line.word,
+                "why": line.why,
+                "data_at": line.data_at,
+                "own_base_rate": line.base_rate,
+                "triggered": line.triggered,
+            }),
+        });
+    }
+    lines
 }
 
 fn read_question(get: &dyn Fn(&str) -> String) -> Result<Question> {
-    let prose = |key| Some(one_line(&get(key))).filter(|text| !text.is_empty());
     let kind = read_kind(get)?;
     let status: Status = get("status").parse()?;
+    let resolve_by = match prose(&get("resolve_by")) {
+        Some(day) => Some(Moment::parse(&day)?.date),
+        None => None,
+    };
+    let outcome = match prose(&get("outcome")) {
+        Some(outcome) if status == Status::Resolved => Some(kind.outcome(&outcome)?),
+        _ => None,
+    };
     Ok(Question {
         id: one_line(&get("id")),
-        resolves: prose("resolves"),
-        resolve_by: prose("resolve_by")
-            .map(|day| Moment::parse(&day))
-            .transpose()?
-            .map(|moment| moment.date),
+        resolves: prose(&get("resolves")),
+        resolve_by,
         tags: parts::tags(get("tags").split(',')),
-        base_rate: prose("base_rate").map(|rate| fraction(&rate)).transpose()?,
-        reference_class: prose("reference_class"),
-        outcome: match prose("outcome") {
-            Some(outcome) if status == Status::Resolved => Some(kind.outcome(&outcome)?),
-            _ => None,
-        },
-        resolved: match instant(&get("resolved"))? {
-            Some(resolved) if status != Status::Open => Some(resolved),
-            _ => None,
-        },
-        source: prose("source"),
+        base_rate: rate(&get("base_rate"))?,
+        reference_class: prose(&get("reference_class")),
+        outcome,
+        resolved: instant(&get("resolved"))?.filter(|_| status != Status::Open),
+        source: prose(&get("source")),
         notes: notes(&get("notes")).collect(),
         status,
         kind,
@@ -270,12 +293,9 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
         }
         "retraction" => question.entries.push(Entry::Retraction { time, who, why }),
         "forecast" => question.entries.push(Entry::Forecast(Forecast {
-            word: Some(one_line(&get("word"))).filter(|word| !word.is_empty()),
+            word: prose(&get("word")),
             data_at: instant(&get("data_at"))?,
-            base_rate: Some(get("own_base_rate"))
-                .filter(|rate| !rate.is_empty())
-                .map(|rate| fraction(&rate))
-                .transpose()?,
+            base_rate: rate(&get("own_base_rate"))?,
             triggered: get("triggered").eq_ignore_ascii_case("true"),
             ..Forecast::new(time, who, estimate()?, why)
         })),
@@ -289,8 +309,22 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
     Ok(())
 }
 
+fn prose(text: &str) -> Option<String> {
+    Some(one_line(text)).filter(|line| !line.is_empty())
+}
+
+fn rate(text: &str) -> Result<Option<Probability>> {
+    match prose(text) {
+        Some(text) => fraction(&text).map(Some),
+        None => Ok(None),
+    }
+}
+
 fn instant(text: &str) -> Result<Option<jiff::Timestamp>> {
-    (!text.is_empty()).then(|| Ok(Moment::parse(text)?.or_day_end(&TimeZone::UTC))).transpose()
+    if text.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Moment::parse(text)?.or_day_end(&TimeZone::UTC)))
 }
 
 fn check_version(version: &str) -> Result<()> {
