@@ -1,4 +1,4 @@
-"""Seeded inputs for the benchmarks: inputs.py table|quoted|records|json-lines|columns|ledger|crowded-ledger ROWS OUT"""
+"""Seeded inputs for the benchmarks: inputs.py KIND ROWS OUT. The kinds are listed at the foot of this file."""
 
 import json
 import random
@@ -56,6 +56,59 @@ def columns(rows: int, path: Path) -> None:
     path.write_text(json.dumps(frame.to_dict(as_series=False)), encoding="utf-8")
 
 
+def sparse(rows: int, path: Path) -> None:
+    """Each question has ten forecasters and each forecaster about fifty questions, so both grow with the rows."""
+    rng = np.random.default_rng(5)
+    truth = rng.normal(0, 1.5, rows // 10)
+    question = np.arange(rows) // 10
+    outcome = rng.random(len(truth)) < 1 / (1 + np.exp(-truth))
+    frame = {
+        "forecaster": pl.Series(rng.integers(rows // 50, size=rows)).cast(pl.String),
+        "question": question,
+        "probability": 1 / (1 + np.exp(-truth[question] - rng.normal(0, 0.5, rows))),
+        "outcome": outcome[question].astype(np.int8),
+    }
+    pl.DataFrame(frame).write_csv(path, float_precision=4)
+
+
+def two_models(rows: int) -> dict[str, np.ndarray]:
+    return {"model": np.array(["oak", "elm"])[np.arange(rows) % 2], "question": np.arange(rows) // 2}
+
+
+def pair(rows: int, path: Path) -> None:
+    rng = np.random.default_rng(6)
+    truth = rng.uniform(0.05, 0.95, rows // 2)
+    outcome = (rng.random(rows // 2) < truth).astype(np.int8)
+    said = truth.repeat(2) + rng.uniform(-0.04, 0.04, rows)
+    pl.DataFrame(two_models(rows) | {"probability": said, "outcome": outcome.repeat(2)}).write_csv(
+        path, float_precision=4
+    )
+
+
+def choices(rows: int, path: Path) -> None:
+    rng = np.random.default_rng(7)
+    chances = rng.dirichlet([2, 2, 2], rows)
+    label = (rng.random((rows // 2, 1)) > chances[::2].cumsum(axis=1)).sum(axis=1)
+    classes = {f"prob_{k}": chances[:, k] for k in range(3)}
+    pl.DataFrame(two_models(rows) | classes | {"label": label.repeat(2)}).write_csv(path, float_precision=4)
+
+
+def ranges(rows: int, path: Path) -> None:
+    rng = np.random.default_rng(8)
+    middle = rng.lognormal(5, 0.3, rows)
+    bounds = {"low": middle * 0.6, "high": middle * 1.6, "actual": rng.lognormal(5, 0.3, rows // 2).repeat(2)}
+    pl.DataFrame(two_models(rows) | bounds).with_columns(level=0.8).write_csv(path, float_precision=2)
+
+
+def quantiles(rows: int, path: Path) -> None:
+    rng = np.random.default_rng(9)
+    frame = {name: values.repeat(5) for name, values in two_models(rows // 5).items()}
+    frame["quantile"] = np.tile([0.05, 0.25, 0.5, 0.75, 0.95], rows // 5)
+    frame["value"] = np.sort(rng.normal(100, 20, (rows // 5, 5))).ravel()
+    frame["observed"] = rng.normal(100, 20, rows // 10).repeat(10)
+    pl.DataFrame(frame).write_csv(path, float_precision=2)
+
+
 def ledger(lines: int, path: Path, per_question: int = 10) -> None:
     """Fifty forecasters. Every tenth question is open, starting with q0."""
     rng = random.Random(1)
@@ -82,4 +135,5 @@ def crowded_ledger(lines: int, path: Path) -> None:
 if __name__ == "__main__":
     kinds = {"table": table, "quoted": quoted, "crowded-ledger": crowded_ledger}
     kinds |= {"records": records, "json-lines": json_lines, "columns": columns}
+    kinds |= {"sparse": sparse, "pair": pair, "choices": choices, "ranges": ranges, "quantiles": quantiles}
     kinds.get(sys.argv[1], ledger)(int(sys.argv[2]), Path(sys.argv[3]))

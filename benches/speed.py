@@ -1,6 +1,6 @@
 """Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown.
 
-Usage: speed.py [ledger] [tables] [json] [pages]
+Usage: speed.py [ledger] [tables] [json] [growth] [pages]
 Build with `cargo build --release` first. Inputs are generated into target/benchmark.
 """
 
@@ -103,6 +103,20 @@ def json_shapes() -> None:
         print(f"| {rows:,} rows as {kind} | {path.stat().st_size / 2**20:.0f} MiB | {cells} |")
 
 
+def growth() -> None:
+    print("| Job | 200,000 rows | 2,000,000 rows | Time | Memory |\n|---|--:|--:|--:|--:|")
+    jobs = [("score", kind) for kind in ("sparse", "pair", "choices", "ranges", "quantiles")]
+    jobs += [("compare oak elm", "pair"), ("recalibrate", "pair"), ("recalibrate", "choices")]
+    for command, kind in jobs:
+        commands: dict[str, Command] = {}
+        for rows in (2 * 10**5, 2 * 10**6):
+            commands[str(rows)] = [CALIBRANT, *command.split(), generated(kind, rows), "--json"]
+        few, many = side_by_side(commands).values()
+        cells = " | ".join(f"{timing.seconds:.2f} s, {timing.mebibytes:.0f} MiB" for timing in (few, many))
+        ratios = f"{many.seconds / few.seconds:.1f}× | {many.mebibytes / few.mebibytes:.1f}×"
+        print(f"| `{command.split()[0]}`, {kind} | {cells} | {ratios} |")
+
+
 def page_times(ledger: Path, addresses: list[str]) -> list[float]:
     """The median time of each warm page, in milliseconds."""
     command: Command = [CALIBRANT, "serve", "--listen", "127.0.0.1:0", "--file", ledger]
@@ -134,7 +148,7 @@ def pages() -> None:
 
 
 if __name__ == "__main__":
-    suites = {"ledger": ledgers, "tables": tables, "json": json_shapes, "pages": pages}
+    suites = {"ledger": ledgers, "tables": tables, "json": json_shapes, "growth": growth, "pages": pages}
     for suite in sys.argv[1:] or suites:
         suites[suite]()
         print()

@@ -55,4 +55,20 @@ macro_rules! keywords {
     };
 }
 
+/// Lets serde read these types from a string, as they are typed on the command line.
+#[cfg(feature = "app")]
+macro_rules! from_string {
+    ($($name:ident),*) => {$(
+        impl TryFrom<String> for $name {
+            type Error = $crate::Error;
+
+            fn try_from(text: String) -> $crate::Result<Self> {
+                text.parse()
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "app")]
+pub(crate) use from_string;
 pub(crate) use keywords;

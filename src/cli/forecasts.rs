@@ -15,6 +15,10 @@ pub struct Forecasts {
 }
 
 impl Forecasts {
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     /// Does `work` on the files, or else on the ledger.
     pub fn read<T>(
         self,
@@ -25,7 +29,7 @@ impl Forecasts {
         if !self.files.is_empty() {
             let inputs: Vec<_> = self.files.iter().map(|path| input(path)).collect();
             return asking(environment, &mut options, |options| {
-                work(&Source::files(inputs.clone(), options.clone()))
+                work(&Source::Files(inputs.clone(), Box::new(options.clone()), environment.clock))
             });
         }
         if options != ReadingOptions::default() {

@@ -138,7 +138,11 @@ pub fn save(path: &Path, markup: &str) -> Result<()> {
             "Give another name, ending in .html or .svg.",
         ));
     }
-    std::fs::write(path, markup).map_err(|cause| Error::io("write", path, &cause))?;
+    write(path, markup)
+}
+
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    std::fs::write(path, text).map_err(|cause| Error::io("write", path, &cause))?;
     say(&format!("Wrote {}", path.display()));
     Ok(())
 }

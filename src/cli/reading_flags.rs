@@ -3,93 +3,20 @@
 use std::path::PathBuf;
 
 use super::inputs::input;
-use crate::tables::{Condition, DateOrder, Format, Join, ReadingOptions, Scale, threshold};
+use crate::{operations::reading::ReadingRequest, tables::ReadingOptions};
 
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Reading a table")]
 pub struct ReadingFlags {
-    /// The column of forecasts; repeat it if each forecaster has a column
-    #[arg(long, value_name = "COLUMN")]
-    probability: Vec<String>,
-    /// The column of outcomes
-    #[arg(long, value_name = "COLUMN")]
-    outcome: Option<String>,
-    /// The column of answers that the probability is a confidence in, or none
-    #[arg(long, value_name = "COLUMN")]
-    predicted: Option<String>,
-    /// The column that says who forecast, or none
-    #[arg(long, value_name = "COLUMN")]
-    forecaster: Option<String>,
-    /// The column that says which question, or none; repeat it if several do together
-    #[arg(long, value_name = "COLUMN")]
-    question: Vec<String>,
-    /// The column that says when, or none
-    #[arg(long, value_name = "COLUMN")]
-    time: Option<String>,
-    /// The column that says when the answer became known, or none
-    #[arg(long, value_name = "COLUMN")]
-    resolved: Option<String>,
-    /// Take each remaining column of probabilities as one forecaster
-    #[arg(long)]
-    wide: bool,
-    /// An outcome that means yes, so that others mean no; may be repeated
-    #[arg(long, value_name = "VALUE")]
-    yes: Vec<String>,
-    /// An outcome that means void; may be repeated
-    #[arg(long, value_name = "VALUE")]
-    void: Vec<String>,
-    /// The outcome is an amount, and yes means more than this
-    #[arg(long, value_name = "X", value_parser = threshold)]
-    yes_above: Option<f64>,
-    /// Keep only rows where COLUMN=VALUE or COLUMN!=VALUE; may be repeated
-    #[arg(long = "where", value_name = "CONDITION")]
-    conditions: Vec<Condition>,
     /// A second file that holds the outcomes
     #[arg(long, value_name = "FILE")]
     outcomes: Option<PathBuf>,
-    /// The column that both files share, or OURS=THEIRS (default: the question)
-    #[arg(long, value_name = "COLUMN", requires = "outcomes")]
-    join: Vec<Join>,
-    /// What a number without a % sign is: percent, fraction or logit (default: decided for each column)
-    #[arg(long)]
-    scale: Option<Scale>,
-    /// The order in dates such as 03/04/2026: dmy, mdy or ymd
-    #[arg(long, value_name = "ORDER")]
-    date_order: Option<DateOrder>,
-    /// Skip and count rows with a bad value, instead of stopping
-    #[arg(long)]
-    skip_invalid: bool,
-    /// The sheet of a workbook (default: the first that holds forecasts)
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-    /// What the file is: csv, json, workbook, markdown, list, ledger, fatebook, metaculus, predictionbook, or table for any plain table (default: detected)
-    #[arg(long, value_name = "NAME")]
-    format: Option<Format>,
+    #[command(flatten)]
+    request: ReadingRequest,
 }
 
 impl ReadingFlags {
     pub fn options(self) -> ReadingOptions {
-        ReadingOptions {
-            probability: self.probability,
-            outcome: self.outcome,
-            predicted: self.predicted,
-            forecaster: self.forecaster,
-            question: self.question,
-            time: self.time,
-            resolved: self.resolved,
-            wide: self.wide,
-            scale: self.scale,
-            date_order: self.date_order,
-            yes: self.yes,
-            void: self.void,
-            yes_above: self.yes_above,
-            conditions: self.conditions,
-            outcomes: self.outcomes.as_deref().map(input),
-            join: self.join,
-            skip_invalid: self.skip_invalid,
-            sheet: self.sheet,
-            format: self.format,
-            me: None,
-        }
+        self.request.options(self.outcomes.as_deref().map(input))
     }
 }

@@ -10,9 +10,10 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
-    ledger::{self, Question, Status, record::Record},
+    diagnostic::{Change, Remedy},
+    ledger::{self, Question, Status},
     probability::Probability,
-    scoring::Selection,
+    scoring::{Record, Selection},
     tables::{
         self, Layout, Purpose, Reading, Table, Verdict,
         cells::{Chance, Flaw, ScaleEvidence, Scaling, is_missing},
@@ -58,6 +59,12 @@ struct BadCell {
 
 pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     let options = defaults.columns;
+    if let Some(control) = options.first_for_scores_only() {
+        let message = "only unweighted yes/no forecasts can be imported from a plain table";
+        let remedy =
+            Remedy::new("Leave out {}, or score the file as it is.", [Change::Use(control)]);
+        return Err(Error::new(Code::BadValue, message, remedy));
+    }
     let mut reading = tables::propose(&table, options, Purpose::Import)?;
     let Some(title) = tables::title_column(&table, &reading, options)? else {
         return Err(tables::no_title(&table, options));

@@ -43,7 +43,7 @@ pub use rules::{Ranking, Rules};
 pub use tidy::tidy;
 
 pub(crate) use edit::Absorbed;
-pub(crate) use kind::{KindName, check_options, pool_chances};
+pub(crate) use kind::{KindName, check_options};
 pub(crate) use question::{Entry, Standing};
 pub(crate) use read::table::all as markdown_tables;
 pub(crate) use rules::FORMAT;

@@ -1,26 +1,18 @@
 //! The part of a ledger that can be scored.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 
 use super::{Estimate, Forecast, Outcome, Question, withdrawal::Withdrawals};
 use crate::{
-    probability::Probability,
+    ledger::Kind,
     scoring::{
-        self, ChoiceRow, Life, Observation, RangeRow, Selection, Spell, TimeAverage, Timing, Track,
+        self, ChoiceRow, Footing, Life, Observation, RangeRow, Record, Selection, Spell,
+        TimeAverage, Timing, Track,
     },
     time::{self, Moment},
 };
-
-/// Scored rows by forecaster, for each kind of question.
-#[derive(Default)]
-pub struct Record {
-    /// In order of name.
-    pub yes_no: Vec<Track>,
-    pub choice: BTreeMap<String, Vec<ChoiceRow>>,
-    pub number: BTreeMap<String, Vec<RangeRow>>,
-}
 
 /// The forecasts, by one forecaster on one question, that make one scored row. There are several
 /// only when they are weighted by time.
@@ -32,7 +24,7 @@ struct Stretch<'a> {
 }
 
 impl Record {
-    /// Questions are numbered in the order given.
+    /// Questions are numbered in the order given, and the tracks are in order of name.
     pub fn from_questions<'a>(
         questions: impl IntoIterator<Item = &'a Question>,
         selection: Selection,
@@ -54,12 +46,11 @@ impl Record {
                         }
                         Outcome::Option(option) => {
                             let rows = record.choice.entry(who.to_owned()).or_default();
-                            rows.push(stretch.choice_row(option));
+                            rows.extend(stretch.choice_rows(&question.kind, option));
                         }
                         Outcome::Value(value) => {
-                            let Some(level) = question.kind.level() else { continue };
                             let rows = record.number.entry(who.to_owned()).or_default();
-                            rows.push(stretch.range_row(value, level));
+                            rows.extend(stretch.range_rows(&question.kind, value));
                         }
                     }
                 }
@@ -69,6 +60,7 @@ impl Record {
             record.yes_no.push(Track { name: name.to_owned(), ..track });
         }
         record.yes_no.sort_by(|a, b| a.name.cmp(&b.name));
+        scoring::mark_logarithms(record.number.values_mut().flatten());
         record
     }
 }
@@ -82,33 +74,48 @@ impl Stretch<'_> {
         }
         if selection == Selection::TimeWeighted {
             let chances: Vec<_> = chances().collect();
-            track.averages.push(TimeAverage::new(&chances, &self.spells(), self.life, happened));
+            track.averages.push(TimeAverage::new(&chances, &self.spells(), self.life));
         }
     }
 
-    fn choice_row(&self, happened: usize) -> ChoiceRow {
-        let brier =
-            self.average(|estimate| scoring::choice_brier(estimate.probabilities(), happened));
-        ChoiceRow { question: self.question, brier }
+    fn choice_rows(&self, kind: &Kind, happened: usize) -> Vec<ChoiceRow> {
+        let options: Arc<[String]> = kind.options().into();
+        let mut rows = Vec::new();
+        for (footing, estimate) in self.standing() {
+            let chances = estimate.probabilities().to_vec();
+            rows.push(ChoiceRow { footing, options: options.clone(), chances, happened });
+        }
+        rows
     }
 
-    fn range_row(&self, value: f64, level: Probability) -> RangeRow {
-        let hit = self.average(|estimate| match estimate.range() {
-            Some(range) => f64::from(range.bounds.contains(value)),
-            None => 0.0,
-        });
-        let interval_score = self.average(|estimate| match estimate.range() {
-            Some(range) => scoring::interval_score(range.bounds, level, value),
-            None => 0.0,
-        });
-        RangeRow { question: self.question, hit, level: level.get(), interval_score }
+    fn range_rows(&self, kind: &Kind, answer: f64) -> Vec<RangeRow> {
+        let mut rows = Vec::new();
+        for (footing, estimate) in self.standing() {
+            let (Some(range), Some(level)) = (estimate.range(), kind.level()) else { continue };
+            rows.push(RangeRow {
+                footing,
+                bounds: range.bounds,
+                best: range.best,
+                level,
+                answer,
+                unit: kind.unit().unwrap_or_default().into(),
+                has_logarithms: false,
+            });
+        }
+        rows
     }
 
-    /// The mean of `score`, with each forecast weighted by how long it stood.
-    fn average(&self, score: impl Fn(&Estimate) -> f64) -> f64 {
-        let weights = scoring::time_weights(&self.spells(), self.life.ended);
-        let weighted = self.forecasts.iter().zip(weights);
-        weighted.map(|(forecast, weight)| weight * score(&forecast.estimate)).sum()
+    /// Each forecast that stood for some time, with its share of that time.
+    fn standing(&self) -> Vec<(Footing, &Estimate)> {
+        let shares = scoring::time_weights(&self.spells(), self.life.ended);
+        let mut standing = Vec::new();
+        for (forecast, share) in self.forecasts.iter().zip(shares) {
+            if share > 0.0 {
+                standing
+                    .push((Footing { share, ..Footing::on(self.question) }, &forecast.estimate));
+            }
+        }
+        standing
     }
 
     fn spells(&self) -> Vec<Spell> {
@@ -130,8 +137,11 @@ pub fn timing(question: &Question, zone: &TimeZone) -> Timing {
 }
 
 /// The timing of each question, in the order that [`Record`] numbers them.
-pub fn timings(questions: &[Question], zone: &TimeZone) -> Vec<Timing> {
-    questions.iter().map(|question| timing(question, zone)).collect()
+pub fn timings<'a>(
+    questions: impl IntoIterator<Item = &'a Question>,
+    zone: &TimeZone,
+) -> Vec<Timing> {
+    questions.into_iter().map(|question| timing(question, zone)).collect()
 }
 
 /// The parts of one forecaster's history that each make one scored row.

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     Diagnostic, Result,
-    ledger::{Forecast, Question, pool_chances},
-    probability::{Pool, PoolMethod, Probability},
+    ledger::{Forecast, Question},
+    probability::{Pool, PoolMethod, Probability, pool_chances},
     time,
 };
 

@@ -21,6 +21,7 @@ mod one_question;
 mod period;
 mod question_fields;
 pub mod questions;
+pub mod reading;
 pub mod resolving;
 pub mod responses;
 mod retry;
@@ -39,6 +40,7 @@ mod writing;
 
 pub use context::{Channel, Context, Sight};
 pub use one_question::{OneQuestion, Withdraw};
+pub use period::Period;
 pub use question_fields::QuestionFields;
 pub use store::Store;
 pub use typed::Typed;

@@ -1,6 +1,8 @@
-//! The span of days that a request names.
+//! The span of days, and the tag, that a request names.
 
 use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::InField;
 use crate::{
@@ -9,6 +11,40 @@ use crate::{
     text::printable,
     time,
 };
+
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct Period {
+    /// Only this quarter, such as 2026-Q2
+    #[arg(long)]
+    pub quarter: Option<String>,
+    /// Only questions due or resolved on or after this date
+    #[arg(long, value_name = "DATE")]
+    pub since: Option<String>,
+    /// Only questions due or resolved on or before this date
+    #[arg(long, value_name = "DATE")]
+    pub until: Option<String>,
+    /// Only questions with this tag
+    #[arg(long)]
+    pub tag: Option<String>,
+}
+
+impl Period {
+    pub fn scope(&self, today: Date) -> Result<Scope> {
+        Ok(Scope { tag: self.tag.clone(), ..self.days(today)? })
+    }
+
+    fn days(&self, today: Date) -> Result<Scope> {
+        let Some(quarter) = &self.quarter else {
+            return from_dates(self.since.as_deref(), self.until.as_deref(), today);
+        };
+        if self.since.is_some() || self.until.is_some() {
+            let message = "a quarter cannot be combined with dates";
+            let error = Error::new(Code::BadValue, message, "Give one or the other.");
+            return Err(error.in_field("quarter"));
+        }
+        from_quarter(quarter)
+    }
+}
 
 pub fn from_quarter(quarter: &str) -> Result<Scope> {
     let days = quarter.parse::<Quarter>().in_field("quarter")?.days();

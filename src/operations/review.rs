@@ -14,6 +14,7 @@ use crate::{
         names::forecaster_named,
         review::{Review, Scope},
     },
+    operations::Period,
     text::listed,
 };
 
@@ -25,18 +26,9 @@ pub struct ReviewRequest {
     /// Whose record (default: the only forecaster, else yours)
     #[arg(long)]
     pub who: Option<String>,
-    /// Only this quarter, such as 2026-Q2
-    #[arg(long)]
-    pub quarter: Option<String>,
-    /// Only questions due or resolved on or after this date
-    #[arg(long, value_name = "DATE")]
-    pub since: Option<String>,
-    /// Only questions due or resolved on or before this date
-    #[arg(long, value_name = "DATE")]
-    pub until: Option<String>,
-    /// Only questions with this tag
-    #[arg(long)]
-    pub tag: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub period: Period,
     /// Seeds the chart's band
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -61,25 +53,10 @@ pub struct ExampleReview(pub ReviewReport);
 
 pub fn review(context: &Context, request: ReviewRequest) -> Result<ReviewReport> {
     let ledger = context.read()?;
-    let days = request.days(context.today(&ledger))?;
-    let scope = Scope { tag: request.tag, seed: request.seed.unwrap_or_default(), ..days };
+    let scope = request.period.scope(context.today(&ledger))?;
+    let scope = Scope { seed: request.seed.unwrap_or_default(), ..scope };
     let who = whose_record(request.who.as_deref(), &context.who, &ledger).in_field("who")?;
     Ok(report(&ledger, who, &scope))
-}
-
-impl ReviewRequest {
-    fn days(&self, today: Date) -> Result<Scope> {
-        let Some(quarter) = &self.quarter else {
-            return period::from_dates(self.since.as_deref(), self.until.as_deref(), today);
-        };
-        if self.since.is_some() || self.until.is_some() {
-            let message = "a quarter cannot be combined with dates";
-            return Err(
-                Error::new(Code::BadValue, message, "Give one or the other.").in_field("quarter")
-            );
-        }
-        period::from_quarter(quarter)
-    }
 }
 
 /// The one who was asked for, else the only forecaster, else the caller.

@@ -23,6 +23,7 @@ pub(crate) use guess::{Guess, Scale};
 pub use implied::{Implied, MarginMethod, implied};
 pub use interval::Interval;
 pub use odds::{Odds, OddsFormat};
+pub(crate) use pool::pool_chances;
 pub use pool::{Pool, PoolMethod};
 pub use value::Probability;
 

@@ -165,6 +165,25 @@ fn forecast_reaching<'a>(goal: f64, members: impl Iterator<Item = &'a (Probabili
     0.5
 }
 
+/// Pools each option on its own, and scales the results to add up to 1. A lone chance is not scaled.
+pub(crate) fn pool_chances(forecasts: &[&[Probability]], pool: Pool) -> Option<Vec<Probability>> {
+    let mut pooled = Vec::new();
+    for option in 0..forecasts.first()?.len() {
+        let chances: Vec<_> =
+            forecasts.iter().filter_map(|chances| chances.get(option).copied()).collect();
+        pooled.push(pool.combine(&chances).ok()?);
+    }
+    if pooled.len() < 2 {
+        return Some(pooled);
+    }
+    let total: f64 = pooled.iter().map(|chance| chance.get()).sum();
+    if total == 0.0 {
+        // Every option's median can be zero, but not every option's mean.
+        return pool_chances(forecasts, Pool::new(PoolMethod::Mean));
+    }
+    Some(pooled.iter().map(|chance| Probability::saturating(chance.get() / total)).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -1,8 +1,8 @@
 //! The measures of one set of yes/no forecasts, in plain words.
 
 use crate::{
-    probability::Interval,
-    scoring::{Confidence, Measures},
+    scoring::{CalibrationFault, Measures},
+    text::{counted, grouped},
     view::{
         Figure,
         NumberFormat::{self, Score, Share, Skill},
@@ -13,7 +13,7 @@ use crate::{
 pub fn figures(measures: &Measures) -> Vec<Figure> {
     let mut miscalibration = "Brier lost to the wrong numbers".to_owned();
     if let Some(by_chance) = measures.mcb_by_chance {
-        miscalibration += &format!("; chance gives {by_chance:.3}");
+        miscalibration += &format!("; chance gives {}", Score.number(by_chance));
     }
     let figure = |name: &str, format: NumberFormat, value: Option<f64>, interval, meaning: &str| {
         Some(Figure::new(name, format.number(value?), meaning).with_interval(format, interval))
@@ -62,67 +62,107 @@ fn log_score(measures: &Measures) -> Option<Figure> {
         let figure = Figure::new("Log score", Score.number(measures.log?), meaning);
         return Some(figure.with_interval(Score, measures.log_interval));
     };
-    let misses = match measures.certain_misses {
-        1 => "1 certain miss".to_owned(),
-        count => format!("{count} certain misses"),
+    Some(Figure::new(
+        "Log score",
+        Score.number(f64::INFINITY),
+        certain_misses(measures.certain_misses, clipped),
+    ))
+}
+
+/// Why a log score is infinite, and what it would be if `clipped`.
+pub fn certain_misses(count: u64, clipped: f64) -> String {
+    let noun = if count == 1 { "miss" } else { "misses" };
+    format!("{count} certain {noun}; {clipped:.3} if clipped to 1–99%")
+}
+
+/// The score, and whether its skill could be luck.
+pub fn on_skill(measures: &Measures) -> Option<String> {
+    let Some(brier) = measures.brier else {
+        let log = if measures.log_clipped.is_some() { f64::INFINITY } else { measures.log? };
+        return Some(format!("The log score is {}.", Score.number(log)));
     };
-    let meaning = format!("{misses}; {clipped:.3} if clipped to 1–99%");
-    Some(Figure::new("Log score", Score.number(f64::INFINITY), meaning))
-}
-
-/// What the measures show, and whether it could be luck.
-pub fn verdicts(measures: &Measures) -> Vec<String> {
-    let mut verdicts = Vec::new();
-    verdicts.extend(measures.skill_interval.map(on_skill).map(String::from));
-    verdicts.extend(on_calibration(measures));
-    verdicts.extend(measures.confidence.map(on_confidence).map(String::from));
-    verdicts
-}
-
-fn on_skill(skill: Interval) -> &'static str {
-    if skill.low() > 0.0 {
-        "These forecasts beat always giving the overall rate, by more than luck."
-    } else if skill.high() < 0.0 {
-        "These forecasts did worse than always giving the overall rate, by more than luck."
-    } else {
-        "Luck alone could explain how these forecasts differ from always giving the overall rate."
-    }
-}
-
-fn on_calibration(measures: &Measures) -> Option<String> {
-    measures.mcb?;
-    let Some(p) = measures.mcb_p else {
-        let reason = if measures.shares_luck {
-            "Calibration is not tested overall, as forecasts of one question or cluster share their luck."
-        } else {
-            "The calibration test is left out, as there are too many distinct forecasts to simulate."
-        };
-        return Some(reason.to_owned());
-    };
-    if measures.is_miscalibrated() == Some(true) {
-        return Some(format!("They are miscalibrated by more than chance explains (p = {p:.3})."));
-    }
-    Some(format!("There is no sign of miscalibration beyond chance (p = {p:.2})."))
-}
-
-fn on_confidence(confidence: Confidence) -> &'static str {
-    match confidence {
-        Confidence::Overconfident => {
-            "They are overconfident: nearer 0% and 100% than events bear out."
+    let score = format!("The Brier score is {}", Score.number(brier));
+    Some(match measures.skill_interval {
+        Some(skill) if skill.low() > 0.0 => {
+            format!("{score}, which beats always giving the overall rate by more than luck.")
         }
-        Confidence::Underconfident => "They are underconfident: nearer 50% than they need to be.",
+        Some(skill) if skill.high() < 0.0 => format!(
+            "{score}, which is worse than always giving the overall rate by more than luck."
+        ),
+        Some(_) => format!(
+            "{score}. Luck alone could explain how that differs from always giving the overall rate."
+        ),
+        None => format!("{score}."),
+    })
+}
+
+/// The one verdict on calibration, if it was tested.
+pub fn on_calibration(measures: &Measures) -> Option<String> {
+    let p = measures.calibration_p?;
+    let p = if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") };
+    let Some(fault) = measures.calibration_fault else {
+        return Some(format!("There is no sign of miscalibration beyond chance ({p})."));
+    };
+    let meaning = match fault {
+        CalibrationFault::TooSure => "nearer 0% and 100% than events bear out",
+        CalibrationFault::TooTimid => "nearer the middle than they need to be",
+        CalibrationFault::TooHigh => "things happen less often than was said",
+        CalibrationFault::TooLow => "things happen more often than was said",
+    };
+    Some(format!(
+        "The forecasts are {}, by more than chance explains ({p}): {meaning}.",
+        fault_name(fault)
+    ))
+}
+
+/// The verdict on each of several, in one sentence. `noun` says what they are.
+pub fn on_each_calibration<'a>(
+    each: impl IntoIterator<Item = (&'a str, &'a Measures)>,
+    noun: &str,
+) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+    let tested: Vec<_> = each.into_iter().filter(|(_, own)| own.calibration_p.is_some()).collect();
+    if tested.is_empty() {
+        return None;
+    }
+    let mut faults = Vec::new();
+    for (name, own) in &tested {
+        faults
+            .extend(own.calibration_fault.map(|fault| format!("{name} is {}", fault_name(fault))));
+    }
+    let rest = tested.len() - faults.len();
+    let mut sentence = match faults.len() {
+        0 => return Some(format!("No {noun} shows miscalibration beyond chance.")),
+        1..=MOST_NAMED => format!("On calibration, {}", faults.join("; ")),
+        count => format!("Miscalibration beyond chance shows in {}", counted(count, noun)),
+    };
+    if rest > 0 {
+        sentence += &format!("; there is no sign of a fault in {}", counted(rest, "other"));
+    }
+    Some(sentence + ".")
+}
+
+fn fault_name(fault: CalibrationFault) -> String {
+    fault.as_str().replace('-', " ")
+}
+
+/// One forecaster's calibration in a word or two. It is empty if it was not tested.
+pub fn calibration_label(measures: &Measures) -> String {
+    match (measures.calibration_fault, measures.calibration_p) {
+        (Some(fault), _) => fault_name(fault),
+        (None, Some(_)) if measures.workings.lacks_draws => "too few draws".to_owned(),
+        (None, Some(_)) => "within chance".to_owned(),
+        (None, None) => String::new(),
     }
 }
 
-/// One forecaster's calibration in a word or two. It is empty if it was not measured.
-pub fn calibration_label(measures: &Measures) -> &'static str {
-    if measures.mcb.is_none() {
-        return "";
-    }
-    match (measures.confidence, measures.is_miscalibrated()) {
-        (Some(confidence), _) => confidence.as_str(),
-        (None, Some(true)) => "miscalibrated",
-        (None, Some(false)) => "within chance",
-        (None, None) => "not tested",
-    }
+/// The figures that stand over a reliability chart.
+pub fn subtitle(measures: &Measures) -> String {
+    format!(
+        "n {} · Brier {} · MCB {} · DSC {}",
+        grouped(measures.n),
+        Score.or_dash(measures.brier),
+        Score.or_dash(measures.mcb),
+        Score.or_dash(measures.dsc)
+    )
 }

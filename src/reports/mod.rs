@@ -7,11 +7,13 @@ mod measures;
 mod members;
 mod question;
 mod question_list;
+mod recalibration;
 mod report;
 mod review;
 mod score;
 mod training;
 pub mod trial;
 
+pub use recalibration::correction_figure;
 pub use report::Report;
-pub use score::reliability_figure;
+pub use score::{score_csv, score_figure, unmet_requirements};

@@ -16,7 +16,7 @@ use crate::{
         Advice, Block, Document,
         NumberFormat::{Score, Share, Skill},
         Table, Words,
-        charts::{IntervalChart, ReliabilityChart, ReliabilityPanel, ScoreInterval},
+        charts::{DiagonalChart, IntervalChart, Panel, ScoreInterval},
     },
 };
 
@@ -163,20 +163,17 @@ fn scores(review: &Review) -> Block {
         .finish();
     let drawn =
         rows.iter().filter_map(|row| ScoreInterval::new(row.name, row.brier, row.brier_interval));
-    let chart = IntervalChart::new(
+    let chart = IntervalChart::of_briers(
         "The Brier scores of base rates, first forecasts and final forecasts",
         drawn.collect(),
     );
     let mut meaning = vec![Block::Illustration(vec![Block::chart(chart)])];
     meaning.extend(score_notes(review).into_iter().map(Block::text));
 
-    let panel = ReliabilityPanel::new(
-        "Final forecasts",
-        counted(review.n, "question"),
-        &review.calibration,
-    );
+    let panel =
+        Panel::reliability("Final forecasts", counted(review.n, "question"), &review.calibration);
     let caption = "If your final forecasts are calibrated, the curve follows the diagonal, give or take the shaded range.";
-    let calibration = Block::captioned(ReliabilityChart::new(vec![panel]), caption);
+    let calibration = Block::captioned(DiagonalChart::reliability(vec![panel]), caption);
     Block::section("4. Score", vec![Block::Table(table), Block::Beside(meaning, vec![calibration])])
 }
 
@@ -248,7 +245,7 @@ fn quarters(review: &Review) -> Block {
         ScoreInterval::new(&row.quarter, row.brier.last, row.brier.last_interval)
     });
     let chart =
-        IntervalChart::new("The Brier score of final forecasts by quarter", drawn.collect());
+        IntervalChart::of_briers("The Brier score of final forecasts by quarter", drawn.collect());
     let table = Table::with_rows(TITLE, &review.trend)
         .text("quarter", |row| row.quarter.clone())
         .count("questions", |row| row.n)

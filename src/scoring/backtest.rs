@@ -6,7 +6,10 @@ use super::{
     Comparison, Observation, Track, brier,
     uncertainty::{Moments, VALUE},
 };
-use crate::probability::{Interval, Pool, PoolMethod, Probability};
+use crate::{
+    probability::{Interval, Pool, PoolMethod, Probability},
+    scoring::pairing::Pair,
+};
 
 /// Fewer forecasters than this leave the methods too alike to tell apart.
 pub const SMALLEST_PANEL: usize = 3;
@@ -27,16 +30,19 @@ pub struct Panel {
 
 #[derive(Clone, Default)]
 struct PanelQuestion {
+    cluster: u32,
     happened: bool,
     /// The place of each forecaster who answered, with their forecast.
     members: Vec<(usize, Probability)>,
 }
 
-/// The Brier scores on one question.
+/// The Brier scores on one question, each given for no and for yes.
 struct Losses {
-    average_member: f64,
+    cluster: u32,
+    happened: bool,
+    average_member: [f64; 2],
     /// One for each method, with log-odds first.
-    pooled: Vec<f64>,
+    pooled: Vec<[f64; 2]>,
 }
 
 /// One way of pooling, over all the questions.
@@ -80,6 +86,7 @@ impl Panel {
                 if questions.len() <= place {
                     questions.resize(place + 1, PanelQuestion::default());
                 }
+                questions[place].cluster = row.cluster;
                 questions[place].happened = row.happened();
                 questions[place].members.push((who, row.forecast()));
             }
@@ -113,12 +120,15 @@ impl Panel {
         let methods = PoolMethod::ALL.iter().copied().map(Some).chain([None]);
         let mut results = Vec::new();
         for (place, method) in methods.enumerate() {
-            let against = |other: fn(&Losses) -> f64| {
-                let pairs: Vec<_> =
-                    losses.iter().map(|row| (row.pooled[place], other(row))).collect();
-                Comparison::from_pairs(&pairs)
+            let against = |other: fn(&Losses) -> [f64; 2]| {
+                let pair = |row: &Losses| {
+                    Pair::yes_no(row.cluster, row.pooled[place], other(row), row.happened)
+                };
+                Comparison::from_pairs(&losses.iter().map(pair).collect::<Vec<_>>())
             };
-            let own = losses.iter().map(|row| (Observation::ALONE, row.pooled[place]));
+            let own = losses
+                .iter()
+                .map(|row| (row.cluster, row.pooled[place][usize::from(row.happened)]));
             results.push(MethodResult {
                 method,
                 interval: Moments::from_values(own).bounded_interval(VALUE),
@@ -165,11 +175,17 @@ impl PanelQuestion {
         let forecasts: Vec<_> = self.members.iter().map(|&(_, forecast)| forecast).collect();
         let mut pooled = Vec::new();
         for &method in PoolMethod::ALL {
-            pooled.push(brier(pool(method).combine(&forecasts).ok()?, self.happened));
+            pooled.push(either_way(pool(method).combine(&forecasts).ok()?));
         }
-        let weighted = pool(PoolMethod::LogOdds).combine_weighted(&forecasts, weights).ok()?;
-        pooled.push(brier(weighted, self.happened));
-        Some(Losses { average_member: self.mean_loss(), pooled })
+        pooled.push(either_way(
+            pool(PoolMethod::LogOdds).combine_weighted(&forecasts, weights).ok()?,
+        ));
+        Some(Losses {
+            cluster: self.cluster,
+            happened: self.happened,
+            average_member: [self.mean_loss(false), self.mean_loss(true)],
+            pooled,
+        })
     }
 
     fn add_to(&self, records: &mut [TrackRecord]) {
@@ -181,15 +197,20 @@ impl PanelQuestion {
 
     /// Each member's Brier score minus the members' mean.
     fn excesses(&self) -> impl Iterator<Item = (usize, f64)> {
-        let mean = self.mean_loss();
+        let mean = self.mean_loss(self.happened);
         let excess = move |forecast| brier(forecast, self.happened) - mean;
         self.members.iter().map(move |&(who, forecast)| (who, excess(forecast)))
     }
 
-    fn mean_loss(&self) -> f64 {
-        let losses = self.members.iter().map(|&(_, forecast)| brier(forecast, self.happened));
+    fn mean_loss(&self, happened: bool) -> f64 {
+        let losses = self.members.iter().map(|&(_, forecast)| brier(forecast, happened));
         losses.sum::<f64>() / self.members.len() as f64
     }
+}
+
+/// The Brier score for no and for yes.
+pub fn either_way(forecast: Probability) -> [f64; 2] {
+    [brier(forecast, false), brier(forecast, true)]
 }
 
 /// The places below `count`, earliest first.

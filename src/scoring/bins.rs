@@ -4,7 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::tally::Cell;
-use crate::keyword::keywords;
+use crate::{
+    keyword::keywords,
+    scoring::tally::{Mass, total_mass},
+};
 
 keywords! {
     /// Where the edges of the bins fall.
@@ -52,34 +55,47 @@ pub(crate) fn uniform_edges(bins: usize) -> Vec<f64> {
     (0..=bins).map(|edge| edge as f64 / bins as f64).collect()
 }
 
-pub(super) fn bins(cells: &[Cell], count: usize, binning: Binning) -> Vec<Bin> {
-    let edges = match binning {
+pub(super) fn edges(cells: &[Cell], count: usize, binning: Binning) -> Vec<f64> {
+    match binning {
         Binning::Uniform => uniform_edges(count),
         Binning::Quantile => quantile_edges(cells, count),
-    };
-    let first_from = |edge: f64| cells.partition_point(|cell| cell.value < edge);
-    let mut bins = Vec::new();
-    for (index, pair) in edges.windows(2).enumerate() {
-        let is_last = index + 2 == edges.len();
-        let end = if is_last { cells.len() } else { first_from(pair[1]) };
-        let mut n = 0;
-        let mut forecasts = 0.0;
-        let mut happened = 0;
-        for cell in &cells[first_from(pair[0])..end] {
-            n += u64::from(cell.count);
-            forecasts += cell.value * f64::from(cell.count);
-            happened += u64::from(cell.happened);
-        }
-        bins.push(Bin::from_totals(pair, n, forecasts, happened));
     }
-    bins
 }
 
-/// The mean gap between what was said and what happened, weighted by the size of each bin.
-pub(super) fn expected_calibration_error(bins: &[Bin]) -> Option<f64> {
-    let gap = |bin: &Bin| Some(bin.n as f64 * (bin.mean? - bin.frequency?).abs());
-    let n: u64 = bins.iter().map(|bin| bin.n).sum();
-    (n > 0).then(|| bins.iter().filter_map(gap).sum::<f64>() / n as f64)
+/// The bins between `edges`, and the mean gap between what was said and what happened in them.
+/// `counted` gives each bin its size, and `weighed` holds the same cells with any weights.
+pub(super) fn bins<M: Mass>(
+    edges: &[f64],
+    counted: &[Cell],
+    weighed: &[Cell<M>],
+) -> (Vec<Bin>, Option<f64>) {
+    let first_from = |edge: f64| counted.partition_point(|cell| cell.value < edge);
+    let mut bins = Vec::new();
+    let mut gaps = 0.0;
+    for (index, pair) in edges.windows(2).enumerate() {
+        let is_last = index + 2 == edges.len();
+        let inside = first_from(pair[0])..if is_last { counted.len() } else { first_from(pair[1]) };
+        let n = counted[inside.clone()].iter().map(|cell| u64::from(cell.count)).sum();
+        let mut mass = 0.0;
+        let mut said = 0.0;
+        let mut happened = 0.0;
+        for cell in &weighed[inside] {
+            mass += cell.all();
+            said += cell.value * cell.all();
+            happened += cell.events();
+        }
+        gaps += (said - happened).abs();
+        let mean = |total: f64| (mass > 0.0).then(|| total / mass);
+        bins.push(Bin {
+            low: pair[0],
+            high: pair[1],
+            n,
+            mean: mean(said),
+            frequency: mean(happened),
+        });
+    }
+    let mass = total_mass(weighed);
+    (bins, (mass > 0.0).then(|| gaps / mass))
 }
 
 fn quantile_edges(cells: &[Cell], count: usize) -> Vec<f64> {

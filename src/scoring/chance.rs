@@ -7,6 +7,7 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::{Binomial, Distribution};
 
 use super::{isotonic::Fit, tally::Cell};
+use crate::scoring::{brier, tally::total_mass};
 
 const MOST_DRAWS: usize = 999;
 /// Fewer draws than this cannot place a p-value near 0.05.
@@ -42,7 +43,7 @@ pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fi
                 Some(binomial) => binomial.sample(&mut random) as u32,
                 None => draw_singly(cell, &mut random),
             };
-            fit.push(cell.count, happened);
+            fit.push(cell.all(), f64::from(happened));
             squared_error += f64::from(cell.count) * cell.value * cell.value
                 + f64::from(happened) * (1.0 - 2.0 * cell.value);
         }
@@ -50,8 +51,18 @@ pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fi
     }
 }
 
-/// The mean miscalibration by chance, and the p-value of the `observed` one.
-pub fn test(cells: &[Cell], observed: f64, draws: usize, seed: u64) -> (f64, f64) {
+/// What the redrawn outcomes showed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChanceTest {
+    pub draws: usize,
+    pub mean_mcb: f64,
+    /// The p-value of the miscalibration that the cells really have.
+    pub p: f64,
+}
+
+pub fn test(cells: &[Cell], draws: usize, seed: u64) -> ChanceTest {
+    let squared_error: f64 = cells.iter().map(|cell| cell.total(brier)).sum();
+    let observed = (squared_error - Fit::from_cells(cells).squared_error()) / total_mass(cells);
     let mut total = 0.0;
     let mut as_large = 0;
     redraw(cells, draws, seed, |_, mcb| {
@@ -59,7 +70,8 @@ pub fn test(cells: &[Cell], observed: f64, draws: usize, seed: u64) -> (f64, f64
         // Ties are common with few distinct forecasts, and rounding must not break them.
         as_large += u32::from(mcb >= observed - 1e-12);
     });
-    (total / draws as f64, f64::from(as_large + 1) / (draws + 1) as f64)
+    let p = f64::from(as_large + 1) / (draws + 1) as f64;
+    ChanceTest { draws, mean_mcb: total / draws as f64, p }
 }
 
 /// Returns `None` where drawing the cell's outcomes one by one is quicker.

@@ -5,6 +5,7 @@
 //! classifiers".
 
 use super::tally::Cell;
+use crate::scoring::tally::Mass;
 
 /// A rising fit, built by pushing one cell at a time in order of forecast.
 #[derive(Default)]
@@ -17,21 +18,21 @@ pub struct Fit {
 pub struct Block {
     /// The index after its last cell.
     pub end: usize,
-    count: u64,
-    happened: u64,
+    count: f64,
+    happened: f64,
 }
 
 impl Block {
     pub fn frequency(self) -> f64 {
-        self.happened as f64 / self.count as f64
+        self.happened / self.count
     }
 }
 
 impl Fit {
-    pub fn from_cells(cells: &[Cell]) -> Self {
+    pub fn from_cells<M: Mass>(cells: &[Cell<M>]) -> Self {
         let mut fit = Self::default();
         for cell in cells {
-            fit.push(cell.count, cell.happened);
+            fit.push(cell.all(), cell.events());
         }
         fit
     }
@@ -40,9 +41,9 @@ impl Fit {
         self.blocks.clear();
     }
 
-    pub fn push(&mut self, count: u32, happened: u32) {
+    pub fn push(&mut self, count: f64, happened: f64) {
         let end = self.blocks.last().map_or(0, |last| last.end) + 1;
-        let mut block = Block { end, count: count.into(), happened: happened.into() };
+        let mut block = Block { end, count, happened };
         while let Some(before) = self
             .blocks
             .pop_if(|before| before.happened * block.count >= block.happened * before.count)
@@ -63,6 +64,6 @@ impl Fit {
 
     /// The sum of squared errors of the fitted values.
     pub fn squared_error(&self) -> f64 {
-        self.blocks.iter().map(|block| block.happened as f64 * (1.0 - block.frequency())).sum()
+        self.blocks.iter().map(|block| block.happened * (1.0 - block.frequency())).sum()
     }
 }

@@ -18,3 +18,21 @@ pub fn log_loss(forecast: Probability, happened: bool) -> f64 {
 pub(crate) fn clipped_log_loss(forecast: Probability, happened: bool) -> f64 {
     log_loss(Probability::saturating(forecast.get().clamp(0.01, 0.99)), happened)
 }
+
+/// A loss for forecasts that give chances.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Loss {
+    Brier,
+    Log,
+    ClippedLog,
+}
+
+impl Loss {
+    pub fn of_chance(self, forecast: Probability, happened: bool) -> f64 {
+        match self {
+            Self::Brier => brier(forecast, happened),
+            Self::Log => log_loss(forecast, happened),
+            Self::ClippedLog => clipped_log_loss(forecast, happened),
+        }
+    }
+}

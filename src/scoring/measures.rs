@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Bin;
+use super::{Bin, chance::ChanceTest};
 use crate::{keyword::keywords, probability::Interval};
 
 /// With fewer questions than this, luck outweighs any ordinary difference in skill.
@@ -61,6 +61,15 @@ pub struct Measures {
     pub intercept_interval: Option<Interval>,
     /// What the slope shows, only when its interval excludes 1.
     pub confidence: Option<Confidence>,
+    /// Where forecasts share a question or cluster, the test of `mcb` on one forecast from each.
+    pub calibration_test: Option<CalibrationTest>,
+    /// The p-value of the one verdict on calibration: twice the smaller of those for `mcb` and for
+    /// a slope of 1. It is absent under weights.
+    pub calibration_p: Option<f64>,
+    /// Among several forecasters, groups or classes, `calibration_p` after Holm's correction.
+    pub calibration_p_adjusted: Option<f64>,
+    /// Which way the forecasts are off, if that is more than chance explains.
+    pub calibration_fault: Option<CalibrationFault>,
     /// What was said beside what happened, range by range.
     pub bins: Vec<Bin>,
     /// The mean gap between the bins' `mean` and `frequency`, weighted by `n`.
@@ -68,7 +77,50 @@ pub struct Measures {
     /// For time-weighted scores, the mean share of each question's life that had a forecast.
     pub coverage: Option<f64>,
     #[serde(skip)]
-    pub(crate) shares_luck: bool,
+    pub(crate) workings: Workings,
+}
+
+/// The test of miscalibration on forecasts that share no luck.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CalibrationTest {
+    /// How many forecasts it used.
+    pub n: u64,
+    /// Its Monte Carlo p-value, which is absent on very large inputs.
+    pub p: Option<f64>,
+}
+
+/// What the verdict on calibration is worked out from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Workings {
+    /// How many independent pieces of evidence there are, allowing for weights.
+    pub clusters: f64,
+    pub mean_forecast: f64,
+    /// The share that happened.
+    pub frequency: f64,
+    /// How many standard errors the slope is above 1.
+    pub slope_t: f64,
+    pub slope_p: Option<f64>,
+    /// The test by redrawing, unless there were too many forecasts for it.
+    pub redrawn: Option<ChanceTest>,
+    /// Which way the forecasts are off, be that chance or not.
+    pub leaning: Option<CalibrationFault>,
+    /// Whether more draws than could be afforded might have shown a fault.
+    pub lacks_draws: bool,
+}
+
+keywords! {
+    /// The main way in which forecasts are miscalibrated.
+    pub enum CalibrationFault as "a fault of calibration" {
+        /// Too near 0 and 1.
+        TooSure = "too-sure",
+        /// Too near the middle.
+        TooTimid = "too-timid",
+        /// Things happen less often than was said.
+        TooHigh = "too-high",
+        /// Things happen more often than was said.
+        TooLow = "too-low",
+    }
 }
 
 keywords! {
@@ -82,7 +134,8 @@ keywords! {
 }
 
 impl Measures {
-    /// Whether the miscalibration is more than chance explains (p ≤ 0.05), if it was tested.
+    /// Whether the miscalibration is more than chance explains (`mcb_p` ≤ 0.05), if it was tested.
+    /// For the verdict that reports give, see [`calibration_fault`](Self::calibration_fault).
     pub fn is_miscalibrated(&self) -> Option<bool> {
         self.mcb_p.map(|p| p <= 0.05)
     }

@@ -16,32 +16,46 @@
 
 pub(crate) mod backtest;
 mod bins;
+mod calibration;
 mod chance;
 mod choices;
 mod comparison;
+mod footing;
 mod isotonic;
 mod logistic;
 mod loss;
 mod measures;
+mod newton;
 mod observation;
+pub(crate) mod pairing;
+mod quantiles;
 mod ranges;
+#[cfg(feature = "app")]
+pub(crate) mod ranking;
+pub(crate) mod recalibration;
+mod record;
 mod reliability;
 mod sample;
 mod scorer;
 mod selection;
+mod stakes;
+#[cfg(feature = "app")]
+mod stand_ins;
 mod tally;
+mod track;
 pub(crate) mod uncertainty;
+mod yardstick;
 
-#[cfg(test)]
-mod honesty;
+#[cfg(all(test, feature = "app"))]
+pub(crate) mod honesty;
 #[cfg(test)]
 mod tests;
 
 pub use bins::{Bin, Binning};
 pub use choices::choice_brier;
-pub use comparison::{Comparison, compare};
+pub use comparison::{Comparison, Evidence, compare};
 pub use loss::{brier, log_loss};
-pub use measures::{Confidence, Measures};
+pub use measures::{CalibrationFault, CalibrationTest, Confidence, Measures};
 pub use observation::Observation;
 pub use ranges::interval_score;
 pub use reliability::{BandPoint, CurvePoint, Reliability};
@@ -50,8 +64,15 @@ pub use selection::Selection;
 
 pub(crate) use backtest::Timing;
 pub(crate) use bins::uniform_edges;
-pub(crate) use choices::{ChoiceRow, ChoiceScores};
+pub(crate) use choices::{ChoiceRow, ChoiceScorer, ChoiceScores, ClassScores, adjust_top_labels};
+pub(crate) use comparison::LASTING_EVIDENCE;
+pub(crate) use footing::{Footing, Scored, lot};
+pub(crate) use loss::Loss;
 pub(crate) use measures::SHORT_RECORD;
-pub(crate) use ranges::{NumberScores, RangeRow};
-pub(crate) use scorer::Track;
+pub(crate) use quantiles::{Coverage, Quantile, QuantileRow, QuantileScores};
+pub(crate) use ranges::{NumberScores, RangeRow, Width, mark_logarithms};
+pub(crate) use record::{ByForecaster, ForecastKind, Record};
 pub(crate) use selection::{Life, Spell, TimeAverage, time_weights};
+pub(crate) use stakes::Answer;
+pub(crate) use track::Track;
+pub(crate) use yardstick::Yardstick;

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Bin, Binning, bins, chance, isotonic::Fit, tally::Cell};
+use super::{Bin, bins, chance, isotonic::Fit, tally::Cell};
+use crate::scoring::tally::{Mass, total_mass};
 
 /// How often things happened at each level of forecast: the CORP reliability curve.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
@@ -16,6 +17,17 @@ pub struct Reliability {
     pub band: Vec<BandPoint>,
     /// How the forecasts are spread, in twenty bins.
     pub histogram: Vec<Bin>,
+    /// For forecasts of rare events, bins and a band that are finer toward 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) close_up: Option<CloseUp>,
+}
+
+/// What is needed to show forecasts of rare events on a logarithmic scale.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub(crate) struct CloseUp {
+    /// Their edges are 0, and then 1, 2 and 5 times each power of ten.
+    pub bins: Vec<Bin>,
+    pub band: Vec<BandPoint>,
 }
 
 /// A corner of the reliability curve.
@@ -41,28 +53,66 @@ pub struct BandPoint {
 }
 
 impl Reliability {
-    pub(super) fn from_cells(cells: &[Cell], draws: Option<usize>, seed: u64) -> Self {
+    /// `weighed` holds the same cells as `counted`, with any weights.
+    pub(super) fn from_cells<M: Mass>(
+        counted: &[Cell],
+        weighed: &[Cell<M>],
+        draws: Option<usize>,
+        seed: u64,
+    ) -> Self {
         let mut curve = Vec::new();
         let mut start = 0;
-        for block in Fit::from_cells(cells).blocks() {
-            let corner = |cell: usize| CurvePoint {
-                forecast: cells[cell].value,
-                frequency: block.frequency(),
-            };
-            curve.extend([corner(start), corner(block.end - 1)]);
+        for block in Fit::from_cells(weighed).blocks() {
+            let frequency = block.frequency();
+            curve.push(CurvePoint { forecast: counted[start].value, frequency });
+            curve.push(CurvePoint { forecast: counted[block.end - 1].value, frequency });
             start = block.end;
         }
         curve.dedup();
-        let band = draws.map_or_else(Vec::new, |draws| band(cells, draws, seed));
-        Self { curve, band, histogram: bins::bins(cells, 20, Binning::Uniform) }
+
+        let band_at = |forecasts: &[f64]| match draws {
+            Some(draws) => band(counted, forecasts, draws, seed),
+            None => Vec::new(),
+        };
+        let close_up = fine_edges(counted).map(|edges| {
+            // The band has twenty points to each power of ten.
+            let steps = (-20.0 * edges[1].log10()).round() as i32;
+            let powers = (-steps..=0).map(|step| 10f64.powf(f64::from(step) / 20.0));
+            let forecasts: Vec<_> = std::iter::once(0.0).chain(powers).collect();
+            CloseUp { bins: bins::bins(&edges, counted, weighed).0, band: band_at(&forecasts) }
+        });
+        Self {
+            curve,
+            band: band_at(&bins::uniform_edges(100)),
+            histogram: bins::bins(&bins::uniform_edges(20), counted, weighed).0,
+            close_up,
+        }
     }
 }
 
-fn band(cells: &[Cell], draws: usize, seed: u64) -> Vec<BandPoint> {
-    let near = |step: u8| {
-        cells.partition_point(|cell| cell.value < f64::from(step) / 100.0).min(cells.len() - 1)
-    };
-    let mut places: Vec<_> = (0..=100).map(near).collect();
+/// Returns `None` unless four forecasts in five are under 10%, and so would share one usual bin.
+fn fine_edges(cells: &[Cell]) -> Option<Vec<f64>> {
+    let rare = &cells[..cells.partition_point(|cell| cell.value < 0.1)];
+    let lowest = rare.iter().find(|cell| cell.value > 0.0)?.value;
+    if total_mass(rare) < 0.8 * total_mass(cells) {
+        return None;
+    }
+    // Rates under about one in n cannot be told from 0, so they share the first bin.
+    let measurable = lowest.max(1.0 / total_mass(cells));
+    let decades = (-measurable.log10()).ceil().clamp(2.0, 6.0) as i32;
+    let mut edges = vec![0.0];
+    for decade in (1..=decades).rev() {
+        edges.extend([1.0, 2.0, 5.0].map(|step| step / 10f64.powi(decade)));
+    }
+    edges.push(1.0);
+    Some(edges)
+}
+
+/// The band at the cells that are nearest to these forecasts.
+fn band(cells: &[Cell], forecasts: &[f64], draws: usize, seed: u64) -> Vec<BandPoint> {
+    let near =
+        |&forecast: &f64| cells.partition_point(|cell| cell.value < forecast).min(cells.len() - 1);
+    let mut places: Vec<_> = forecasts.iter().map(near).collect();
     places.dedup();
     let mut fitted = vec![Vec::with_capacity(draws); places.len()];
     chance::redraw(cells, draws, seed, |fit, _| {

@@ -4,18 +4,20 @@ use super::{
     Confidence, Measures, Observation, SHORT_RECORD,
     logistic::LogisticFit,
     loss,
-    uncertainty::{Clustering, Moments, t_quantile},
+    measures::Workings,
+    newton::Peak,
+    track::Part,
+    uncertainty::{Clustering, Moments, t_p_value, t_quantile},
 };
 use crate::probability::Interval;
 
-// The four quantities that are summed over the rows.
-const ROWS: [f64; 4] = [1.0, 0.0, 0.0, 0.0];
+// Three of the four quantities that are summed over the rows. The first is the weight.
 const BRIER: [f64; 4] = [0.0, 1.0, 0.0, 0.0];
 const LOG: [f64; 4] = [0.0, 0.0, 1.0, 0.0];
 const HAPPENED: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 
 pub struct Sample<'a> {
-    parts: &'a [&'a [Observation]],
+    pub parts: &'a [Part<'a>],
     clusters: Clustering,
     /// Present only where questions differ from clusters.
     questions: Option<Clustering>,
@@ -24,14 +26,16 @@ pub struct Sample<'a> {
 /// One observation and its losses.
 pub struct Losses {
     pub row: Observation,
+    pub weight: f64,
     pub brier: f64,
     pub log: f64,
 }
 
 impl Losses {
-    pub fn from_observation(row: Observation) -> Self {
+    pub fn from_row((row, weight): (Observation, f64)) -> Self {
         Self {
             row,
+            weight,
             brier: loss::brier(row.forecast(), row.happened()),
             log: loss::log_loss(row.forecast(), row.happened()),
         }
@@ -39,23 +43,32 @@ impl Losses {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(parts: &'a [&'a [Observation]]) -> Self {
-        let rows = parts.iter().flat_map(|part| part.iter());
+    pub fn new(parts: &'a [Part<'a>]) -> Self {
+        let rows = parts.iter().flat_map(|part| part.observations);
         let differ = rows.clone().any(|row| row.question != row.cluster);
         let questions = differ.then(|| Clustering::from_ids(rows.clone().map(|row| row.question)));
         Self { parts, clusters: Clustering::from_ids(rows.map(|row| row.cluster)), questions }
     }
 
     pub fn len(&self) -> usize {
-        self.parts.iter().map(|part| part.len()).sum()
+        self.parts.iter().map(|part| part.observations.len()).sum()
     }
 
-    pub fn cluster_count(&self) -> f64 {
-        self.clusters.count as f64
+    pub fn rows(&self) -> impl Iterator<Item = (Observation, f64)> {
+        self.parts.iter().flat_map(Part::rows)
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Observation> {
-        self.parts.iter().flat_map(|part| part.iter().copied())
+    pub fn is_weighted(&self) -> bool {
+        self.parts.iter().any(|part| !part.weights.is_empty())
+    }
+
+    /// What to multiply the weights by, so that they add up to the rows that they are worth.
+    pub fn weight_scale(&self) -> f64 {
+        if !self.is_weighted() {
+            return 1.0;
+        }
+        let weights = || self.rows().map(|(_, weight)| weight);
+        weights().sum::<f64>() / weights().map(|weight| weight * weight).sum::<f64>()
     }
 
     /// Whether any two rows are about one question or in one cluster.
@@ -65,16 +78,18 @@ impl<'a> Sample<'a> {
 
     /// The measures that follow from each row's Brier and log loss.
     pub fn mean_losses(&self, losses: impl Iterator<Item = Losses>) -> Measures {
-        let rows = losses.map(|Losses { row, brier, log }| {
-            (row.cluster, [1.0, brier, log, f64::from(row.happened())])
+        let rows = losses.map(|Losses { row, weight, brier, log }| {
+            let happened = f64::from(row.happened());
+            (row.cluster, [weight, weight * brier, weight * log, weight * happened])
         });
-        let moments: Moments<4> = self.clusters.moments(rows);
+        let mut moments: Moments<4> = self.clusters.moments(rows);
+        moments.is_weighted = self.is_weighted();
         let rate = moments.mean(HAPPENED);
         // (y − rate)², written out, is the loss of always forecasting the rate.
         let reference = rate.map_or([0.0; 4], |rate| [rate * rate, 0.0, 0.0, 1.0 - 2.0 * rate]);
         let questions = self.questions.as_ref().unwrap_or(&self.clusters).count;
         Measures {
-            n: moments.sum(ROWS) as u64,
+            n: self.len() as u64,
             questions,
             too_short: questions < SHORT_RECORD,
             brier: moments.mean(BRIER),
@@ -84,27 +99,40 @@ impl<'a> Sample<'a> {
             unc: rate.map(|rate| rate * (1.0 - rate)),
             skill: moments.skill(BRIER, reference),
             skill_interval: moments.skill_interval(BRIER, reference),
-            shares_luck: self.shares_luck(),
+            workings: Workings {
+                clusters: moments.effective_clusters(),
+                frequency: rate.unwrap_or_default(),
+                ..Workings::default()
+            },
             ..Measures::default()
         }
     }
 
     /// Adds the slope and the intercept, their intervals, and what the slope shows.
     pub fn describe_fit(&self, fit: &LogisticFit, measures: &mut Measures) {
-        let gradients = self.rows().map(|row| (row.cluster, fit.gradient(row)));
-        let clustered = self.clusters.is_shared().then(|| self.clusters.moments(gradients));
+        let scale = self.weight_scale();
+        let gradients = self.rows().map(|(row, weight)| {
+            (row.cluster, fit.gradient(row).map(|part| part * weight * scale))
+        });
+        let needs_sandwich = self.clusters.is_shared() || self.is_weighted();
+        let sandwich = needs_sandwich.then(|| self.clusters.moments(gradients));
         let copies = measures.n as f64 / measures.questions as f64;
-        let [intercept_error, slope_error] = fit.errors(copies, clustered.as_ref());
-        let t = t_quantile(self.cluster_count() - 2.0);
+        let [intercept_error, slope_error] = fit.errors(copies, sandwich.as_ref());
+        let freedom = measures.workings.clusters - 2.0;
+        let t = t_quantile(freedom);
 
-        measures.intercept = Some(fit.intercept);
-        measures.intercept_interval = Interval::around(fit.intercept, t * intercept_error);
-        measures.slope = Some(fit.slope);
-        measures.slope_interval = Interval::around(fit.slope, t * slope_error);
+        let Peak { intercept, slope, .. } = fit.0;
+        measures.intercept = Some(intercept);
+        measures.intercept_interval = Interval::around(intercept, t * intercept_error);
+        measures.slope = Some(slope);
+        measures.slope_interval = Interval::around(slope, t * slope_error);
         measures.confidence = match measures.slope_interval {
             Some(slopes) if slopes.high() < 1.0 => Some(Confidence::Overconfident),
             Some(slopes) if slopes.low() > 1.0 => Some(Confidence::Underconfident),
             _ => None,
         };
+        let least_error = sandwich.map_or(0.0, |gradients| fit.least_slope_error(&gradients));
+        measures.workings.slope_t = (slope - 1.0) / slope_error.max(least_error);
+        measures.workings.slope_p = t_p_value(measures.workings.slope_t, freedom);
     }
 }

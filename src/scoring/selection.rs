@@ -1,6 +1,6 @@
 //! Which of a forecaster's forecasts on a question are scored.
 
-use super::loss;
+use super::loss::Loss;
 use crate::{keyword::keywords, probability::Probability};
 
 keywords! {
@@ -17,12 +17,12 @@ keywords! {
     }
 }
 
-/// One forecaster's losses on one question, averaged over time.
+/// One forecaster's losses on one question, averaged over time. Each is given for no and for yes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TimeAverage {
-    pub brier: f64,
-    pub log: f64,
-    pub log_clipped: f64,
+    brier: [f64; 2],
+    log: [f64; 2],
+    log_clipped: [f64; 2],
     /// The share of the question's life, from anyone's first forecast, that this covers.
     pub coverage: f64,
 }
@@ -50,20 +50,30 @@ impl Spell {
 
 impl TimeAverage {
     /// `spells` are those of `forecasts`, in order.
-    pub fn new(forecasts: &[Probability], spells: &[Spell], life: Life, happened: bool) -> Self {
+    pub fn new(forecasts: &[Probability], spells: &[Spell], life: Life) -> Self {
         let weights = time_weights(spells, life.ended);
-        let average = |loss: fn(Probability, bool) -> f64| {
+        let average = |loss: Loss, happened: bool| {
             // A certain miss that never stood would make the sum undefined.
             let stood = forecasts.iter().zip(&weights).filter(|&(_, &weight)| weight > 0.0);
-            stood.map(|(&forecast, weight)| weight * loss(forecast, happened)).sum()
+            stood.map(|(&forecast, weight)| weight * loss.of_chance(forecast, happened)).sum()
         };
+        let either_way = |loss: Loss| [average(loss, false), average(loss, true)];
         let length = life.ended - life.opened;
         Self {
-            brier: average(loss::brier),
-            log: average(loss::log_loss),
-            log_clipped: average(loss::clipped_log_loss),
+            brier: either_way(Loss::Brier),
+            log: either_way(Loss::Log),
+            log_clipped: either_way(Loss::ClippedLog),
             coverage: if length > 0.0 { time_covered(spells, life.ended) / length } else { 1.0 },
         }
+    }
+
+    pub fn loss(&self, loss: Loss, happened: bool) -> f64 {
+        let either_way = match loss {
+            Loss::Brier => self.brier,
+            Loss::Log => self.log,
+            Loss::ClippedLog => self.log_clipped,
+        };
+        either_way[usize::from(happened)]
     }
 }
 
@@ -106,7 +116,7 @@ mod tests {
         assert_eq!(time_weights(&spells, 10.0), [0.25, 0.75]);
         let even = [Probability::saturating(0.5); 2];
         assert_eq!(
-            TimeAverage::new(&even, &spells, Life { opened: 0.0, ended: 10.0 }, true).coverage,
+            TimeAverage::new(&even, &spells, Life { opened: 0.0, ended: 10.0 }).coverage,
             0.4
         );
     }

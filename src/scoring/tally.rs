@@ -2,37 +2,54 @@
 
 use rayon::prelude::*;
 
-use super::Observation;
+use super::track::Part;
 use crate::probability::Probability;
+
+/// A count of forecasts, or the sum of their weights. Counts keep a cell small.
+pub trait Mass: Copy + Into<f64> + Send + Sync {}
+
+impl Mass for u32 {}
+impl Mass for f64 {}
 
 /// All the forecasts of one value.
 #[derive(Clone, Copy, Debug)]
-pub struct Cell {
+pub struct Cell<M = u32> {
     pub value: f64,
-    pub count: u32,
-    pub happened: u32,
+    pub count: M,
+    pub happened: M,
 }
 
-impl Cell {
-    pub fn missed(self) -> u32 {
-        self.count - self.happened
+impl<M: Mass> Cell<M> {
+    pub fn all(self) -> f64 {
+        self.count.into()
+    }
+
+    pub fn events(self) -> f64 {
+        self.happened.into()
+    }
+
+    pub fn non_events(self) -> f64 {
+        self.all() - self.events()
     }
 
     /// The sum of a loss over this cell's forecasts.
     pub fn total(self, loss: fn(Probability, bool) -> f64) -> f64 {
-        let part = |count: u32, happened| match count {
-            0 => 0.0,
-            _ => f64::from(count) * loss(Probability::saturating(self.value), happened),
+        let part = |mass: f64, happened| {
+            if mass > 0.0 {
+                mass * loss(Probability::saturating(self.value), happened)
+            } else {
+                0.0
+            }
         };
-        part(self.happened, true) + part(self.missed(), false)
+        part(self.events(), true) + part(self.non_events(), false)
     }
 }
 
 /// One cell for each distinct forecast, in rising order.
-pub fn tally(parts: &[&[Observation]]) -> Vec<Cell> {
-    let mut keys = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
+pub fn tally(parts: &[Part<'_>]) -> Vec<Cell> {
+    let mut keys = Vec::with_capacity(parts.iter().map(|part| part.observations.len()).sum());
     for part in parts {
-        keys.extend(part.iter().map(|observation| observation.key));
+        keys.extend(part.observations.iter().map(|observation| observation.key));
     }
     if keys.len() > 1 << 17 {
         keys.par_sort_unstable();
@@ -51,17 +68,31 @@ pub fn tally(parts: &[&[Observation]]) -> Vec<Cell> {
     cells
 }
 
+/// The same cells as `counted`, holding the rows' weights times `scale`.
+pub fn weigh(counted: &[Cell], parts: &[Part<'_>], scale: f64) -> Vec<Cell<f64>> {
+    let empty = |cell: &Cell| Cell { value: cell.value, count: 0.0, happened: 0.0 };
+    let mut cells: Vec<_> = counted.iter().map(empty).collect();
+    for (row, weight) in parts.iter().flat_map(Part::rows) {
+        let place = cells.partition_point(|cell| cell.value < row.forecast().get());
+        cells[place].count += weight * scale;
+        cells[place].happened += weight * scale * f64::from(row.happened());
+    }
+    cells
+}
+
+pub fn total_mass<M: Mass>(cells: &[Cell<M>]) -> f64 {
+    cells.iter().map(|cell| cell.all()).sum()
+}
+
 /// The chance that an event got a higher forecast than a non-event, with ties counting half.
-pub fn auc(cells: &[Cell]) -> Option<f64> {
+pub fn auc<M: Mass>(cells: &[Cell<M>]) -> Option<f64> {
     let mut wins = 0.0;
     let mut events = 0.0;
     let mut non_events = 0.0;
     for cell in cells {
-        let happened = f64::from(cell.happened);
-        let missed = f64::from(cell.missed());
-        wins += happened * (non_events + missed / 2.0);
-        events += happened;
-        non_events += missed;
+        wins += cell.events() * (non_events + cell.non_events() / 2.0);
+        events += cell.events();
+        non_events += cell.non_events();
     }
     (events * non_events > 0.0).then(|| wins / (events * non_events))
 }

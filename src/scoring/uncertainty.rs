@@ -2,12 +2,15 @@
 //!
 //! Errors are clustered as in Liang and Zeger (1986). Padding a mean with its two extremes follows
 //! the idea of Agresti and Coull (1998) for shares. Its use for losses and for skill is our own,
-//! and rests on the simulations in `honesty.rs`.
+//! and rests on the simulations in `honesty/`.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Observation;
-use crate::probability::{Interval, bisect};
+use crate::{
+    probability::{Interval, bisect},
+    scoring::Scored,
+};
 
 /// The 97.5th percentile of the normal distribution.
 pub const Z: f64 = 1.959_963_984_540_054;
@@ -30,6 +33,8 @@ enum Slots {
 /// Sums and products of `K` quantities, each first added up within its cluster.
 pub struct Moments<const K: usize> {
     pub clusters: u64,
+    /// Whether the first quantity is each row's weight, and not 1.
+    pub is_weighted: bool,
     sums: [f64; K],
     products: [[f64; K]; K],
 }
@@ -76,7 +81,12 @@ impl Clustering {
         &self,
         rows: impl Iterator<Item = (u32, [f64; K])>,
     ) -> Moments<K> {
-        let mut moments = Moments { clusters: self.count, sums: [0.0; K], products: [[0.0; K]; K] };
+        let mut moments = Moments {
+            clusters: self.count,
+            is_weighted: false,
+            sums: [0.0; K],
+            products: [[0.0; K]; K],
+        };
         let mut totals = match &self.slots {
             Slots::Unshared => Vec::new(),
             Slots::Dense(slots) => vec![[0.0; K]; *slots],
@@ -101,7 +111,7 @@ impl Clustering {
 }
 
 /// In the methods below, a quantity is given as its weights on the `K` that were summed. The
-/// intervals need the first of those to be 1 for every row.
+/// intervals need the first of those to be each row's weight.
 impl<const K: usize> Moments<K> {
     pub fn from_rows(rows: &[(u32, [f64; K])]) -> Self {
         Clustering::from_ids(rows.iter().map(|row| row.0)).moments(rows.iter().copied())
@@ -174,12 +184,20 @@ impl<const K: usize> Moments<K> {
         }
     }
 
+    /// How many clusters of one size would give as much evidence. See Kish (1965).
+    pub fn effective_clusters(&self) -> f64 {
+        if self.is_weighted {
+            return self.sums[0].powi(2) / self.products[0][0];
+        }
+        self.clusters as f64
+    }
+
     fn mean_size(&self) -> f64 {
-        self.sums[0] / self.clusters as f64
+        self.sums[0] / self.effective_clusters()
     }
 
     fn padded_margin(&self, squares: f64) -> f64 {
-        let clusters = self.clusters as f64 + 2.0;
+        let clusters = self.effective_clusters() + 2.0;
         t_quantile(clusters - 1.0) * (squares * clusters / (clusters - 1.0)).sqrt()
     }
 }
@@ -200,6 +218,13 @@ pub fn t_quantile(freedom: f64) -> f64 {
             + (5.0 * fifth + 16.0 * cube + 3.0 * Z) / (96.0 * freedom.powi(2));
     }
     StudentsT::new(0.0, 1.0, freedom).map_or(f64::INFINITY, |t| t.inverse_cdf(0.975))
+}
+
+/// The two-sided p-value of a t statistic.
+pub fn t_p_value(t: f64, freedom: f64) -> Option<f64> {
+    // The tail is computed less well beyond this, where it is all but the normal's.
+    let distribution = StudentsT::new(0.0, 1.0, freedom.min(1e5)).ok()?;
+    t.is_finite().then(|| 2.0 * distribution.sf(t.abs()))
 }
 
 /// The score interval of Newcombe (2006) for an AUC from so many independent events and non-events.
@@ -223,6 +248,17 @@ impl Moments<2> {
     pub fn from_values(rows: impl Iterator<Item = (u32, f64)>) -> Self {
         let rows: Vec<_> = rows.map(|(cluster, value)| (cluster, [1.0, value])).collect();
         Self::from_rows(&rows)
+    }
+
+    /// The moments of one value of each row, with the rows' own weights and clusters.
+    pub fn over<Row: Scored>(rows: &[&Row], value: impl Fn(&Row) -> f64) -> Self {
+        let mut weighed = Vec::with_capacity(rows.len());
+        for row in rows {
+            let footing = row.footing();
+            weighed.push((footing.cluster, [footing.mass(), footing.mass() * value(row)]));
+        }
+        let is_weighted = rows.iter().any(|row| row.footing().weight != 1.0);
+        Self { is_weighted, ..Self::from_rows(&weighed) }
     }
 }
 

@@ -16,6 +16,8 @@ keywords! {
         Percent = "percent" | "percentage",
         /// The natural logarithm of the odds.
         Logit = "logit" | "log-odds",
+        /// Decimal odds, of which a row has one for every option.
+        Odds = "odds" | "decimal-odds",
     }
 }
 
@@ -206,6 +208,22 @@ pub fn is_overshoot(value: f64) -> bool {
 /// A cell without a spreadsheet's guards or Markdown's emphasis.
 pub fn undecorated(text: &str) -> &str {
     text.trim_start_matches(['\'', '=']).trim_matches(['"', '*', '`'])
+}
+
+/// A cell without those, and without a sign of money.
+pub fn bare_amount(text: &str) -> &str {
+    undecorated(text).trim_matches(['$', '€', '£', '¥', ' ', '\u{a0}'])
+}
+
+/// An amount with a decimal comma. A point may mark the thousands only if that comma follows it.
+pub fn comma_amount(text: &str) -> Option<f64> {
+    match text.split_once(',') {
+        Some((whole, fraction)) => {
+            number::amount(&format!("{}.{fraction}", whole.replace('.', " ")))
+        }
+        None if text.contains('.') => None,
+        None => number::amount(text),
+    }
 }
 
 /// What two spellings of one name share, whatever their spaces, letter case and Unicode form. A code

@@ -3,18 +3,26 @@
 //! 1. `formats/` opens a file and turns it into delimited text, so that one reader serves them all.
 //! 2. `columns/` profiles the columns and proposes a reading, or asks which is meant.
 //! 3. `scan/` applies that one reading to every row, and `sheet/` sorts the rows by forecaster.
+//!    For choices, ranges and quantiles, `other/` does both.
 
 pub mod cells;
+mod chances;
 pub mod checks;
+mod clock;
 mod columns;
+mod corrected;
 pub mod dates;
 pub mod flaws;
 mod formats;
 mod input;
 mod join;
+mod labelled;
 mod limits;
+mod needs;
 mod open;
 mod options;
+mod other;
+mod other_reading;
 mod reading;
 mod role;
 mod scan;
@@ -22,6 +30,7 @@ mod sheet;
 mod tracking;
 mod truth;
 mod verdict;
+mod weights;
 pub mod write;
 
 #[cfg(test)]
@@ -29,12 +38,14 @@ mod tests;
 
 pub use cells::{Scale, folded, is_missing};
 pub use columns::{Purpose, no_title, propose, title_column};
+pub use corrected::{Corrections, NEW_COLUMN, corrected};
 pub use dates::{DateOrder, DateReader};
 pub use formats::{Document, Json, Layout, List, ListedClaim, Node, Row, Table};
 pub use input::Input;
 pub use limits::bad_table;
+pub use needs::{Needs, OpenTable, Sheet};
 pub use open::{Preview, open, open_table, preview, sole_table, with_outcomes};
-pub use options::{Condition, Format, Join, ReadingOptions, threshold};
+pub use options::{Condition, Format, Join, OptionNamed, OtherOptions, ReadingOptions, threshold};
 pub use reading::{ColumnsUsed, Reading};
-pub use sheet::{Needs, OpenTable, Sheet};
+pub use sheet::QuickSheet;
 pub use verdict::Verdict;

@@ -8,7 +8,7 @@ use super::{
     options::ReadingOptions,
     role::Role,
 };
-use crate::Result;
+use crate::{Result, tables::columns::propose_other};
 
 /// How many rows a preview shows.
 const PREVIEW_ROWS: usize = 5;
@@ -61,6 +61,9 @@ fn fit(table: &Table, options: &ReadingOptions) -> Fit {
         !options.names_columns()
             && names.any(|name| Role::Probability.rank(name).is_some_and(|rank| rank < 2))
     };
+    if let Ok(Some(_)) = propose_other(table, options, Purpose::Score) {
+        return Fit::Scorable;
+    }
     match propose(table, options, Purpose::Import) {
         Ok(reading) if reading.truth.is_some() => Fit::Scorable,
         Ok(_) => Fit::Forecasts,

@@ -2,11 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::{cells::Scale, dates::DateOrder, input::Input};
 use crate::{
     Code, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    keyword::keywords,
+    keyword::{from_string, keywords},
     probability::number,
     text::quoted,
 };
@@ -63,10 +66,39 @@ pub struct ReadingOptions {
     pub format: Option<Format>,
     /// Which of a source's forecasters is the person who imports it.
     pub me: Option<String>,
+    /// The column that says how much each row counts.
+    pub weight: Option<String>,
+    pub other: OtherOptions,
+}
+
+/// What has been said about a table of choices, ranges or quantiles.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OtherOptions {
+    pub options: Vec<OptionNamed>,
+    pub option_column: Option<String>,
+    pub low: Option<String>,
+    pub high: Option<String>,
+    pub best: Option<String>,
+    /// A column, or one value for every row.
+    pub level: Option<String>,
+    pub unit: Option<String>,
+    pub quantile: Option<String>,
+    pub value: Option<String>,
+}
+
+/// `LABEL=COLUMN`: an outcome, and the column that holds its chance.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(inline)]
+pub struct OptionNamed {
+    pub label: String,
+    pub column: String,
 }
 
 /// `COLUMN=VALUE` or `COLUMN!=VALUE`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(inline)]
 pub struct Condition {
     pub column: String,
     pub value: String,
@@ -74,7 +106,9 @@ pub struct Condition {
 }
 
 /// A column of the forecasts, and the column of the outcomes that holds the same keys.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(inline)]
 pub struct Join {
     pub ours: String,
     pub theirs: String,
@@ -100,12 +134,32 @@ impl ReadingOptions {
         let conditions = self.conditions.iter().map(|condition| &condition.column);
         let keys = self.join.iter().flat_map(|join| [&join.ours, &join.theirs]);
         let repeated = self.probability.iter().chain(&self.question).chain(conditions).chain(keys);
-        single.into_iter().flatten().chain(repeated)
+        single.into_iter().chain([&self.weight]).flatten().chain(repeated)
     }
 
     /// Whether any option says what a column holds, which shows that a table is meant.
     pub fn names_columns(&self) -> bool {
-        self.wide || self.columns_mentioned().next().is_some()
+        self.wide || self.columns_mentioned().next().is_some() || self.names_other_kind()
+    }
+
+    /// Whether an option says that the table holds choices, ranges or quantiles.
+    pub fn names_other_kind(&self) -> bool {
+        self.other != OtherOptions::default() || self.scale == Some(Scale::Odds)
+    }
+
+    /// The first option given that only yes/no forecasts can follow.
+    pub fn first_for_yes_no_only(&self) -> Option<Control> {
+        let given = [
+            (
+                Control::Probability,
+                !self.probability.is_empty() && self.other.option_column.is_none(),
+            ),
+            (Control::Wide, self.wide),
+            (Control::Yes, !self.yes.is_empty()),
+            (Control::YesAbove, self.yes_above.is_some()),
+            (Control::Predicted, self.predicted.is_some()),
+        ];
+        given.into_iter().find(|&(_, is_given)| is_given).map(|(control, _)| control)
     }
 
     /// The first option given that would change a result, and that only a plain table can follow.
@@ -118,9 +172,27 @@ impl ReadingOptions {
             (Control::YesAbove, self.yes_above.is_some()),
             (Control::Where, !self.conditions.is_empty()),
             (Control::Outcomes, self.outcomes.is_some()),
-            (Control::Scale, self.scale == Some(Scale::Logit)),
+            (Control::Scale, matches!(self.scale, Some(Scale::Logit | Scale::Odds))),
         ];
-        given.into_iter().find(|&(_, is_given)| is_given).map(|(control, _)| control)
+        let first = given.into_iter().find(|&(_, is_given)| is_given);
+        first.map(|(control, _)| control).or_else(|| self.first_for_scores_only())
+    }
+
+    /// The first option given that an import cannot follow.
+    pub fn first_for_scores_only(&self) -> Option<Control> {
+        let controls = [
+            Control::Weight,
+            Control::Option,
+            Control::OptionColumn,
+            Control::Low,
+            Control::High,
+            Control::Best,
+            Control::Level,
+            Control::Unit,
+            Control::Quantile,
+            Control::Value,
+        ];
+        controls.into_iter().find(|&control| !self.values_of(control).is_empty())
     }
 
     /// Takes up a suggestion. A control that may be repeated gains a value, as its flag would.
@@ -159,6 +231,16 @@ impl ReadingOptions {
             Control::Sheet => shown(&self.sheet),
             Control::Format => shown(self.format),
             Control::Me => shown(&self.me),
+            Control::Weight => shown(&self.weight),
+            Control::Option => shown(&self.other.options),
+            Control::OptionColumn => shown(&self.other.option_column),
+            Control::Low => shown(&self.other.low),
+            Control::High => shown(&self.other.high),
+            Control::Best => shown(&self.other.best),
+            Control::Level => shown(&self.other.level),
+            Control::Unit => shown(&self.other.unit),
+            Control::Quantile => shown(&self.other.quantile),
+            Control::Value => shown(&self.other.value),
             _ => Vec::new(),
         }
     }
@@ -182,6 +264,16 @@ impl ReadingOptions {
             Control::Sheet => self.sheet = Some(value),
             Control::Format => self.format = Some(value.parse()?),
             Control::Me => self.me = Some(value),
+            Control::Weight => self.weight = Some(value),
+            Control::Option => self.other.options.push(value.parse()?),
+            Control::OptionColumn => self.other.option_column = Some(value),
+            Control::Low => self.other.low = Some(value),
+            Control::High => self.other.high = Some(value),
+            Control::Best => self.other.best = Some(value),
+            Control::Level => self.other.level = Some(value),
+            Control::Unit => self.other.unit = Some(value),
+            Control::Quantile => self.other.quantile = Some(value),
+            Control::Value => self.other.value = Some(value),
             _ => {}
         }
         Ok(())
@@ -236,3 +328,25 @@ impl fmt::Display for Join {
         write!(f, "{}={}", self.ours, self.theirs)
     }
 }
+
+impl FromStr for OptionNamed {
+    type Err = Error;
+
+    /// A label may hold a sign, as `>=5` does, so the last one divides. A lone name is both.
+    fn from_str(text: &str) -> Result<Self> {
+        let (label, column) = text.rsplit_once('=').unwrap_or((text, text));
+        if label.trim().is_empty() || column.trim().is_empty() {
+            let message = format!("{} does not name an option and its column", quoted(text));
+            return Err(Error::new(Code::BadValue, message, "Write LABEL=COLUMN, as in H=OddsH."));
+        }
+        Ok(Self { label: label.trim().to_owned(), column: column.trim().to_owned() })
+    }
+}
+
+impl fmt::Display for OptionNamed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.label, self.column)
+    }
+}
+
+from_string!(Condition, Join, OptionNamed);

@@ -1,7 +1,7 @@
 //! One way to read a table: which column plays which role, and how its values map.
 //!
-//! `columns/` proposes a reading, and `scan/` and the importer apply it. A further kind of forecast,
-//! such as choices or quantiles, is a further variant of [`Forecasts`].
+//! `columns/` proposes a reading, and `scan/` and the importer apply it. Choices, ranges and
+//! quantiles have a reading of their own, in `other_reading.rs`.
 
 use std::fmt;
 
@@ -36,6 +36,7 @@ pub struct Reading {
     pub resolved: Option<usize>,
     pub deadline: Option<usize>,
     pub base_rate: Option<usize>,
+    pub weight: Option<usize>,
     /// What the first rows give cause to say.
     pub warnings: Vec<Diagnostic>,
     /// Two columns that fit one role, which matters only if rows are to be chosen by it.
@@ -73,7 +74,7 @@ pub struct ColumnTest {
 }
 
 /// The columns that were used, by name.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct ColumnsUsed {
     /// Several in a wide table.
     pub probability: Vec<String>,
@@ -89,6 +90,15 @@ pub struct ColumnsUsed {
     pub forecaster: Option<String>,
     pub question: Option<String>,
     pub time: Option<String>,
+    /// The columns of weights, options, bounds or quantiles.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<ColumnRole>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct ColumnRole {
+    pub role: &'static str,
+    pub column: String,
 }
 
 impl Forecasts {
@@ -127,12 +137,7 @@ impl ColumnTest {
 impl Reading {
     /// The name of a row's question, which is empty if it has none.
     pub fn question_of<T: AsRef<str>>(&self, cell: impl Fn(usize) -> T) -> String {
-        let parts: Vec<_> = self.question.iter().map(|&column| cell(column)).collect();
-        let parts: Vec<_> = parts.iter().map(AsRef::as_ref).collect();
-        if parts.iter().all(|part| part.is_empty()) {
-            return String::new();
-        }
-        parts.join(QUESTION_JOINT)
+        question_name(&self.question, cell)
     }
 
     pub fn has_outcome_per_row(&self) -> bool {
@@ -153,20 +158,37 @@ impl Reading {
             forecaster: self.forecaster.map(name),
             question: (!question.is_empty()).then(|| question.join(QUESTION_JOINT)),
             time: self.time.map(name),
+            others: Vec::from_iter(
+                self.weight.map(|column| ColumnRole { role: "weight", column: name(column) }),
+            ),
         }
     }
 }
 
+/// The cells of a question's columns as one name, which is empty if they all are.
+pub fn question_name<T: AsRef<str>>(columns: &[usize], cell: impl Fn(usize) -> T) -> String {
+    let parts: Vec<_> = columns.iter().map(|&column| cell(column)).collect();
+    let parts: Vec<_> = parts.iter().map(AsRef::as_ref).collect();
+    if parts.iter().all(|part| part.is_empty()) {
+        return String::new();
+    }
+    parts.join(QUESTION_JOINT)
+}
+
 impl fmt::Display for ColumnsUsed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scaled = self.probability.iter().zip(&self.scale);
-        let scaled = scaled.map(|(name, scale)| format!("{} ({scale})", quoted(name)));
-        write!(f, "probability {}", listed(scaled))?;
-        if let Some(outcome) = &self.outcome {
-            write!(f, "; outcome {}", quoted(outcome))?;
+        let mut parts = Vec::new();
+        if !self.probability.is_empty() {
+            let scaled = self.probability.iter().zip(&self.scale);
+            let scaled = scaled.map(|(name, scale)| format!("{} ({scale})", quoted(name)));
+            parts.push(format!("probability {}", listed(scaled)));
         }
-        if let Some(meaning) = &self.yes_means {
-            write!(f, " (yes if {meaning})")?;
+        for ColumnRole { role, column } in &self.others {
+            parts.push(format!("{role} {}", quoted(column)));
+        }
+        if let Some(outcome) = &self.outcome {
+            let meaning = self.yes_means.as_ref().map(|meaning| format!(" (yes if {meaning})"));
+            parts.push(format!("outcome {}{}", each_quoted(outcome), meaning.unwrap_or_default()));
         }
         let others = [
             ("state", &self.state),
@@ -176,9 +198,14 @@ impl fmt::Display for ColumnsUsed {
         ];
         for (role, name) in others {
             if let Some(name) = name {
-                write!(f, "; {role} {}", quoted(name))?;
+                parts.push(format!("{role} {}", each_quoted(name)));
             }
         }
-        Ok(())
+        f.write_str(&parts.join("; "))
     }
+}
+
+/// A long name is cut short, so each of several columns is quoted by itself.
+fn each_quoted(names: &str) -> String {
+    listed(names.split(QUESTION_JOINT).map(quoted))
 }

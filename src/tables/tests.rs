@@ -16,18 +16,12 @@ use crate::{
 };
 
 const CLEAN: &str = "forecaster,question,probability,outcome\nZoë,Rain?,0.625,1\nZoë,\"Ship, soon?\",0.1,0\nKit,Rain?,0.01,1\n";
-const ALL: Needs<'static> = Needs {
-    selection: Selection::All,
-    group_by: None,
-    cluster: None,
-    pairs: false,
-    shares_outcomes: false,
-};
+const ALL: Needs<'static> = Needs::PLAIN;
 
 /// Each forecaster's rows, as `name: probability/outcome/question …`.
 fn read_with(bytes: &[u8], options: &ReadingOptions, needs: Needs<'_>) -> Result<String> {
     let input = Input::bytes("t", bytes);
-    let sheet = Sheet::tracks(
+    let sheet = Sheet::read(
         vec![OpenTable { table: open_table(&input, options)?, input: &input }],
         options,
         needs,
@@ -43,7 +37,7 @@ fn read_with(bytes: &[u8], options: &ReadingOptions, needs: Needs<'_>) -> Result
         });
         format!("{}:{}", track.name, rows.collect::<String>())
     };
-    Ok(sheet.forecasters.iter().map(rows).collect::<Vec<_>>().join("; "))
+    Ok(sheet.record.yes_no.iter().map(rows).collect::<Vec<_>>().join("; "))
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<String> {
@@ -182,8 +176,8 @@ fn running_totals_agree_with_the_full_scorer() {
     );
     let options = ReadingOptions::default();
     let file = || OpenTable { table: open_table(&input, &options).unwrap(), input: &input };
-    let (quick, _) = Sheet::totals(file(), &options, None, 10).unwrap();
-    let tracks = Sheet::tracks(vec![file()], &options, ALL).unwrap().forecasters;
+    let quick = QuickSheet::read(file(), &options, None, 10).unwrap();
+    let tracks = Sheet::read(vec![file()], &options, ALL).unwrap().record.yes_no;
     for ((_, quick), track) in quick.forecasters.iter().zip(&tracks) {
         let full = Scorer::new().score(&track.observations);
         assert_near(quick.brier.unwrap(), full.brier.unwrap());

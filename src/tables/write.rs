@@ -2,26 +2,46 @@
 
 use serde_json::Value;
 
-use crate::Result;
+use crate::{Result, tables::cells::Chance};
 
 /// Flat records as CSV. The header comes from `blank`, so that it is there even with no rows.
 pub fn csv_text<T: serde::Serialize>(rows: &[T], blank: &T) -> Result<String> {
+    let fields = |row: &T| match serde_json::json!(row) {
+        Value::Object(fields) => fields,
+        _ => serde_json::Map::new(),
+    };
+    let mut lines = vec![fields(blank).keys().cloned().collect()];
+    for row in rows {
+        lines.push(fields(row).iter().map(|(key, value)| value_cell(key, value)).collect());
+    }
+    csv_lines(&lines, b',')
+}
+
+/// Cells that are already guarded, as delimited text.
+pub fn csv_lines(lines: &[Vec<String>], delimiter: u8) -> Result<String> {
     let write = || -> std::io::Result<Vec<u8>> {
-        let fields = |row| {
-            serde_json::to_value(row).and_then(serde_json::from_value::<serde_json::Map<_, _>>)
-        };
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(fields(blank)?.keys())?;
-        for row in rows {
-            writer.write_record(fields(row)?.iter().map(|(key, value)| match value.as_f64() {
-                Some(number) => number.to_string(),
-                None => csv_cell(key, value),
-            }))?;
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        for line in lines {
+            writer.write_record(line)?;
         }
         writer.into_inner().map_err(csv::IntoInnerError::into_error)
     };
     let bytes = write().map_err(|cause| crate::Error::io("write", "the table".as_ref(), &cause))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// A number as it is, and anything else as guarded text.
+pub fn value_cell(key: &str, value: &Value) -> String {
+    match value.as_f64() {
+        Some(number) => number.to_string(),
+        None => csv_cell(key, value),
+    }
+}
+
+/// A cell that is copied from a user's table. A negative number is no formula, and nor is a dash.
+pub fn guarded(cell: &str) -> String {
+    let is_formula = cell.starts_with(['=', '+', '-', '@']) && Chance::parse(cell) == Chance::Text;
+    if is_formula || cell.starts_with('=') { format!("'{cell}") } else { cell.to_owned() }
 }
 
 /// An apostrophe keeps a spreadsheet from running text as a formula.

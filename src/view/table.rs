@@ -138,6 +138,12 @@ impl<Row> TableBuilder<'_, Row> {
         self.column(title, Layout::Figure, |row| Cell::Number(value(row), format))
     }
 
+    /// Scores, all with the decimals that the largest needs.
+    pub fn score(self, title: &str, value: impl Fn(&Row) -> Option<f64>) -> Self {
+        let format = NumberFormat::fitting(self.rows.iter().map(&value));
+        self.number(title, format, value)
+    }
+
     /// The 95% interval of the column before it.
     pub fn interval(self, format: NumberFormat, value: impl Fn(&Row) -> Option<Interval>) -> Self {
         self.column("95% interval", Layout::Brief, |row| Cell::Interval(value(row), format))

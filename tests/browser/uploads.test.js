@@ -90,3 +90,62 @@ test("a member imports only their own rows", async (t) => {
   await sees(page, "Skipped other people's lines, as you write only as yourself: 6");
   assert.doesNotMatch(site.ledger(), /human:sam/i);
 });
+
+test("a file's forecasters are ranked, compared and corrected", async (t) => {
+  const [, page] = await started(t);
+  let table = "forecaster,question,probability,outcome,topic\n";
+  for (let number = 0; number < 160; number++) {
+    const leansYes = number % 2 === 0;
+    const happened = Number(leansYes === number % 8 < 6);
+    table += `ann,q${number},${leansYes ? 0.99 : 0.01},${happened},t${number % 3}\n`;
+    if (number > 3)
+      table += `bob,q${number},${leansYes ? 0.75 : 0.25},${happened},t${number % 3}\n`;
+  }
+  await upload(page, table, "Score it");
+  await sees(page, "bob ranks first");
+  await sees(page, "ann is too sure");
+  await inspect(page, "fair-ranking");
+  await page.getByLabel("By", { exact: true }).selectOption("log");
+  await press(page, "Compare");
+  await sees(page, "bob is better on these questions");
+  await inspect(page, "compared-file");
+  await press(page, "Test a correction");
+  await sees(page, "ann: when you say 99%, say 75%");
+  await inspect(page, "corrected-file");
+  await page.getByText("Weights, groups and clusters").click();
+  await page.getByLabel("Luck is shared by").selectOption("topic");
+  await press(page, "Compare");
+  await sees(page, "but that could be luck");
+});
+
+test("choices, ranges and quantiles are scored, each with its chart", async (t) => {
+  const [, page] = await started(t);
+  await upload(
+    page,
+    "question,low,mid,high,outcome\na,0.6,0.3,0.1,low\nb,0.2,0.3,0.5,mid\n",
+    "Score it",
+  );
+  await page.getByText("Choices, ranges and quantiles").click();
+  await page.getByLabel("The options are in order").check();
+  await press(page, "Score it again");
+  await sees(page, "Ranked probability score");
+  await inspect(page, "scored-choices");
+
+  await upload(page, "from,upto,came\n10,20,15\n5,8,9\n", "Score it");
+  await page.getByText("Choices, ranges and quantiles").click();
+  for (const [label, column] of Object.entries({ Low: "from", High: "upto", Outcome: "came" })) {
+    await page.getByLabel(label, { exact: true }).selectOption(column);
+  }
+  await fill(page, { Level: "90%" });
+  await press(page, "Score it");
+  await sees(page, "50% held the answer, where 90% should have");
+  await inspect(page, "scored-ranges");
+
+  await upload(
+    page,
+    "question,quantile,value,observed\na,0.25,8,9\na,0.5,10,9\na,0.75,12,9\n",
+    "Score it",
+  );
+  await page.getByRole("img", { name: /Coverage chart/ }).waitFor();
+  await inspect(page, "scored-quantiles");
+});

@@ -39,7 +39,11 @@ async def call(client, tool, **arguments):
     return result.structured_content
 
 
-def test_every_tool_is_listed_and_answers(connect):
+def test_every_tool_is_listed_and_answers(connect, ledger):
+    # A back-test needs three forecasters.
+    for who in ("human:kit", "human:lee"):
+        ledger.run("forecast", "ship", "60%", "--why", "a hunch", "--as", who)
+
     async def play():
         async with connect("ann") as client:
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}

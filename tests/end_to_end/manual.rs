@@ -75,29 +75,39 @@ fn run(folder: &Folder, line: &str) {
     }
 }
 
+fn write_example_files(folder: &Folder) {
+    let mut forecasts = "question,forecaster,probability,outcome\n".to_owned();
+    for row in 0..24 {
+        let question = row / 3;
+        let who = ["alice", "bob", "cy"][row % 3];
+        forecasts += &format!("q{question},{who},0.{},{}\n", 1 + row % 9, question % 2);
+    }
+    folder.write("forecasts.csv", &forecasts);
+    folder.write("past.csv", &forecasts);
+    folder.write("new.csv", "question,forecaster,probability\nq9,alice,0.9\n");
+    folder.write("model.csv", format!("p,y\n{}", "0.8,1\n0.3,0\n".repeat(20)));
+    folder.write("fatebook.csv", include_str!("../fixtures/imports/fatebook.csv"));
+    folder.write("games.csv", "game,elo,market,y\na,0.6,0.7,1\nb,0.4,0.2,0\n");
+    folder.write("picks.csv", "game,p\na,0.6\nb,0.4\n");
+    folder.write("results.csv", "game_id,outcome\na,yes\nb,no\n");
+    folder.write("oak.csv", "p,y\n0.6,1\n0.4,0\n");
+    folder.write("elm.csv", "p,y\n0.7,1\n0.2,0\n");
+    folder.write("matches.csv", "OddsH,OddsD,OddsA,FTR\n1.8,3.6,4.5,H\n2.9,3.2,2.5,D\n");
+
+    let mut hub = "location,target_end_date,output_type,output_type_id,value\n".to_owned();
+    for (level, value) in [(0.25, 8), (0.5, 10), (0.75, 13)] {
+        hub += &format!("US,2026-01-03,quantile,{level},{value}\n");
+    }
+    folder.write("hub.csv", hub);
+    folder.write("truth.csv", "location,date,observation\nUS,2026-01-03,11\n");
+}
+
 #[test]
 fn every_example_runs() {
     let mut count = 0;
     for (page, name) in pages() {
         let folder = Folder::on_the_real_clock();
-        let rows: String = (0..24)
-            .map(|row| {
-                format!(
-                    "q{},{},0.{},{}\n",
-                    row / 3,
-                    ["alice", "bob", "cy"][row % 3],
-                    1 + row % 9,
-                    row / 3 % 2
-                )
-            })
-            .collect();
-        folder.write("forecasts.csv", format!("question,forecaster,probability,outcome\n{rows}"));
-        folder.write("fatebook.csv", include_str!("../fixtures/imports/fatebook.csv"));
-        folder.write("games.csv", "game,elo,market,y\na,0.6,0.7,1\nb,0.4,0.2,0\n");
-        folder.write("picks.csv", "game,p\na,0.6\nb,0.4\n");
-        folder.write("results.csv", "game_id,outcome\na,yes\nb,no\n");
-        folder.write("oak.csv", "p,y\n0.6,1\n0.4,0\n");
-        folder.write("elm.csv", "p,y\n0.7,1\n0.2,0\n");
+        write_example_files(&folder);
         if name != "README.md" {
             folder.write(LEDGER, QUARTER);
         }
@@ -106,7 +116,9 @@ fn every_example_runs() {
             .flat_map(|block| block.lines())
             .filter_map(|line| line.strip_prefix("calibrant "))
         {
-            run(&folder, line.split(" #").next().unwrap().trim());
+            let uncommented = line.split(" #").next().unwrap();
+            let command = uncommented.split(" > ").next().unwrap();
+            run(&folder, command.trim());
             count += 1;
         }
     }

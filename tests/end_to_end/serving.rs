@@ -36,6 +36,9 @@ const PAGES: &[&str] = &[
     "GET /calculators",
 ];
 
+/// How many of the calls, from the first, need no ledger.
+const CALCULATORS: usize = 7;
+
 /// A good call of each operation, in an order that works on a ledger with the question `ship`.
 fn calls() -> Vec<(String, Value)> {
     serde_json::from_str(include_str!("../clients/calls.json")).unwrap()
@@ -95,7 +98,7 @@ fn with_members_nothing_answers_a_stranger_or_lets_one_member_be_another() {
             );
         }
     }
-    for (name, arguments) in calls().into_iter().skip(6) {
+    for (name, arguments) in calls().into_iter().skip(CALCULATORS) {
         let arguments = as_forecaster("agent:bo", arguments);
         assert_eq!(server.call(&name, &ann, &arguments).status, 403, "{name}");
         assert_says(server.tool(&name, &ann, &arguments).body, "cannot act as");
@@ -241,7 +244,7 @@ fn calculators_alone_are_open_to_anyone() {
     let folder = Folder::with_question();
     bearer(&folder, "ann");
     let server = Server::start(&folder, "--calculators-only");
-    assert_eq!(server.operations("").len(), 6);
+    assert_eq!(server.operations("").len(), CALCULATORS);
     assert_near(&server.call("bayes_update", "", &calls()[0].1).json()["posterior"], 90.0 / 981.0);
     assert_eq!(server.call("list_questions", "", &json!({})).status, 404);
 }
@@ -249,8 +252,12 @@ fn calculators_alone_are_open_to_anyone() {
 #[test]
 fn every_write_is_safe_to_retry() {
     let folder = Folder::with_question();
+    // A back-test needs three forecasters.
+    for who in ["kit", "lee"] {
+        folder.ok(&format!("forecast ship 60% --why hunch --as human:{who}"));
+    }
     let server = Server::start(&folder, "");
-    for (name, arguments) in calls().into_iter().skip(6) {
+    for (name, arguments) in calls().into_iter().skip(CALCULATORS) {
         let call = || {
             (
                 server.call(&name, "", &as_forecaster("agent:a", arguments.clone())).status,

@@ -1,30 +1,31 @@
 //! `compare`.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
     Result,
-    cli::{environment::Environment, forecasts::Forecasts},
-    operations::score,
-    scoring::Selection,
+    cli::{environment::Environment, forecasts::Forecasts, output},
+    operations::score::{self, CompareRequest},
 };
 
 #[derive(clap::Args)]
 pub struct Compare {
-    /// One forecaster
-    a: String,
-    /// The other
-    b: String,
-    /// Which forecasts, as for `score`
-    #[arg(long = "use", value_name = "WHICH")]
-    selection: Option<Selection>,
+    #[command(flatten)]
+    request: CompareRequest,
+    /// Also write a self-contained report
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     forecasts: Forecasts,
 }
 
 impl Compare {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let compare = |source: &_| score::compare(source, &self.a, &self.b, self.selection);
-        environment.output.show(&self.forecasts.read(environment, compare)?)
+        let report =
+            self.forecasts.read(environment, |source| score::compare(source, &self.request))?;
+        if let Some(path) = &self.html {
+            output::save_html(path, &report)?;
+        }
+        environment.output.show(&report)
     }
 }

@@ -19,6 +19,7 @@ mod init;
 mod man;
 mod member;
 mod merge;
+mod recalibrate;
 mod resolve;
 mod review;
 mod score;
@@ -127,6 +128,9 @@ pub enum Command {
     /// Compare two forecasters on the questions that both answered
     #[command(after_help = example!("compare alice bob forecasts.csv"))]
     Compare(compare::Compare),
+    /// Find the correction for each forecaster, and test whether it would have helped
+    #[command(after_help = example!("recalibrate forecasts.csv"))]
+    Recalibrate(recalibrate::Recalibrate),
     /// See how each way of pooling would have done
     #[command(after_help = example!("backtest forecasts.csv"))]
     Backtest(backtest::Backtest),
@@ -206,6 +210,7 @@ impl Command {
             Self::Review(review) => review.run(environment),
             Self::Score(score) => score.run(environment),
             Self::Compare(compare) => compare.run(environment),
+            Self::Recalibrate(recalibrate) => recalibrate.run(environment),
             Self::Backtest(backtest) => backtest.run(environment),
             Self::Import(import) => import.run(environment),
             Self::Export(export) => export.request.run(&export.context(environment)?, environment),

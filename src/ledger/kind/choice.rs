@@ -4,7 +4,7 @@ use super::answer::{Estimate, Outcome};
 use crate::{
     Code, Error, Result,
     ledger::names,
-    probability::{Pool, PoolMethod, Probability, number},
+    probability::{Pool, Probability, number, pool_chances},
     text::quoted,
 };
 
@@ -74,25 +74,6 @@ pub fn check_total(chances: &[Probability]) -> Result<()> {
 pub fn pooled(estimates: &[&Estimate], pool: Pool) -> Option<Estimate> {
     let forecasts: Vec<_> = estimates.iter().map(|estimate| estimate.probabilities()).collect();
     pool_chances(&forecasts, pool).map(Estimate::Probabilities)
-}
-
-/// Pools each option on its own, and scales the results to add up to 1. A lone chance is not scaled.
-pub fn pool_chances(forecasts: &[&[Probability]], pool: Pool) -> Option<Vec<Probability>> {
-    let mut pooled = Vec::new();
-    for option in 0..forecasts.first()?.len() {
-        let chances: Vec<_> =
-            forecasts.iter().filter_map(|chances| chances.get(option).copied()).collect();
-        pooled.push(pool.combine(&chances).ok()?);
-    }
-    if pooled.len() < 2 {
-        return Some(pooled);
-    }
-    let total: f64 = pooled.iter().map(|chance| chance.get()).sum();
-    if total == 0.0 {
-        // Every option's median can be zero, but not every option's mean.
-        return pool_chances(forecasts, Pool::new(PoolMethod::Mean));
-    }
-    Some(pooled.iter().map(|chance| Probability::saturating(chance.get() / total)).collect())
 }
 
 /// Splits `Rust 2024: 60 %` before its number.

@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub use answer::{Estimate, Outcome, Range};
-pub use choice::{check_options, pool_chances};
+pub use choice::check_options;
 pub use number::checked_level;
 
 /// What sort of answer a question has.

@@ -62,7 +62,8 @@ const RAIN: &str =
 
 #[test]
 fn each_mistake_is_named_on_its_line() {
-    use {Code::*, Severity::*};
+    use Code::*;
+    use Severity::*;
     for (tail, code, severity, line) in [
         ("- 2026-11-02 · a · 140% · x", BadProbability, Error, 5),
         ("- 2026-11-02 · a · 1.4 · x", BadProbability, Error, 5),

@@ -1,10 +1,14 @@
 //! What stands out in a review, in words that need no statistics.
 
+use std::cmp::Ordering;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::steps::{Confident, OutsideView, Skills, Triggers, Word};
-use crate::{keyword::keywords, probability::number::whole_percent, text::counted};
+use crate::{
+    keyword::keywords, probability::number::whole_percent, scoring::Comparison, text::counted,
+};
 
 keywords! {
     /// What a finding is about.
@@ -41,6 +45,7 @@ pub struct Figures<'a> {
     pub outside_view: &'a OutsideView,
     pub triggers: &'a Triggers,
     pub skill: &'a Skills,
+    pub against_base_rates: &'a Comparison,
     pub confident: &'a Confident,
     pub untriggered_swings: usize,
 }
@@ -57,7 +62,7 @@ pub fn findings(figures: &Figures<'_>) -> Vec<Finding> {
         words(figures.words),
         Some(triggers(figures.triggers)),
     ];
-    let mut findings = vec![skill(figures.skill, figures.outside_view.n)];
+    let mut findings = vec![skill(figures.skill, figures.against_base_rates)];
     findings.extend(habits.into_iter().flatten().take(2));
     findings
 }
@@ -66,8 +71,8 @@ fn finding(topic: Topic, text: String, practice: &str) -> Finding {
     Finding { topic, text, practice: practice.to_owned() }
 }
 
-fn skill(skills: &Skills, questions: usize) -> Finding {
-    let (Some(skill), Some(interval)) = (skills.last, skills.last_interval) else {
+fn skill(skills: &Skills, comparison: &Comparison) -> Finding {
+    let Some(skill) = skills.last else {
         let text = "These questions have no base rate to beat, so the record cannot say whether \
                     your judgement adds anything.";
         let practice = "Before each forecast, write down how often such things happen.";
@@ -79,18 +84,21 @@ fn skill(skills: &Skills, questions: usize) -> Finding {
         ..=-0.005 => format!("did worse than the base rates, with {by} more error"),
         _ => "did as well as the base rates".to_owned(),
     };
-    let (luck, practice) = if interval.contains(0.0) {
-        (
+    let (luck, practice) = match comparison.winner() {
+        Ordering::Equal => (
             "could be luck",
             "Keep forecasting: many small questions that resolve soon settle this fastest.",
-        )
-    } else if skill > 0.0 {
-        ("is more than luck", "Keep the habit, and try it on harder questions.")
-    } else {
-        ("is more than bad luck", "Leave the base rate only for evidence that you can name.")
+        ),
+        Ordering::Less => ("is more than luck", "Keep the habit, and try it on harder questions."),
+        Ordering::Greater => {
+            ("is more than bad luck", "Leave the base rate only for evidence that you can name.")
+        }
     };
-    let questions = counted(questions, "question");
-    let text = format!("Your final forecasts {result}. On {questions} that {luck}.");
+    let questions = counted(comparison.n, "question");
+    let mut text = format!("Your final forecasts {result}. On {questions} that {luck}.");
+    if comparison.is_lasting() {
+        text += " This holds however often you have looked.";
+    }
     finding(Topic::Skill, text, practice)
 }
 

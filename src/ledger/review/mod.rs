@@ -28,7 +28,7 @@ pub use steps::{Briers, Confident, OutsideView, Skills, Triggers, Word};
 
 use self::{case::Case, findings::Figures};
 use super::{Ledger, Quarter, Question};
-use crate::scoring::{Observation, Reliability, SHORT_RECORD, Scorer};
+use crate::scoring::{Comparison, Observation, Reliability, SHORT_RECORD, Scorer};
 
 /// Which questions a review covers. The default is all of them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -64,6 +64,8 @@ pub struct Review {
     pub brier: Briers,
     /// Step 4: how far forecasts beat the base rates.
     pub skill: Skills,
+    /// Step 4: the final forecasts against the base rates, on the questions that have one.
+    pub against_base_rates: Comparison,
     /// How first forecasts of 70% or more turned out.
     pub confident: Confident,
     /// How many lines were retracted.
@@ -121,6 +123,7 @@ impl Review {
         let outside_view = OutsideView::from_cases(&cases);
         let triggers = Triggers::from_cases(&cases);
         let skill = Skills::from_cases(&cases);
+        let against_base_rates = steps::against_base_rates(&cases);
         let confident = Confident::from_cases(&cases);
         let untriggered_swings = cases.iter().map(|case| case.untriggered_swings()).sum();
         let findings = findings::findings(&Figures {
@@ -129,6 +132,7 @@ impl Review {
             outside_view: &outside_view,
             triggers: &triggers,
             skill: &skill,
+            against_base_rates: &against_base_rates,
             confident: &confident,
             untriggered_swings,
         });
@@ -143,6 +147,7 @@ impl Review {
             triggers,
             brier: Briers::from_cases(&cases),
             skill,
+            against_base_rates,
             confident,
             retractions,
             untriggered_swings,

@@ -10,7 +10,10 @@ use crate::{
     ledger::Forecast,
     probability::{Interval, Probability},
     scoring::{
-        Observation, brier,
+        Comparison, Observation,
+        backtest::either_way,
+        brier,
+        pairing::Pair,
         uncertainty::{Moments, VALUE, only},
     },
 };
@@ -210,6 +213,16 @@ impl Skills {
             last_interval: moments.skill_interval(last, base),
         }
     }
+}
+
+/// The final forecasts, compared with the base rates as if those were another forecaster.
+pub fn against_base_rates(cases: &[&Case<'_>]) -> Comparison {
+    let mut pairs = Vec::new();
+    for (case, base_rate) in based(cases) {
+        let own = either_way(case.last());
+        pairs.push(Pair::yes_no(Observation::ALONE, own, either_way(base_rate), case.happened));
+    }
+    Comparison::from_pairs(&pairs)
 }
 
 impl Confident {

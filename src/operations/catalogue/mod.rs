@@ -8,16 +8,15 @@ use std::sync::LazyLock;
 
 use self::operation::{on_ledger, pure};
 use super::{
-    Context, calculators, detail, forecasting, listing, questions, resolving, review,
-    score::{self, ScoreOptions, ScoreReport, Source},
+    calculators, detail, forecasting, listing, questions, resolving, review,
+    score::{self, Source},
 };
-use crate::Result;
 
 pub use caller::Caller;
 pub use operation::{Effect, Operation};
 
 static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
-    let groups = [computing(), asking(), forecasting(), closing_and_scoring()];
+    let groups = [computing(), asking(), forecasting(), closing(), scoring()];
     groups.into_iter().flatten().collect()
 });
 
@@ -56,6 +55,11 @@ fn computing() -> Vec<Operation> {
             "score_forecasts",
             "Score forecasts against their outcomes, each figure with its uncertainty.",
             score::score_forecasts,
+        ),
+        pure(
+            "score_table",
+            "Score the text of a table of yes/no forecasts, choices, ranges or quantiles. Nothing is stored.",
+            score::score_table,
         ),
         pure(
             "check_predictions_md",
@@ -111,7 +115,7 @@ fn forecasting() -> Vec<Operation> {
     operations.map(Operation::not_idempotent).into()
 }
 
-fn closing_and_scoring() -> Vec<Operation> {
+fn closing() -> Vec<Operation> {
     vec![
         on_ledger(
             "resolve_question",
@@ -131,11 +135,34 @@ fn closing_and_scoring() -> Vec<Operation> {
             "Undo a resolution or a voiding.",
             resolving::reopen_question,
         ),
+    ]
+}
+
+fn scoring() -> Vec<Operation> {
+    vec![
         on_ledger(
             "score_ledger",
             Effect::Reads,
             "Score and rank the ledger's forecasters, each figure with its uncertainty.",
-            score_ledger,
+            |context, options| score::score(&Source::Ledger(context.clone()), &options),
+        ),
+        on_ledger(
+            "compare",
+            Effect::Reads,
+            "Say which of two forecasters is better on the questions that both answered, and whether that could be luck.",
+            |context, request| score::compare(&Source::Ledger(context.clone()), &request),
+        ),
+        on_ledger(
+            "backtest",
+            Effect::Reads,
+            "Score each way of pooling on the questions that three or more answered.",
+            |context, request| score::backtest(&Source::Ledger(context.clone()), &request),
+        ),
+        on_ledger(
+            "recalibrate",
+            Effect::Reads,
+            "Find the correction for each forecaster, and test forwards whether it would have helped.",
+            |context, request| score::recalibrate(&Source::Ledger(context.clone()), &request),
         ),
         on_ledger(
             "review",
@@ -144,8 +171,4 @@ fn closing_and_scoring() -> Vec<Operation> {
             review::review,
         ),
     ]
-}
-
-fn score_ledger(context: &Context, options: ScoreOptions) -> Result<ScoreReport> {
-    score::score(&Source::Ledger(context.clone()), &options)
 }

@@ -2,23 +2,38 @@
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Source, cautions::with_length, matched::Matched};
+use super::{
+    Source,
+    cautions::with_length,
+    forecasts::{Forecasts, Wanted},
+};
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{
-        Ledger, Question,
-        record::{self, Record},
-    },
+    ledger::{Ledger, Question, record},
+    operations::Period,
     probability::Interval,
     scoring::{
-        Comparison, Selection,
+        Comparison, Record, Selection,
         backtest::{MethodResult, Panel, SMALLEST_PANEL, TrackRecord},
     },
+    tables::Needs,
 };
 
-#[derive(Debug, Serialize)]
+#[derive(clap::Args, Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BacktestRequest {
+    /// Treat questions with one value of this column as sharing their luck; for a ledger, tag or quarter
+    #[arg(long, value_name = "COLUMN")]
+    pub cluster: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub period: Period,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Backtest {
     /// How many questions had three or more forecasters.
     pub questions: usize,
@@ -30,7 +45,7 @@ pub struct Backtest {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Method {
     pub method: &'static str,
     pub brier: Option<f64>,
@@ -39,22 +54,34 @@ pub struct Method {
     pub against_log_odds: Difference,
 }
 
-/// A method's Brier score minus another's, with its 95% t interval.
-#[derive(Debug, Serialize)]
+/// A method's Brier score minus another's.
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Difference {
     pub difference: Option<f64>,
+    /// The 95% interval to judge by, which allows for clusters and rare outcomes.
+    pub difference_interval: Option<Interval>,
+    /// The bounds of the plain t interval.
     pub low: Option<f64>,
     pub high: Option<f64>,
 }
 
-pub fn backtest(source: &Source) -> Result<Backtest> {
-    let matched = Matched::read(source, Some(Selection::Final), true)?;
-    let panel = Panel::from_tracks(&matched.tracks);
-    let results =
-        panel.backtest(matched.timings.as_deref(), |method| matched.rules.pool_by(method));
+pub fn backtest(source: &Source, request: &BacktestRequest) -> Result<Backtest> {
+    source.check_unweighted("a back-test")?;
+    let needs = Needs {
+        cluster: request.cluster.as_deref(),
+        pairs: true,
+        shares_outcomes: true,
+        ..Needs::PLAIN
+    };
+    let wanted = Wanted { selection: Some(Selection::Final), period: &request.period, needs };
+    let forecasts = Forecasts::read(source.open()?, source.clock(), &wanted)?;
+    let panel = Panel::from_tracks(&forecasts.sheet.record.yes_no);
+    let results = panel
+        .backtest(forecasts.sheet.timings.as_deref(), |method| forecasts.rules.pool_by(method));
     let questions = results[0].against_member.n;
     if questions == 0 {
-        let message = format!("no resolved question has {SMALLEST_PANEL} or more forecasters");
+        let message =
+            format!("no resolved yes/no question has {SMALLEST_PANEL} or more forecasters");
         return Err(Error::new(
             Code::NoForecast,
             message,
@@ -66,8 +93,8 @@ pub fn backtest(source: &Source) -> Result<Backtest> {
         average_member: results[0].against_member.brier_b,
         methods: results.iter().map(Method::new).collect(),
         verdict: with_length(verdict(&results), questions),
-        provenance: matched.provenance,
-        warnings: matched.warnings,
+        provenance: forecasts.provenance(),
+        warnings: forecasts.sheet.warnings,
     })
 }
 
@@ -79,10 +106,10 @@ fn verdict(results: &[MethodResult]) -> String {
         }
     }
     if winners.is_empty() {
-        return "No method beat log-odds by more than luck.".to_owned();
+        return "No method beat log-odds on these questions by more than luck.".to_owned();
     }
     format!(
-        "Better than log-odds by more than luck: {}. With five tries, one may do that by chance.",
+        "Better than log-odds on these questions by more than luck: {}. With five tries, one may do that by chance.",
         winners.join(", ")
     )
 }
@@ -105,11 +132,8 @@ impl Method {
 
 impl Difference {
     fn new(comparison: &Comparison) -> Self {
-        Self { difference: comparison.difference, low: comparison.low, high: comparison.high }
-    }
-
-    pub fn interval(&self) -> Option<Interval> {
-        Interval::checked(self.low?, self.high?)
+        let Comparison { difference, difference_interval, low, high, .. } = *comparison;
+        Self { difference, difference_interval, low, high }
     }
 }
 

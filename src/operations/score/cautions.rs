@@ -1,7 +1,8 @@
 //! What a response tells its reader to bear in mind.
 
+use super::{forecasts::Forecasts, scores::Scores, standings::Named};
 use crate::{
-    scoring::{Measures, SHORT_RECORD},
+    scoring::{Measures, SHORT_RECORD, ranking::MOST_WITH_INTERVALS},
     text::counted,
 };
 
@@ -21,34 +22,66 @@ pub fn with_length(verdict: String, questions: usize) -> String {
 }
 
 /// `each` holds the measures of each forecaster.
-pub fn about_scores(overall: &Measures, each: &[Measures]) -> Vec<String> {
+pub fn about_scores(overall: &Measures, each: &[(String, Measures)]) -> Vec<String> {
     let mut cautions = Vec::new();
     if overall.too_short && overall.n > 0 {
         cautions.push(too_short(overall.questions));
     }
     let mut add = |caution: &str| cautions.push(caution.to_owned());
-    if each.iter().any(|own| own.questions != overall.questions) {
+    let each = || each.iter().map(|(_, own)| own);
+    if each().any(|own| own.questions != overall.questions) {
         add(
-            "The forecasters answered different questions, so the ranking partly shows who had the easier ones.",
+            "The forecasters answered different questions, so their raw scores partly show who had the easier ones.",
         );
     }
-    let coverages = each.iter().filter_map(|own| own.coverage);
+    let coverages = each().filter_map(|own| own.coverage);
     if coverages.clone().fold(0.0, f64::max) - coverages.fold(1.0, f64::min) > 0.01 {
         add(
             "Their coverage differs. Joining late is easier, so the ranking favours those with less.",
         );
     }
-    let is_flagged =
-        |own: &Measures| own.is_miscalibrated() == Some(true) || own.confidence.is_some();
-    if each.len() >= 10 && each.iter().any(is_flagged) {
-        add("About 1 calibrated forecaster in 20 fails each calibration test by chance alone.");
-    }
-    let is_too_large_to_test =
-        |own: &Measures| own.mcb.is_some() && own.mcb_p.is_none() && !own.shares_luck;
-    if each.len() > 1 && each.iter().any(is_too_large_to_test) {
+    if each().any(|own| own.calibration_p.is_some() && own.workings.redrawn.is_none()) {
         add(
-            "The calibration test is left out for some forecasters, as there are too many forecasts to simulate.",
+            "There are too many forecasts to simulate, so calibration is tested by its slope and its level alone.",
         );
+    }
+    if each().any(|own| own.workings.lacks_draws) {
+        add(
+            "Among so many forecasters, some could not be simulated often enough to earn a label. Score one alone to test them.",
+        );
+    }
+    cautions
+}
+
+/// `forecasters` are those of the yes/no questions.
+pub fn about_forecasts(forecasts: &Forecasts, forecasters: &[Named<Scores>]) -> Vec<String> {
+    let mut cautions = Vec::new();
+    let record = &forecasts.sheet.record;
+    if forecasts.is_weighted && (!record.yes_no.is_empty() || !record.choice.is_empty()) {
+        let caution = "The test of calibration and the intervals of the fair ranking cannot take weights, so they are left out.";
+        cautions.push(caution.to_owned());
+    }
+    if forecasters.len() > MOST_WITH_INTERVALS
+        && forecasters.iter().any(|own| own.standing().is_some())
+    {
+        cautions.push(format!(
+            "With over {MOST_WITH_INTERVALS} forecasters, the fair ranking has no intervals."
+        ));
+    }
+    let mut quantiles = record.quantile.values().flatten();
+    if let Some(first) = quantiles.next()
+        && quantiles.any(|row| !row.levels().eq(first.levels()))
+    {
+        let caution = "The forecasts give different sets of quantiles, so their scores are not quite comparable.";
+        cautions.push(caution.to_owned());
+    }
+    let mut levels = record.number.values().flatten().map(|row| row.level);
+    if let Some(first) = levels.next()
+        && record.number.len() > 1
+        && levels.any(|level| level != first)
+    {
+        let caution = "The ranges have different levels. A higher one needs wider ranges, and so scores worse.";
+        cautions.push(caution.to_owned());
     }
     cautions
 }

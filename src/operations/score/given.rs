@@ -4,12 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{ScoreOptions, ScoreReport, Source};
+use super::{
+    ScoreOptions, ScoreReport, Source,
+    report::{score, score_opened},
+    source::{OpenLedger, Opened},
+};
 use crate::{
     Code, Error, Result,
     ledger::Ledger,
-    operations::{InField, Typed, check::Check},
+    operations::{InField, Typed, check::Check, reading::ReadingRequest},
     tables::{Input, ReadingOptions},
+    time::Clock,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -52,6 +57,26 @@ pub struct CheckedText {
     scores: ScoreReport,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScoreTable {
+    /// The whole text of a table, as CSV, JSON or Markdown
+    text: String,
+    /// The text of a second table, which holds the outcomes
+    outcomes: Option<String>,
+    /// What its columns mean, where their names do not settle it
+    #[serde(default)]
+    reading: ReadingRequest,
+    #[serde(default)]
+    options: ScoreOptions,
+}
+
+pub fn score_table(request: ScoreTable) -> Result<ScoreReport> {
+    let outcomes = request.outcomes.map(|text| Input::upload("the outcomes", text.into_bytes()));
+    let table = Input::upload("the request", request.text.into_bytes());
+    score(&Source::files(vec![table], request.reading.options(outcomes)), &request.options)
+}
+
 /// The forecasts are read as a JSON table, so that they meet the same rules as a file.
 pub fn score_forecasts(request: ScoreForecasts) -> Result<ScoreReport> {
     if request.forecasts.is_empty() {
@@ -72,8 +97,7 @@ pub fn score_forecasts(request: ScoreForecasts) -> Result<ScoreReport> {
         columns.forecaster = Some("none".to_owned());
     }
     let table = Input::bytes("the request", Value::Array(rows).to_string().into_bytes());
-    super::score(&Source::files(vec![table], columns), &ScoreOptions::default())
-        .in_field("forecasts")
+    score(&Source::files(vec![table], columns), &ScoreOptions::default()).in_field("forecasts")
 }
 
 impl GivenForecast {
@@ -93,9 +117,8 @@ impl GivenForecast {
 
 pub fn check_predictions_md(request: CheckText) -> Result<CheckedText> {
     let ledger = Ledger::parse(&request.text);
-    let scores = ScoreReport {
-        source: "the request".to_owned(),
-        ..super::ledger::score(&ledger, &ScoreOptions::default())?
-    };
-    Ok(CheckedText { check: Check::new(&ledger), scores })
+    let check = Check::new(&ledger);
+    let opened = Opened::Ledger(OpenLedger::new("the request".to_owned(), ledger.into()));
+    let scores = score_opened(opened, Clock::default(), &ScoreOptions::default())?;
+    Ok(CheckedText { check, scores })
 }

@@ -1,15 +1,15 @@
-//! Scoring a ledger.
+//! The questions of a ledger, laid out as those of a table are.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::TimeZone;
 
-use super::{ScoreOptions, ScoreReport, report::KindScores};
 use crate::{
     Code, Error, Result,
-    ledger::{Ledger, Quarter, Question, Status, record::Record},
+    ledger::{Ledger, Quarter, Question, Status, record},
     operations::{InField, left_out, warnings::scored_late},
-    scoring::{ChoiceScores, NumberScores, Selection, Track},
+    scoring::{Record, Selection},
+    tables::{Needs, Sheet},
     text::quoted,
 };
 
@@ -20,35 +20,36 @@ enum Grouping {
     Quarter,
 }
 
-pub fn score(ledger: &Ledger, options: &ScoreOptions) -> Result<ScoreReport> {
-    let selection = options.selection.unwrap_or(Selection::Final);
-    let mut record =
-        Record::from_questions(ledger.questions(), selection, &ledger.rules().timezone);
-    if let Some(by) = &options.cluster {
-        cluster(&mut record.yes_no, ledger, Grouping::named(by).in_field("cluster")?);
-    }
-    let groups = match &options.group_by {
-        Some(by) => Some(groups(ledger, Grouping::named(by).in_field("group_by")?, selection)),
-        None => None,
+/// The sheet of some of a ledger's questions.
+pub fn sheet(ledger: &Ledger, questions: &[&Question], needs: Needs<'_>) -> Result<Sheet> {
+    let zone = &ledger.rules().timezone;
+    let mut sheet = Sheet {
+        record: Record::from_questions(questions.iter().copied(), needs.selection, zone),
+        questions: questions.iter().map(|question| question.id.clone()).collect(),
+        timings: Some(record::timings(questions.iter().copied(), zone)),
+        base_rates: Some(questions.iter().map(|question| question.base_rate).collect()),
+        warnings: left_out(ledger).into_iter().chain(scored_late(ledger)).collect(),
+        ..Sheet::default()
     };
-
-    let mut report =
-        ScoreReport::from_tracks(&record.yes_no, groups.as_deref(), selection, options)?;
-    report.rank(ledger.rules().score);
-    report.choice = KindScores::from_rows(&record.choice, ChoiceScores::from_rows);
-    report.number = KindScores::from_rows(&record.number, NumberScores::from_rows);
-    for (reason, count) in unscored(ledger, selection) {
-        report.skip(reason, count as u64);
+    if let Some(by) = needs.group_by {
+        let by = Grouping::named(by).in_field("group_by")?;
+        sheet.groups = Some(groups(questions, by, needs.selection, zone));
     }
-    report.warnings.extend(left_out(ledger));
-    report.warnings.extend(scored_late(ledger));
-    Ok(report)
+    if let Some(by) = needs.cluster {
+        let (names, clusters) = clusters(questions, Grouping::named(by).in_field("cluster")?, zone);
+        sheet.record.cluster_by(&clusters);
+        for (_, group) in sheet.groups.iter_mut().flatten() {
+            group.cluster_by(&clusters);
+        }
+        sheet.clusters = Some(names);
+    }
+    Ok(sheet)
 }
 
-/// How many forecasts were left out for each reason.
-fn unscored(ledger: &Ledger, selection: Selection) -> [(&'static str, usize); 6] {
+/// How many forecasts on these questions were left out for each reason.
+pub fn unscored(questions: &[&Question], selection: Selection) -> [(&'static str, usize); 5] {
     let [mut open, mut void, mut unanswered, mut late, mut withdrawn] = [0; 5];
-    for question in ledger.questions() {
+    for question in questions {
         let forecasts = question.forecasts().count();
         if question.outcome.is_some() {
             late += forecasts - question.timely().count();
@@ -69,43 +70,49 @@ fn unscored(ledger: &Ledger, selection: Selection) -> [(&'static str, usize); 6]
         ("on resolved questions with no outcome", unanswered),
         ("later than the answer", late),
         ("withdrawn", withdrawn),
-        ("that could not be read", ledger.unread_lines()),
     ]
 }
 
-/// Puts each question in the cluster of its first group, or else in one of its own.
-fn cluster(tracks: &mut [Track], ledger: &Ledger, by: Grouping) {
+/// The names of the clusters, and the cluster of each question: its first group, or one of its own.
+fn clusters(questions: &[&Question], by: Grouping, zone: &TimeZone) -> (Vec<String>, Vec<u32>) {
     let mut numbers = BTreeMap::new();
+    let mut names = Vec::new();
     let mut clusters = Vec::new();
-    for question in ledger.questions() {
-        let group = by.groups_of(question, &ledger.rules().timezone).into_iter().next();
-        let own_id = group.is_none().then_some(&question.id);
-        let next = numbers.len() as u32;
-        clusters.push(*numbers.entry((group, own_id)).or_insert(next));
+    for question in questions {
+        let group = by.groups_of(question, zone).into_iter().next();
+        let is_own = group.is_none();
+        let name = group.unwrap_or_else(|| question.id.clone());
+        let number = *numbers.entry((is_own, name.clone())).or_insert(names.len());
+        if number == names.len() {
+            names.push(name);
+        }
+        clusters.push(number as u32);
     }
-    for row in tracks.iter_mut().flat_map(|track| &mut track.observations) {
-        *row = row.in_cluster(clusters[row.question as usize]);
-    }
+    (names, clusters)
 }
 
-fn groups(ledger: &Ledger, by: Grouping, selection: Selection) -> Vec<Track> {
-    let zone = &ledger.rules().timezone;
-    let mut members = BTreeMap::<_, Vec<_>>::new();
-    for question in ledger.questions() {
+fn groups(
+    questions: &[&Question],
+    by: Grouping,
+    selection: Selection,
+    zone: &TimeZone,
+) -> Vec<(String, Record)> {
+    let mut members = BTreeMap::<_, Vec<u32>>::new();
+    for (number, question) in (0..).zip(questions) {
         let mut names: BTreeSet<_> = by.groups_of(question, zone).into_iter().collect();
         if names.is_empty() {
             names.insert("(none)".to_owned());
         }
         for name in names {
-            members.entry(name).or_default().push(question);
+            members.entry(name).or_default().push(number);
         }
     }
     let mut groups = Vec::new();
-    for (name, questions) in members {
-        let group = Track::joined(name, Record::from_questions(questions, selection, zone).yes_no);
-        if !group.observations.is_empty() {
-            groups.push(group);
-        }
+    for (name, numbers) in members {
+        let own = numbers.iter().map(|&number| questions[number as usize]);
+        let mut record = Record::from_questions(own, selection, zone);
+        record.renumber(&numbers);
+        groups.push((name, record));
     }
     groups
 }
@@ -125,11 +132,9 @@ impl Grouping {
     fn groups_of(self, question: &Question, zone: &TimeZone) -> Vec<String> {
         match self {
             Self::Tag => question.tags.iter().map(|tag| tag.to_lowercase()).collect(),
-            Self::Quarter => question
-                .falls_on(zone)
-                .map(|day| Quarter::of(day).to_string())
-                .into_iter()
-                .collect(),
+            Self::Quarter => {
+                Vec::from_iter(question.falls_on(zone).map(|day| Quarter::of(day).to_string()))
+            }
         }
     }
 }

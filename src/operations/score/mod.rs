@@ -1,41 +1,34 @@
-//! Scoring: how good the forecasts are, and whether that could be luck.
+//! Scoring: how good the forecasts are, whether that could be luck, and what would correct them.
 
 mod backtest;
 mod cautions;
 mod comparison;
+mod forecasts;
 mod given;
+mod kinds;
 mod ledger;
-mod matched;
 mod options;
+mod questions;
+mod recalibration;
 mod report;
+mod requirements;
 mod scores;
 mod source;
-mod table;
+mod standings;
+mod yes_no;
 
-use crate::Result;
-
-pub use backtest::{Backtest, backtest, track_records};
+pub use backtest::{Backtest, BacktestRequest, backtest, track_records};
 pub use cautions::too_short;
-pub use comparison::{Compared, compare};
-pub use given::{check_predictions_md, score_forecasts};
+pub use comparison::{BASE_RATE, CompareRequest, Compared, POOLED, compare};
+pub use forecasts::NAMELESS;
+pub use given::{check_predictions_md, score_forecasts, score_table};
+pub use kinds::KindScores;
 #[cfg(any(fuzzing, test))]
 pub use options::Quick;
-pub use options::ScoreOptions;
-pub use report::{KindScores, Named, ScoreReport};
+pub use options::{ScoreOptions, TableName};
+pub use recalibration::{RecalibrateRequest, Recalibrated, recalibrate};
+pub use report::{ScoreReport, score};
 pub use scores::Scores;
 pub use source::Source;
-
-pub fn score(source: &Source, options: &ScoreOptions) -> Result<ScoreReport> {
-    match source.open()? {
-        source::Opened::Tables(files, reading) => table::score(files, reading, options),
-        source::Opened::Ledger(open) => {
-            let mut report = ledger::score(&open.ledger, options)?;
-            report.source = open.name;
-            for (reason, count) in open.skipped {
-                report.skip(&reason, count);
-            }
-            report.warnings.extend(open.warnings);
-            Ok(report)
-        }
-    }
-}
+pub use standings::{Named, Standings};
+pub use yes_no::MOST_PANELS;

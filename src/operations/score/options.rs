@@ -4,10 +4,12 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::requirements::Requirement;
 use crate::{
     Result,
     keyword::keywords,
-    scoring::{Binning, Scorer, Selection},
+    operations::Period,
+    scoring::{Binning, ForecastKind, Scorer, Selection},
 };
 
 keywords! {
@@ -15,6 +17,15 @@ keywords! {
     pub enum Quick as "a measure that can be computed alone" {
         Brier = "brier",
         Log = "log",
+        Bins = "bins",
+    }
+}
+
+keywords! {
+    /// A table that can be printed as CSV.
+    pub enum TableName as "a table" {
+        Forecasters = "forecasters",
+        Questions = "questions",
         Bins = "bins",
     }
 }
@@ -44,6 +55,27 @@ pub struct ScoreOptions {
     /// Treat rows with one value of this column as sharing their luck (default: the question)
     #[arg(long, value_name = "COLUMN")]
     pub cluster: Option<String>,
+    /// The options of a choice are in order, so add the ranked probability score
+    #[arg(long)]
+    #[serde(default)]
+    pub ordered: bool,
+    /// Only this forecaster
+    #[arg(long)]
+    pub who: Option<String>,
+    /// Only this kind of forecast: yes-no, choice, number or quantile
+    #[arg(long)]
+    pub kind: Option<ForecastKind>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub period: Period,
+    /// A bound that an overall measure must meet, such as 'brier<=0.2'; may be repeated
+    #[arg(long, value_name = "BOUND")]
+    #[serde(default)]
+    pub require: Vec<Requirement>,
+    /// Print one table as CSV in place of the report: forecasters, questions or bins
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "markdown"])]
+    #[serde(skip)]
+    pub table: Option<TableName>,
     /// Whether to draw each of a few forecasters' curves as well as everyone's.
     #[arg(skip)]
     #[serde(skip)]

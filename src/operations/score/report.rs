@@ -4,21 +4,38 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::json;
 
-use super::{ScoreOptions, Scores, cautions};
-use crate::{
-    Diagnostic, Result,
-    ledger::Ranking,
-    scoring::{ChoiceScores, Measures, NumberScores, Reliability, Selection, Track},
-    tables::ColumnsUsed,
+use super::{
+    cautions,
+    forecasts::{Forecasts, Skipped, Wanted, check_no_period, provenance},
+    kinds::{self, KindScores},
+    options::{ScoreOptions, TableName},
+    questions::{self, QuestionScores},
+    requirements::Checked,
+    scores::Scores,
+    source::{Opened, Source},
+    standings::{Named, Standings},
+    yes_no::YesNoScores,
 };
-
-const MOST_PANELS: usize = 9;
+use crate::{
+    Code, Diagnostic, Error, Result,
+    diagnostic::{Change, Control, Remedy},
+    ledger::Ranking,
+    scoring::{
+        Binning, ChoiceScores, ForecastKind, NumberScores, QuantileScores, Reliability, Selection,
+    },
+    tables::{ColumnsUsed, Needs, QuickSheet},
+    time::Clock,
+};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ScoreReport {
     /// What was scored.
     pub source: String,
+    /// The days and the tag that were chosen, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
     /// The columns that were read, when it is a table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<ColumnsUsed>,
@@ -28,8 +45,10 @@ pub struct ScoreReport {
     pub ranked_by: Ranking,
     /// All the yes/no forecasts together.
     pub overall: Scores,
-    /// Best first.
+    /// Best first, by their raw scores.
     pub forecasters: Vec<Named<Scores>>,
+    #[serde(skip)]
+    pub standings: Standings,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<Vec<Named<Scores>>>,
     /// How many rows were left out.
@@ -41,153 +60,189 @@ pub struct ScoreReport {
     /// The chart of each forecaster, if there are only a few and they were asked for.
     #[serde(skip)]
     pub panels: BTreeMap<String, Reliability>,
+    /// Whether the bins were left to the program, so that rare events may be shown in finer ones.
+    #[serde(skip)]
+    pub has_usual_bins: bool,
     /// The choice questions, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub choice: Option<KindScores<ChoiceScores>>,
-    /// The number questions, if there are any.
+    /// The ranges, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<KindScores<NumberScores>>,
+    /// The forecasts of quantiles, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantile: Option<KindScores<QuantileScores>>,
+    /// Each requirement that was set, and whether it holds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requirements: Vec<Checked>,
+    /// The scores of each question, if that table was asked for.
+    #[serde(skip)]
+    pub questions: Vec<QuestionScores>,
     /// What to bear in mind when reading the figures.
     pub cautions: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(inline)]
-pub struct Named<T> {
-    pub name: String,
-    #[serde(flatten)]
-    pub scores: T,
+pub fn score(source: &Source, options: &ScoreOptions) -> Result<ScoreReport> {
+    score_opened(source.open()?, source.clock(), options)
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Skipped {
-    pub reason: String,
-    pub count: u64,
+pub(super) fn score_opened(
+    mut opened: Opened<'_>,
+    clock: Clock,
+    options: &ScoreOptions,
+) -> Result<ScoreReport> {
+    let scorer = options.scorer()?;
+    let group_by = options.group_by.as_deref();
+    if let Opened::Tables(files, reading) = &mut opened
+        && needs_only_totals(options)
+        && files.len() == 1
+        && QuickSheet::can_read(&files[0], reading)?
+    {
+        check_no_period(&options.period)?;
+        let mut totals = QuickSheet::read(files.remove(0), reading, group_by, scorer.bins)?;
+        let yes_no = YesNoScores::from_totals(&mut totals, options);
+        return ScoreReport::new(Forecasts::from_sheet(totals.sheet, Selection::All), yes_no)
+            .checked(options);
+    }
+
+    let lists_questions = options.table == Some(TableName::Questions);
+    let needs = Needs {
+        group_by,
+        cluster: options.cluster.as_deref(),
+        row_numbers: lists_questions,
+        ..Needs::PLAIN
+    };
+    let wanted = Wanted { selection: options.selection, period: &options.period, needs };
+    let mut forecasts = Forecasts::read(opened, clock, &wanted)?;
+    forecasts.narrow(options.who.as_deref(), options.kind)?;
+
+    let yes_no = YesNoScores::from_forecasts(&forecasts, scorer, options);
+    let choice = kinds::choices(&forecasts, scorer, options.ordered);
+    let number = kinds::ranges(&forecasts);
+    let quantile = kinds::quantiles(&forecasts);
+    let questions = if lists_questions { questions::scores(&forecasts.sheet) } else { Vec::new() };
+    let cautions = cautions::about_forecasts(&forecasts, &yes_no.forecasters);
+    let mut report =
+        ScoreReport { choice, number, quantile, questions, ..ScoreReport::new(forecasts, yes_no) };
+    report.cautions.extend(cautions);
+    report.has_usual_bins = options.bins.is_none() && options.binning.is_none();
+    report.checked(options)
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(inline)]
-pub struct KindScores<T> {
-    pub overall: T,
-    pub forecasters: Vec<Named<T>>,
+fn needs_only_totals(options: &ScoreOptions) -> bool {
+    options.only.is_some()
+        && options.selection.is_none_or(|selection| selection == Selection::All)
+        && options.binning.is_none_or(|binning| binning == Binning::Uniform)
+        && options.who.is_none()
+        && options.kind.is_none()
+        && options.table != Some(TableName::Questions)
 }
 
 impl ScoreReport {
-    /// Scores `tracks`, one for each forecaster. A lone track without a name is not ranked.
-    pub(super) fn from_tracks(
-        tracks: &[Track],
-        groups: Option<&[Track]>,
-        selection: Selection,
-        options: &ScoreOptions,
-    ) -> Result<Self> {
-        let scorer = options.scorer()?;
-        let has_several = tracks.len() > 1;
-        let ((overall, reliability), each) = rayon::join(
-            || scorer.score_together(tracks),
-            || has_several.then(|| scorer.score_each(tracks)),
-        );
-        let each = each.unwrap_or_else(|| vec![overall.clone(); tracks.len()]);
-
-        let mut report = Self::new(Scores::new(overall.clone(), options), selection);
-        if options.panels && reliability.is_some() && has_several && tracks.len() <= MOST_PANELS {
-            for track in tracks {
-                report.panels.insert(track.name.clone(), scorer.reliability(&track.observations));
-            }
-        }
-        if options.only.is_none() {
-            report.cautions = cautions::about_scores(&overall, &each);
-            report.reliability = reliability;
-        }
-        let names =
-            |tracks: &[Track]| tracks.iter().map(|track| track.name.clone()).collect::<Vec<_>>();
-        report.forecasters = named_scores(names(tracks).into_iter().zip(each), options);
-        if let Some(groups) = groups {
-            let measures = scorer.score_each(groups);
-            report.groups = Some(named_scores(names(groups).into_iter().zip(measures), options));
-        }
-        Ok(report)
-    }
-
-    pub(super) fn new(overall: Scores, selection: Selection) -> Self {
+    fn new(forecasts: Forecasts, mut yes_no: YesNoScores) -> Self {
+        let names = yes_no.forecasters.iter().map(|own| own.name.as_str());
+        yes_no.cautions.extend(cautions::about_spellings(names));
         Self {
-            source: String::new(),
-            columns: None,
-            panels: BTreeMap::new(),
-            selection,
-            ranked_by: Ranking::Brier,
-            overall,
-            forecasters: Vec::new(),
-            groups: None,
-            skipped: 0,
-            skipped_reasons: Vec::new(),
-            reliability: None,
+            columns: forecasts.columns().cloned(),
+            source: forecasts.sheet.name,
+            period: forecasts.period,
+            selection: forecasts.selection,
+            ranked_by: yes_no.ranked_by,
+            overall: yes_no.overall,
+            forecasters: yes_no.forecasters,
+            standings: yes_no.standings,
+            groups: yes_no.groups,
+            skipped: forecasts.skipped.iter().map(|own| own.count).sum(),
+            skipped_reasons: forecasts.skipped,
+            reliability: yes_no.reliability,
+            panels: yes_no.panels,
+            has_usual_bins: false,
             choice: None,
             number: None,
-            cautions: Vec::new(),
-            warnings: Vec::new(),
+            quantile: None,
+            requirements: Vec::new(),
+            questions: Vec::new(),
+            cautions: yes_no.cautions,
+            warnings: forecasts.sheet.warnings,
         }
     }
 
-    /// Whether any forecast of any kind was scored.
-    pub fn has_scores(&self) -> bool {
-        self.overall.n() > 0 || self.choice.is_some() || self.number.is_some()
-    }
-
-    /// Puts the forecasters in order, best first.
-    pub(super) fn rank(&mut self, by: Ranking) {
-        let loss = |scores: &Scores| {
-            let loss = match by {
-                Ranking::Brier => scores.brier().or(scores.log()),
-                Ranking::Log => scores.log(),
+    /// Refuses an empty table or an option with nothing to act on, and tests the requirements.
+    fn checked(mut self, options: &ScoreOptions) -> Result<Self> {
+        if self.columns.is_some() && !self.has_scores() && self.skipped == 0 {
+            let hint = "Check that it is the right file.";
+            let error = Error::new(Code::BadTable, "the table has a header but no rows", hint);
+            return Err(error.in_file(self.source));
+        }
+        if options.ordered && self.has_scores() && self.choice.is_none() {
+            let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Ordered)]);
+            return Err(Error::new(
+                Code::BadValue,
+                "only the options of a choice have an order",
+                remedy,
+            ));
+        }
+        if !options.require.is_empty() {
+            let overall = match self.kinds().first() {
+                None | Some(ForecastKind::YesNo) => json!(self.overall),
+                Some(ForecastKind::Choice) => json!(self.choice.as_ref().map(|own| &own.overall)),
+                Some(ForecastKind::Number) => json!(self.number.as_ref().map(|own| &own.overall)),
+                Some(ForecastKind::Quantile) => {
+                    json!(self.quantile.as_ref().map(|own| &own.overall))
+                }
             };
-            loss.unwrap_or(f64::INFINITY)
+            for requirement in &options.require {
+                self.requirements.push(requirement.check(&overall)?);
+            }
+        }
+        Ok(self)
+    }
+
+    /// The kinds of forecast that were scored.
+    pub fn kinds(&self) -> Vec<ForecastKind> {
+        let is_scored = |kind: &ForecastKind| match kind {
+            ForecastKind::YesNo => self.overall.n() > 0,
+            ForecastKind::Choice => self.choice.is_some(),
+            ForecastKind::Number => self.number.is_some(),
+            ForecastKind::Quantile => self.quantile.is_some(),
         };
-        self.forecasters.sort_by(|a, b| {
-            loss(&a.scores).total_cmp(&loss(&b.scores)).then_with(|| a.name.cmp(&b.name))
-        });
-        self.ranked_by = by;
-        let names = self.forecasters.iter().map(|entry| entry.name.as_str());
-        self.cautions.extend(cautions::about_spellings(names));
+        ForecastKind::ALL.iter().copied().filter(is_scored).collect()
     }
 
-    pub(super) fn skip(&mut self, reason: &str, count: u64) {
-        if count > 0 {
-            self.skipped += count;
-            self.skipped_reasons.push(Skipped { reason: reason.to_owned(), count });
-        }
+    pub fn has_scores(&self) -> bool {
+        !self.kinds().is_empty()
     }
-}
 
-impl<T> KindScores<T> {
-    /// Returns `None` if no forecaster has a row.
-    pub(super) fn from_rows<R: Copy>(
-        rows: &BTreeMap<String, Vec<R>>,
-        score: fn(&[R]) -> T,
-    ) -> Option<Self> {
-        if rows.is_empty() {
-            return None;
-        }
-        let mut everyone = Vec::new();
-        let mut forecasters = Vec::new();
-        for (name, own) in rows {
-            everyone.extend_from_slice(own);
-            forecasters.push(Named { name: name.clone(), scores: score(own) });
-        }
-        Some(Self { overall: score(&everyone), forecasters })
+    pub fn meets_requirements(&self) -> bool {
+        self.requirements.iter().all(|own| own.holds)
     }
-}
 
-/// Leaves out a track that has no name, which is the whole of a table with no forecasters.
-pub(super) fn named_scores(
-    measures: impl IntoIterator<Item = (String, Measures)>,
-    options: &ScoreOptions,
-) -> Vec<Named<Scores>> {
-    let mut named = Vec::new();
-    for (name, measures) in measures {
-        if !name.is_empty() {
-            named.push(Named { name, scores: Scores::new(measures, options) });
+    /// Everyone who was scored, with the best at yes/no questions first.
+    pub fn names(&self) -> Vec<&str> {
+        fn names_of<T>(scores: Option<&KindScores<T>>) -> impl Iterator<Item = &str> {
+            scores
+                .into_iter()
+                .flat_map(|own| own.standings.sorted(&own.forecasters))
+                .map(|own| own.name.as_str())
         }
+        let mut names: Vec<_> =
+            self.standings.sorted(&self.forecasters).iter().map(|own| own.name.as_str()).collect();
+        names.extend(names_of(self.choice.as_ref()));
+        names.extend(names_of(self.number.as_ref()));
+        names.extend(names_of(self.quantile.as_ref()));
+        let mut seen = foldhash::HashSet::default();
+        names.retain(|name| seen.insert(*name));
+        names
     }
-    named
+
+    pub fn provenance(&self) -> Vec<String> {
+        provenance(
+            &self.source,
+            self.selection,
+            self.period.as_deref(),
+            self.columns.as_ref(),
+            &self.skipped_reasons,
+        )
+    }
 }

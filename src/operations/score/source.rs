@@ -5,17 +5,19 @@ use std::{collections::BTreeMap, sync::Arc};
 use jiff::{Timestamp, tz::TimeZone};
 
 use crate::{
-    Diagnostic, Result,
+    Code, Diagnostic, Error, Result,
+    diagnostic::{Change, Control, Remedy},
     exchange::{self, Batch},
     ledger::{Absorbed, Editor, Ledger, Question},
     operations::Context,
     tables::{self, Document, Input, OpenTable, ReadingOptions},
+    time::Clock,
 };
 
 pub enum Source {
     Ledger(Context),
     /// Tables, or the files of an export. There is at least one.
-    Files(Vec<Input>, Box<ReadingOptions>),
+    Files(Vec<Input>, Box<ReadingOptions>, Clock),
 }
 
 pub(super) enum Opened<'a> {
@@ -33,7 +35,30 @@ pub(super) struct OpenLedger {
 
 impl Source {
     pub fn files(inputs: Vec<Input>, options: ReadingOptions) -> Self {
-        Self::Files(inputs, Box::new(options))
+        Self::Files(inputs, Box::new(options), Clock::default())
+    }
+
+    pub(super) fn clock(&self) -> Clock {
+        match self {
+            Self::Ledger(context) => context.store.clock,
+            Self::Files(.., clock) => *clock,
+        }
+    }
+
+    pub(super) fn reading(&self) -> Option<&ReadingOptions> {
+        match self {
+            Self::Ledger(_) => None,
+            Self::Files(_, options, _) => Some(options),
+        }
+    }
+
+    /// Refuses weights, for `work` that cannot take them.
+    pub(super) fn check_unweighted(&self, work: &str) -> Result<()> {
+        if self.reading().is_none_or(|options| options.weight.is_none()) {
+            return Ok(());
+        }
+        let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Weight)]);
+        Err(Error::new(Code::BadValue, format!("{work} cannot take weights"), remedy))
     }
 
     pub(super) fn open(&self) -> Result<Opened<'_>> {
@@ -41,7 +66,7 @@ impl Source {
             Self::Ledger(context) => {
                 return Ok(Opened::Ledger(OpenLedger::new(context.file_name(), context.read()?)));
             }
-            Self::Files(inputs, options) => (inputs, options),
+            Self::Files(inputs, options, _) => (inputs, options),
         };
         let mut documents: Vec<_> =
             inputs.iter().map(|input| tables::open(input, options)).collect::<Result<_>>()?;
@@ -77,7 +102,7 @@ impl Source {
 }
 
 impl OpenLedger {
-    fn new(name: String, ledger: Arc<Ledger>) -> Self {
+    pub fn new(name: String, ledger: Arc<Ledger>) -> Self {
         Self { name, ledger, skipped: BTreeMap::new(), warnings: Vec::new() }
     }
 

@@ -9,6 +9,7 @@ mod question;
 mod questions;
 mod reading_form;
 mod reports;
+mod scoring_form;
 mod timelines;
 mod today;
 mod train;

@@ -28,6 +28,17 @@ const OTHERS: [Control; 12] = [
     Control::Format,
     Control::Me,
 ];
+const KINDS: [Control; 9] = [
+    Control::Option,
+    Control::OptionColumn,
+    Control::Low,
+    Control::High,
+    Control::Best,
+    Control::Level,
+    Control::Unit,
+    Control::Quantile,
+    Control::Value,
+];
 const SWITCHES: [Control; 2] = [Control::Wide, Control::SkipInvalid];
 const REPEATED: [Control; 6] = [
     Control::Probability,
@@ -47,13 +58,17 @@ pub struct ReadingForm {
     preview: Option<Preview>,
     outcomes_preview: Option<Preview>,
     options: ReadingOptions,
+    /// What was last sent, for the fields that are about scoring and not reading.
+    sent: Form,
 }
 
 /// What a form says about reading, with any suggestion that was chosen on it.
 pub fn options_of(form: &Form) -> Result<ReadingOptions> {
     let mut options = ReadingOptions::default();
     let suggested = Reply::decoded(form.text("suggestion").as_bytes());
-    for control in ROLES.into_iter().chain(OTHERS).chain(SWITCHES) {
+    for control in
+        ROLES.into_iter().chain(OTHERS).chain(KINDS).chain([Control::Weight]).chain(SWITCHES)
+    {
         let name = field_name(control);
         for value in form.reply.all(&name).chain(suggested.all(&name)) {
             let change = if SWITCHES.contains(&control) {
@@ -82,13 +97,14 @@ fn field_name(control: Control) -> String {
 }
 
 impl ReadingForm {
-    pub fn new(file: &Input, options: ReadingOptions) -> Self {
+    pub fn new(file: &Input, options: ReadingOptions, sent: Form) -> Self {
         let outcomes = options.outcomes.as_ref();
         Self {
             preview: preview_of(file, &options),
             outcomes_preview: outcomes
                 .and_then(|file| preview_of(file, &ReadingOptions::default())),
             options,
+            sent,
         }
     }
 
@@ -123,6 +139,34 @@ impl ReadingForm {
         fields
     }
 
+    fn kinds(&self) -> Vec<Field> {
+        let mut fields: Vec<_> =
+            KINDS.into_iter().flat_map(|control| self.fields(control, false)).collect();
+        // A choice has at least three options, and there is always room for one more.
+        let given = self.options.other.options.len().max(1);
+        let spare =
+            |number| self.field(Control::Option, label(Control::Option)).numbered(number, "");
+        fields.splice(given..given, (given..=given.max(2)).map(spare));
+        fields
+    }
+
+    fn scoring(&self) -> Vec<Field> {
+        let mut fields = self.fields(Control::Weight, false);
+        for (name, text) in [("group_by", "Group by"), ("cluster", "Luck is shared by")] {
+            fields.push(self.sent.field(name, text).choices(self.columns(Control::Cluster)));
+        }
+        fields
+    }
+
+    fn has_kinds_set(&self) -> bool {
+        self.options.names_other_kind() || self.sent.reply.has("ordered")
+    }
+
+    fn has_scoring_set(&self) -> bool {
+        self.options.weight.is_some()
+            || self.sent.given("group_by").or(self.sent.given("cluster")).is_some()
+    }
+
     fn has_others_set(&self) -> bool {
         OTHERS.into_iter().any(|control| !self.options.values_of(control).is_empty())
     }
@@ -154,6 +198,8 @@ impl ReadingForm {
             Control::DateOrder => field.menu("detect", DateOrder::ALL),
             Control::Format => field.menu("detect", Format::ALL),
             Control::Where => field.example("party=D"),
+            Control::Option => field.example("H=OddsH"),
+            Control::Level => field.example("90%"),
             Control::Yes
             | Control::Void
             | Control::YesAbove
@@ -166,8 +212,10 @@ impl ReadingForm {
 
     /// The value and text of each column that could have the role.
     fn columns(&self, control: Control) -> Vec<(String, String)> {
-        let mut choices = vec![(String::new(), "detect".to_owned())];
-        if control != Control::Probability {
+        let is_never_detected = matches!(control, Control::Weight | Control::Cluster);
+        let mut choices =
+            vec![(String::new(), if is_never_detected { "none" } else { "detect" }.to_owned())];
+        if control != Control::Probability && !is_never_detected {
             choices.push(("none".to_owned(), "none".to_owned()));
         }
         let preview = match control {

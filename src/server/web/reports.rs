@@ -3,13 +3,17 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{form::Form, visit::Visit};
+use super::{
+    form::Form,
+    scoring_form::{compare_request, period_of, recalibrate_request, rivals, score_options},
+    visit::Visit,
+};
 use crate::{
     Result,
     ledger::Ledger,
     operations::{
         review::{self, ReviewRequest},
-        score::{self, ScoreOptions, Source},
+        score::{self, BacktestRequest, Source},
     },
     reports::Report,
     scoring::Selection,
@@ -28,10 +32,12 @@ struct ReviewPage<'a> {
 #[derive(Template)]
 #[template(path = "web/scores.html")]
 struct ScoresPage<'a> {
-    /// It is `None` until something has been scored.
+    /// It is `None` until something has been scored, unless that is for want of a wider period.
     scores: Option<Document>,
     compared: Option<Document>,
     backtest: Option<Document>,
+    recalibrated: Option<Document>,
+    ledger: &'a Ledger,
     /// The forecasters, best first.
     names: Vec<&'a str>,
     selection: Selection,
@@ -44,8 +50,7 @@ pub fn review(visit: Visit) -> Result<Response> {
     let form = &visit.form;
     let request = ReviewRequest {
         who: Some(form.given("who").unwrap_or_else(|| context.who.clone())),
-        quarter: form.given("quarter"),
-        tag: form.given("tag"),
+        period: period_of(form),
         ..ReviewRequest::default()
     };
     let review = review::review(&context, request)?.document();
@@ -56,21 +61,27 @@ pub fn review(visit: Visit) -> Result<Response> {
 }
 
 pub fn scores(mut visit: Visit) -> Result<Response> {
-    let source = Source::Ledger(visit.context()?);
-    let selection = visit.form.reply.keyword("use")?;
-    let options = ScoreOptions { selection, panels: true, ..ScoreOptions::default() };
+    let context = visit.context()?;
+    let ledger = context.read()?;
+    let source = Source::Ledger(context);
+    let options = score_options(&visit.form)?;
     let report = score::score(&source, &options)?;
     let mut compared = None;
-    if let Some(a) = visit.form.given("a")
-        && let Some(b) = visit.form.given("b")
-    {
-        compared = visit.form.answered(score::compare(&source, &a, &b, selection));
+    if let Some(request) = compare_request(&visit.form)? {
+        compared = visit.form.answered(score::compare(&source, &request));
     }
+    let backtest =
+        BacktestRequest { cluster: options.cluster.clone(), period: options.period.clone() };
+    // Either may have too little to work on, and the page then does without it.
+    let backtest = score::backtest(&source, &backtest).ok();
+    let recalibrated = score::recalibrate(&source, &recalibrate_request(&visit.form)?).ok();
     let page = ScoresPage {
-        scores: report.has_scores().then(|| report.document()),
+        scores: (report.has_scores() || report.period.is_some()).then(|| report.document()),
         compared: compared.map(|compared| compared.document()),
-        backtest: score::backtest(&source).ok().map(|backtest| backtest.document()),
-        names: report.forecasters.iter().map(|row| row.name.as_str()).collect(),
+        backtest: backtest.map(|backtest| backtest.document()),
+        recalibrated: recalibrated.map(|recalibrated| recalibrated.document()),
+        ledger: &ledger,
+        names: rivals(&report),
         selection: report.selection,
         form: &visit.form,
     };

@@ -6,6 +6,7 @@ use axum::{extract::Multipart, response::Response};
 use super::{
     form::Form,
     reading_form::{ReadingForm, encoded, options_of},
+    scoring_form::{compare_request, recalibrate_request, rivals, score_options},
     visit::Visit,
 };
 use crate::{
@@ -13,7 +14,7 @@ use crate::{
     diagnostic::Suggestion,
     operations::{
         import::{self, ImportOptions},
-        score::{self, ScoreOptions, Source},
+        score::{self, Source},
     },
     reports::Report,
     screen::Reply,
@@ -34,7 +35,12 @@ const MOST_FILES: usize = 10;
 #[template(path = "web/scored_file.html")]
 struct ScoredFile<'a> {
     scores: Document,
-    warnings: &'a [Diagnostic],
+    warnings: Vec<Diagnostic>,
+    /// Whoever can be compared.
+    names: Vec<&'a str>,
+    /// Whether the forecasts are of a kind that can be corrected.
+    has_chances: bool,
+    sent: &'a Form,
     token: &'a str,
     form: ReadingForm,
 }
@@ -119,6 +125,10 @@ fn kept(visit: &Visit, upload: Upload) -> Result<(String, Upload)> {
     Ok((uploads.keep(visit.who(), both.clone())?, both))
 }
 
+fn shown(report: &impl Report) -> (Document, Vec<Diagnostic>) {
+    (report.document(), report.warnings().to_vec())
+}
+
 impl Step {
     fn take(visit: Visit, token: String, upload: Upload) -> Result<Response> {
         let chosen = options_of(&visit.form);
@@ -144,11 +154,20 @@ impl Step {
 
     fn score(&self) -> Result<Response> {
         let source = Source::files(self.files.clone(), self.options.clone());
-        let report =
-            score::score(&source, &ScoreOptions { panels: true, ..ScoreOptions::default() })?;
+        let sent = &self.visit.form;
+        let report = score::score(&source, &score_options(sent)?)?;
+
+        let (scores, warnings) = match (sent.text("then").as_str(), compare_request(sent)?) {
+            ("compare", Some(request)) => shown(&score::compare(&source, &request)?),
+            ("recalibrate", _) => shown(&score::recalibrate(&source, &recalibrate_request(sent)?)?),
+            _ => shown(&report),
+        };
         let page = ScoredFile {
-            scores: report.document(),
-            warnings: report.warnings(),
+            scores,
+            warnings,
+            names: rivals(&report),
+            has_chances: report.overall.n() > 0 || report.choice.is_some(),
+            sent,
             token: &self.token,
             form: self.form(),
         };
@@ -195,6 +214,6 @@ impl Step {
     }
 
     fn form(&self) -> ReadingForm {
-        ReadingForm::new(&self.files[0], self.options.clone())
+        ReadingForm::new(&self.files[0], self.options.clone(), self.visit.form.clone())
     }
 }

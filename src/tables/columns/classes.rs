@@ -51,8 +51,8 @@ pub fn chance_of_yes(survey: &Survey<'_>, outcome: Option<usize>) -> Result<Opti
         format!("there is a chance for each of {}", counted(columns.len(), "outcome"))
     };
     let remedy = Remedy::new(
-        "Name one column with {}, and the outcome that it is the chance of with {}.",
-        [Change::Use(Control::Probability), Change::Use(Control::Yes)],
+        "Name one column with {}, and the outcome that it is the chance of with {}. To score them all, give each with {}.",
+        [Control::Probability, Control::Yes, Control::Option].map(Change::Use),
     );
     Err(ask::question(survey, message, remedy, suggestions))
 }

@@ -31,6 +31,7 @@ pub struct Context {
     pub resolved: Option<usize>,
     pub deadline: Option<usize>,
     pub base_rate: Option<usize>,
+    pub weight: Option<usize>,
     pub tie: Option<Error>,
 }
 
@@ -55,7 +56,7 @@ impl Context {
     /// Takes the columns that were named for these roles, so that no other role does.
     pub fn reserve(survey: &mut Survey<'_>) -> Result<()> {
         let options = survey.options;
-        let single = [&options.forecaster, &options.time, &options.resolved];
+        let single = [&options.forecaster, &options.time, &options.resolved, &options.weight];
         for name in single.into_iter().flatten().chain(&options.question) {
             if let Some(column) = Said::from_option(survey, Some(name))?.column() {
                 survey.take(column);
@@ -93,6 +94,7 @@ impl Context {
         context.resolved = context.pick(survey, Role::Resolved, options.resolved.as_ref())?;
         context.deadline = context.pick(survey, Role::Deadline, None)?;
         context.base_rate = context.pick(survey, Role::BaseRate, None)?;
+        context.weight = Said::from_option(survey, options.weight.as_ref())?.column();
         Ok(context)
     }
 

@@ -8,12 +8,18 @@ use crate::{
 };
 
 pub fn ignored_weights(survey: &Survey<'_>) -> Option<Diagnostic> {
+    if survey.options.weight.is_some() {
+        return None;
+    }
     let weights = survey.free(|profile| {
         profile.heading.is_weight() && profile.is_numeric() && profile.values.len() > 1
     });
     let message =
         format!("{} looks like weights, which are not used", survey.quoted(*weights.first()?));
-    let hint = "Every row counts once, so the scores will differ from weighted ones.";
+    let hint = Remedy::new(
+        "Every row counts once. To score by the weights, give {}.",
+        [Control::Weight.set(survey.handle(weights[0]))],
+    );
     Some(Diagnostic::warning(Code::DoubtfulReading, message, hint))
 }
 

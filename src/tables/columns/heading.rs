@@ -178,7 +178,7 @@ fn among(list: &str, word: &str) -> bool {
 }
 
 /// The words of `homeWin_prob1` are home, win, prob and 1.
-fn words_of(name: &str) -> Vec<String> {
+pub fn words_of(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
     for c in name.chars() {

@@ -11,6 +11,7 @@ mod doubts;
 mod forecasts;
 mod heading;
 mod keys;
+mod other;
 mod outcome;
 mod pairs;
 mod predicted;
@@ -23,5 +24,6 @@ mod wide;
 mod tests;
 
 pub use keys::{JoinColumns, join_columns, no_title, title_column};
+pub use other::propose_other;
 pub use proposal::{Purpose, propose};
 pub use survey::column_named;

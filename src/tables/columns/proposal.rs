@@ -353,6 +353,7 @@ impl<'t> Proposal<'t> {
             resolved: context.resolved,
             deadline: context.deadline,
             base_rate: context.base_rate,
+            weight: context.weight,
             warnings: warnings.into_iter().map(|warning| warning.in_file(name)).collect(),
             tie: context.tie,
             outcome_advice,

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 
 use crate::{
     Result,
-    scoring::{Scorer, Selection},
+    scoring::Scorer,
     tables::{Input, Needs, OpenTable, ReadingOptions, Sheet, open_table},
 };
 
@@ -39,25 +39,23 @@ const UNRELATED: [&str; 24] = [
     "date",
 ];
 
-fn read(text: &str, options: &ReadingOptions) -> Result<Sheet<crate::scoring::Track>> {
+fn read(text: &str, options: &ReadingOptions) -> Result<Sheet> {
     let input = Input::bytes("t.csv", text.as_bytes());
-    let needs = Needs {
-        selection: Selection::All,
-        group_by: None,
-        cluster: None,
-        pairs: false,
-        shares_outcomes: false,
-    };
-    Sheet::tracks(
+
+    Sheet::read(
         vec![OpenTable { table: open_table(&input, options)?, input: &input }],
         options,
-        needs,
+        Needs::PLAIN,
     )
 }
 
 fn brier(text: &str, options: &ReadingOptions) -> Result<f64> {
-    let rows: Vec<_> =
-        read(text, options)?.forecasters.into_iter().flat_map(|track| track.observations).collect();
+    let rows: Vec<_> = read(text, options)?
+        .record
+        .yes_no
+        .into_iter()
+        .flat_map(|track| track.observations)
+        .collect();
     Ok(Scorer::new().score(&rows).brier.unwrap_or(f64::NAN))
 }
 
@@ -233,14 +231,6 @@ fn these_are_asked_about_and_each_suggestion_can_be_followed() {
         (
             "outcome,resolution,p YES,NO,0.1 NO,YES,0.9 YES,YES,0.8",
             &["--outcome resolution", "--outcome outcome"],
-        ),
-        (
-            "y,p_0,p_1,p_2 0,0.7,0.2,0.1 1,0.1,0.6,0.3 2,0.2,0.3,0.5",
-            &[
-                "--probability p_0 --yes 0",
-                "--probability p_1 --yes 1",
-                "--probability p_2 --yes 2",
-            ],
         ),
     ] {
         let error = brier(&table(rows), &ReadingOptions::default()).expect_err(rows);

@@ -67,8 +67,8 @@ impl Table {
         let read = self.body.take(LARGEST_IN_MEMORY + 1).read_to_end(&mut text);
         read.map_err(|cause| unreadable(&layout.name, &cause))?;
         if text.len() as u64 > LARGEST_IN_MEMORY {
-            let hint = "Split it, or score it as it is.";
-            return Err(too_large(&layout.name, "512 MiB for an import or a join", hint));
+            let hint = "Split it. Only yes/no forecasts that are scored as they are have no limit.";
+            return Err(too_large(&layout.name, "512 MiB for a table that is read whole", hint));
         }
         let mut result = Ok(());
         let end = records::each(&text, layout.delimiter, |record| {

@@ -45,10 +45,14 @@ pub struct Skips {
     pub invalid: u64,
     pub unwanted: u64,
     pub late: u64,
+    pub weightless: u64,
+    /// A hub's rows of means, samples and the like.
+    pub other_types: u64,
+    pub totals: u64,
 }
 
 impl Skips {
-    pub fn reasons(self) -> [(&'static str, u64); 6] {
+    pub fn reasons(self) -> [(&'static str, u64); 9] {
         [
             ("with no probability", self.no_probability),
             ("with no outcome yet", self.no_outcome),
@@ -56,6 +60,9 @@ impl Skips {
             ("with a bad value", self.invalid),
             ("that the conditions leave out", self.unwanted),
             ("later than the answer", self.late),
+            ("with a weight of 0", self.weightless),
+            ("of other output types", self.other_types),
+            ("of totals or averages", self.totals),
         ]
     }
 
@@ -66,5 +73,8 @@ impl Skips {
         self.invalid += other.invalid;
         self.unwanted += other.unwanted;
         self.late += other.late;
+        self.weightless += other.weightless;
+        self.other_types += other.other_types;
+        self.totals += other.totals;
     }
 }

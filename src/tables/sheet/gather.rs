@@ -1,17 +1,17 @@
 //! Every row of one table, sorted by forecaster.
 
-use super::{
-    clock::{Clock, TimeSlots},
-    history::History,
-};
+use super::history::History;
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
+    probability::Probability,
     scoring::{Observation, Selection, Timing, Track},
     tables::{
+        clock::{Clock, TimeSlots},
         columns::{Purpose, column_named, propose},
         formats::Table,
-        input::Input,
+        labelled::Labelled,
+        needs::{Needs, OpenTable, shown_name},
         open::open_table,
         options::ReadingOptions,
         reading::ColumnsUsed,
@@ -19,24 +19,6 @@ use crate::{
         truth::Rule,
     },
 };
-
-/// What is wanted from a table besides its forecasts.
-#[derive(Clone, Copy)]
-pub struct Needs<'a> {
-    pub selection: Selection,
-    pub group_by: Option<&'a str>,
-    pub cluster: Option<&'a str>,
-    /// Whether forecasts must be matched by question, as in a comparison.
-    pub pairs: bool,
-    /// Whether all forecasts of a question must have one outcome, as they must to be pooled.
-    pub shares_outcomes: bool,
-}
-
-/// A table, and the file from which it can be read again.
-pub struct OpenTable<'a> {
-    pub table: Table,
-    pub input: &'a Input,
-}
 
 pub struct Gathered {
     pub name: String,
@@ -54,6 +36,7 @@ pub struct Gathered {
     /// The true labels of a model's log, if it is to be lined up with other files.
     pub answers: Option<Names>,
     pub has_times: bool,
+    pub has_base_rates: bool,
     pub has_outcome_per_row: bool,
 }
 
@@ -62,6 +45,7 @@ pub struct QuestionFacts {
     pub resolved: Option<f64>,
     pub deadline: Option<f64>,
     pub answer: Option<u32>,
+    pub base_rate: Option<Probability>,
 }
 
 /// Where each further column is among a row's labels.
@@ -69,6 +53,8 @@ struct Slots {
     group: Option<usize>,
     cluster: Option<usize>,
     answer: Option<usize>,
+    weight: Option<usize>,
+    base_rate: Option<usize>,
     times: Option<TimeSlots>,
 }
 
@@ -78,6 +64,8 @@ struct Sorter<'a> {
     slots: &'a Slots,
     clock: Option<&'a Clock>,
     facts: &'a [QuestionFacts],
+    /// The weight of each distinct cell. One that is to be skipped as invalid has none.
+    weights: Vec<Option<f64>>,
 }
 
 pub fn plan_of(table: &Table, options: &ReadingOptions) -> Result<Plan> {
@@ -94,22 +82,38 @@ pub fn gather(
     let mut plan = plan_of(&file.table, options)?;
     check_needs(&plan, needs, is_alone)?;
     let slots = Slots::new(&mut plan, needs, is_alone)?;
-    let numbers_unnamed =
-        plan.reading.forecasts.is_wide() || (!is_alone && plan.reading.question.is_empty());
+    let numbers_unnamed = plan.reading.forecasts.is_wide()
+        || needs.row_numbers
+        || (!is_alone && plan.reading.question.is_empty());
     let reopen = || Ok(open_table(file.input, options)?.body);
     let new_sink = || Rows { numbers_unnamed, ..Rows::default() };
     let (rows, mut found) = scan(&mut plan, file.table.body, reopen, new_sink)?;
-    let clock = slots.times.map(|slots| Clock::new(&plan, &found, slots)).transpose()?;
-    let needs_facts = clock.is_some() || !is_alone || needs.shares_outcomes;
-    let facts =
-        if needs_facts { facts_of(&rows, &found, &slots, clock.as_ref()) } else { Vec::new() };
+    let labelled = Labelled { layout: &plan.layout, columns: &plan.labels, values: &found.labels };
+    let clock =
+        slots.times.map(|slots| Clock::new(labelled, options.date_order, slots)).transpose()?;
+    let base_rates = slots.base_rate.map(|slot| labelled.base_rates(slot)).transpose()?;
+    let needs_facts = clock.is_some() || base_rates.is_some() || !is_alone || needs.shares_outcomes;
+    let mut facts = Vec::new();
+    if needs_facts {
+        facts = facts_of(
+            &rows,
+            &found,
+            &slots,
+            clock.as_ref(),
+            base_rates.as_deref().unwrap_or_default(),
+        );
+    }
     let mut histories = empty_histories(&rows, forecaster_names(&plan, &found));
     let mut skips = found.skips;
     if plan.labels.is_empty() {
         sort_plain(rows, &found, &mut histories);
     } else {
-        let sorter = Sorter { found: &found, slots: &slots, clock: clock.as_ref(), facts: &facts };
-        skips.late += sorter.sort(rows, &mut histories);
+        let weights =
+            slots.weight.map(|slot| labelled.weights(slot, options.skip_invalid)).transpose()?;
+        let weights = weights.unwrap_or_default();
+        let sorter =
+            Sorter { found: &found, slots: &slots, clock: clock.as_ref(), facts: &facts, weights };
+        skips.add(sorter.sort(rows, &mut histories));
     }
     let mut names = |slot: Option<usize>| slot.map(|slot| std::mem::take(&mut found.labels[slot]));
     Ok(Gathered {
@@ -119,6 +123,7 @@ pub fn gather(
         columns: plan.reading.used(&plan.layout.header),
         has_outcome_per_row: plan.reading.has_outcome_per_row(),
         has_times: clock.is_some(),
+        has_base_rates: base_rates.is_some(),
         warnings: [plan.layout.warnings, plan.reading.warnings, found.warnings].concat(),
         name: plan.layout.name,
         file: file.input.name.clone(),
@@ -184,7 +189,7 @@ impl Slots {
         let answer = (is_log && !is_alone).then(|| plan.label(plan.truth.column));
         let mut times = None;
         if let Some(time) = plan.reading.time
-            && needs.selection != Selection::All
+            && needs.wants_times()
         {
             let needs_deadline = needs.pairs || needs.selection == Selection::TimeWeighted;
             let deadline = if needs_deadline { plan.reading.deadline } else { None };
@@ -195,7 +200,10 @@ impl Slots {
                 deadline: deadline.map(|column| plan.label(column)),
             });
         }
-        Ok(Self { group, cluster, answer, times })
+        let weight = plan.reading.weight.map(|column| plan.label(column));
+        let base_rate = if needs.base_rates { plan.reading.base_rate } else { None };
+        let base_rate = base_rate.map(|column| plan.label(column));
+        Ok(Self { group, cluster, answer, weight, base_rate, times })
     }
 }
 
@@ -209,10 +217,11 @@ fn check_needs(plan: &Plan, needs: Needs<'_>, is_alone: bool) -> Result<()> {
     let chooses_rows = needs.selection != Selection::All;
     let is_wide = reading.forecasts.is_wide();
     let pairs_by_row = is_wide || (!is_alone && needs.pairs);
-    if (needs.pairs || chooses_rows) && reading.question.is_empty() && !pairs_by_row {
+    let needs_questions = (needs.pairs && !needs.base_rates) || chooses_rows;
+    if needs_questions && reading.question.is_empty() && !pairs_by_row {
         return lacks("questions", name_it(Control::Question));
     }
-    if needs.pairs && reading.forecaster.is_none() && !pairs_by_row {
+    if needs.pairs && !needs.base_rates && reading.forecaster.is_none() && !pairs_by_row {
         let controls = [Control::Forecaster, Control::Wide].map(Change::Use);
         return lacks(
             "forecasters",
@@ -246,22 +255,31 @@ fn sort_plain(rows: Rows, found: &Found, histories: &mut [History]) {
 }
 
 impl Sorter<'_> {
-    /// Returns how many rows were left out as later than their answer.
-    fn sort(&self, rows: Rows, histories: &mut [History]) -> u64 {
-        let mut late = 0;
+    /// Returns the rows that were left out.
+    fn sort(&self, rows: Rows, histories: &mut [History]) -> Skips {
+        let mut skips = Skips::default();
         for chunk in rows.chunks {
             for (row, labels) in
                 chunk.rows.into_iter().zip(chunk.labels.chunks(self.found.labels.len()))
             {
                 let mut observation = row.observation().about(question_of(row, self.found));
                 let history = &mut histories[row.forecaster as usize];
+                let weight = self.slots.weight.map(|slot| self.weights[labels[slot] as usize]);
+                if weight == Some(None) {
+                    skips.invalid += 1;
+                    continue;
+                }
+                if weight == Some(Some(0.0)) {
+                    skips.weightless += 1;
+                    continue;
+                }
                 if let Some(clock) = self.clock {
                     let time = clock.time(labels);
                     let fact = self.facts.get(observation.question as usize);
                     let resolved =
                         fact.map_or_else(|| clock.resolved(labels), |fact| fact.resolved);
                     if resolved.is_some_and(|resolved| time > resolved) {
-                        late += 1;
+                        skips.late += 1;
                         continue;
                     }
                     history.times.push(time);
@@ -272,10 +290,11 @@ impl Sorter<'_> {
                 if let Some(slot) = self.slots.group {
                     history.groups.push(labels[slot]);
                 }
+                history.track.weights.extend(weight.flatten());
                 history.track.observations.push(observation);
             }
         }
-        late
+        skips
     }
 }
 
@@ -295,10 +314,11 @@ fn facts_of(
     found: &Found,
     slots: &Slots,
     clock: Option<&Clock>,
+    base_rates: &[Option<Probability>],
 ) -> Vec<QuestionFacts> {
     let mut facts =
         vec![QuestionFacts::default(); found.questions.names.len() + rows.unnamed as usize];
-    if clock.is_none() && slots.answer.is_none() {
+    if clock.is_none() && slots.answer.is_none() && slots.base_rate.is_none() {
         return facts;
     }
     for chunk in &rows.chunks {
@@ -309,6 +329,9 @@ fn facts_of(
                 fact.deadline = fact.deadline.or_else(|| clock.deadline(labels));
             }
             fact.answer = slots.answer.map(|slot| labels[slot]);
+            if let Some(slot) = slots.base_rate {
+                fact.base_rate = fact.base_rate.or(base_rates[labels[slot] as usize]);
+            }
         }
     }
     facts
@@ -323,7 +346,7 @@ fn empty_histories(rows: &Rows, names: Vec<String>) -> Vec<History> {
     }
     let mut histories = Vec::new();
     for (name, count) in names.into_iter().zip(counts) {
-        let track = Track { name, observations: Vec::with_capacity(count), averages: Vec::new() };
+        let track = Track { observations: Vec::with_capacity(count), ..Track::named(name) };
         histories.push(History { track, ..History::default() });
     }
     histories
@@ -339,6 +362,5 @@ pub fn forecaster_names(plan: &Plan, found: &Found) -> Vec<String> {
 }
 
 pub fn group_names(names: &Names) -> Vec<String> {
-    let shown = |name: &String| if name.is_empty() { "(none)".to_owned() } else { name.clone() };
-    names.names.iter().map(shown).collect()
+    names.names.iter().map(|name| shown_name(name)).collect()
 }

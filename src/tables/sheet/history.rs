@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::scoring::{Life, Observation, Selection, Spell, TimeAverage, Timing, Track};
+use crate::scoring::{Life, Observation, Record, Selection, Spell, TimeAverage, Timing, Track};
 
 #[derive(Default)]
 pub struct History {
@@ -18,8 +18,18 @@ impl History {
         histories.par_iter_mut().for_each(|history| history.select(selection, timings));
     }
 
+    /// Makes the largest weight 1.
+    pub fn scale_weights(histories: &mut [Self]) {
+        let weights = histories.iter().flat_map(|history| &history.track.weights);
+        let heaviest = weights.copied().fold(0.0, f64::max);
+        for weight in histories.iter_mut().flat_map(|history| &mut history.track.weights) {
+            *weight /= heaviest;
+        }
+    }
+
     pub fn append(&mut self, other: Self) {
         self.track.observations.extend(other.track.observations);
+        self.track.weights.extend(other.track.weights);
         self.groups.extend(other.groups);
         self.times.extend(other.times);
     }
@@ -32,6 +42,7 @@ impl History {
     fn select(&mut self, selection: Selection, timings: Option<&[Timing]>) {
         let all = std::mem::take(&mut self.track.observations);
         let groups = std::mem::take(&mut self.groups);
+        let weights = std::mem::take(&mut self.track.weights);
         let mut order: Vec<_> = (0..all.len()).collect();
         order.sort_by(|&a, &b| {
             all[a].question.cmp(&all[b].question).then(self.time(a).total_cmp(&self.time(b)))
@@ -43,6 +54,7 @@ impl History {
             let kept = if selection == Selection::First { rows[0] } else { rows[rows.len() - 1] };
             self.track.observations.push(all[kept]);
             self.groups.extend(groups.get(kept));
+            self.track.weights.extend(weights.get(kept));
             if selection != Selection::TimeWeighted {
                 continue;
             }
@@ -55,28 +67,26 @@ impl History {
                 },
                 None => Life { opened: spells[0].from, ended: spells[0].from },
             };
-            self.track.averages.push(TimeAverage::new(
-                &forecasts,
-                &spells,
-                life,
-                all[kept].happened(),
-            ));
+            self.track.averages.push(TimeAverage::new(&forecasts, &spells, life));
         }
         self.times.clear();
     }
 }
 
-pub fn by_group(histories: &[History], names: Vec<String>) -> Vec<Track> {
-    let mut groups: Vec<_> =
-        names.into_iter().map(|name| Track { name, ..Track::default() }).collect();
+/// Each group's rows by forecaster, in order of name.
+pub fn by_group(histories: &[History], names: Vec<String>) -> Vec<(String, Record)> {
+    let mut groups: Vec<_> = names.into_iter().map(|name| (name, Record::default())).collect();
     for History { track, groups: numbers, .. } in histories {
-        for (row, &observation) in track.observations.iter().enumerate() {
-            let group = &mut groups[numbers[row] as usize];
-            group.observations.push(observation);
-            group.averages.extend(track.averages.get(row));
+        for (row, &number) in numbers.iter().enumerate() {
+            let tracks = &mut groups[number as usize].1.yes_no;
+            let mut own = tracks
+                .pop_if(|own| own.name == track.name)
+                .unwrap_or_else(|| Track::named(&track.name));
+            own.copy_row(track, row);
+            tracks.push(own);
         }
     }
-    groups.retain(|group| !group.observations.is_empty());
-    groups.sort_by(|a, b| a.name.cmp(&b.name));
+    groups.retain(|(_, record)| !record.yes_no.is_empty());
+    groups.sort_by(|a, b| a.0.cmp(&b.0));
     groups
 }

@@ -1,48 +1,50 @@
-//! The forecasts of one or more tables, sorted by forecaster and ready to score.
+//! Reading one or more tables into a [`Sheet`], or into running totals.
 
-mod clock;
 mod gather;
 mod history;
 mod several;
 
-pub use self::gather::{Needs, OpenTable};
 use self::{
     gather::{forecaster_names, gather, group_names, plan_of},
     history::{History, by_group},
 };
 use super::{
     checks,
-    columns::column_named,
+    columns::{Purpose, column_named, propose_other},
+    limits::bad_table,
+    needs::{Needs, OpenTable, Sheet},
     open::open_table,
     options::ReadingOptions,
-    reading::ColumnsUsed,
-    scan::{Skips, Totals, scan},
+    other,
+    scan::{Totals, scan},
 };
 use crate::{
-    Diagnostic, Result,
-    scoring::{Measures, Selection, Timing, Track},
+    Result,
+    scoring::{Measures, Record, Selection},
 };
 
-/// What was read of each forecaster and group: their rows, or just their measures.
-pub struct Sheet<T> {
-    pub name: String,
-    pub columns: ColumnsUsed,
-    pub skips: Skips,
-    pub warnings: Vec<Diagnostic>,
-    pub forecasters: Vec<T>,
-    pub groups: Option<Vec<T>>,
-    /// When each question was forecast and settled, if the table says.
-    pub timings: Option<Vec<Timing>>,
+/// The Brier score, log score and bins of a table. The sheet has no rows.
+pub struct QuickSheet {
+    pub sheet: Sheet,
+    pub overall: Measures,
+    pub forecasters: Vec<(String, Measures)>,
+    pub groups: Option<Vec<(String, Measures)>>,
 }
 
-impl Sheet<(String, Measures)> {
-    /// The Brier score, log score and bins of every row, in one pass and little memory.
-    pub fn totals(
+impl QuickSheet {
+    /// Whether running totals can score the table: it must hold unweighted yes/no forecasts.
+    pub fn can_read(file: &OpenTable<'_>, options: &ReadingOptions) -> Result<bool> {
+        Ok(options.weight.is_none()
+            && propose_other(&file.table, options, Purpose::Score)?.is_none())
+    }
+
+    /// Takes one pass and little memory.
+    pub fn read(
         file: OpenTable<'_>,
         options: &ReadingOptions,
         group_by: Option<&str>,
         bins: usize,
-    ) -> Result<(Self, Measures)> {
+    ) -> Result<Self> {
         let mut plan = plan_of(&file.table, options)?;
         if let Some(name) = group_by {
             plan.label(column_named(&plan.layout, name)?);
@@ -68,23 +70,46 @@ impl Sheet<(String, Measures)> {
         let columns = plan.reading.used(&plan.layout.header);
         let mut warnings = [plan.layout.warnings, plan.reading.warnings, found.warnings].concat();
         warnings.extend(checks::doubt_totals(&overall, &columns));
-        let name = plan.layout.name;
-        let sheet = Self {
-            name,
+        let sheet = Sheet {
+            name: plan.layout.name,
             columns,
             skips: found.skips,
             warnings,
-            forecasters,
-            groups,
-            timings: None,
+            ..Sheet::default()
         };
-        Ok((sheet, overall))
+        Ok(Self { sheet, overall, forecasters, groups })
     }
 }
 
-impl Sheet<Track> {
+impl Sheet {
     /// Several files are several forecasters. There must be at least one.
-    pub fn tracks(
+    pub fn read(
+        files: Vec<OpenTable<'_>>,
+        options: &ReadingOptions,
+        needs: Needs<'_>,
+    ) -> Result<Self> {
+        let mut yes_no = Vec::new();
+        let mut others = Vec::new();
+        for file in files {
+            match propose_other(&file.table, options, Purpose::Score)? {
+                Some(reading) => others.push((file, reading)),
+                None => yes_no.push(file),
+            }
+        }
+        match (yes_no.first(), others.first()) {
+            (_, None) => Self::read_yes_no(yes_no, options, needs),
+            (None, Some(_)) => other::read(others, options, needs),
+            (Some(one), Some((another, _))) => {
+                let message = format!(
+                    "{} and {} hold different kinds of forecast",
+                    one.input.name, another.input.name
+                );
+                Err(bad_table(message, "Score each kind by itself."))
+            }
+        }
+    }
+
+    fn read_yes_no(
         files: Vec<OpenTable<'_>>,
         options: &ReadingOptions,
         needs: Needs<'_>,
@@ -102,19 +127,24 @@ impl Sheet<Track> {
         if needs.selection != Selection::All {
             History::select_all(&mut all.histories, needs.selection, timings.as_deref());
         }
+        History::scale_weights(&mut all.histories);
         let groups = all.groups.map(|names| by_group(&all.histories, group_names(&names)));
-        let mut forecasters: Vec<_> =
-            all.histories.into_iter().map(|history| history.track).collect();
-        forecasters.retain(|track| !track.observations.is_empty());
-        all.warnings.extend(checks::doubt_tracks(&forecasters, &all.columns));
+        let mut yes_no: Vec<_> = all.histories.into_iter().map(|history| history.track).collect();
+        yes_no.retain(|track| !track.observations.is_empty());
+        all.warnings.extend(checks::doubt_tracks(&yes_no, &all.columns));
+        let base_rates = all.facts.iter().map(|facts| facts.base_rate);
         Ok(Self {
             name: all.name,
             columns: all.columns,
             skips: all.skips,
             warnings: all.warnings,
-            forecasters,
+            record: Record { yes_no, ..Record::default() },
             groups,
+            questions: all.questions.names,
+            clusters: all.clusters.map(|clusters| clusters.names),
             timings,
+            base_rates: all.has_base_rates.then(|| base_rates.collect()),
+            has_outcome_per_row: all.has_outcome_per_row,
         })
     }
 }

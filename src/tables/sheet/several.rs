@@ -1,13 +1,17 @@
 //! Several files as several forecasters.
 
-use std::path::Path;
-
-use super::gather::{Gathered, Needs, QuestionFacts};
+use super::gather::{Gathered, QuestionFacts};
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
     scoring::Observation,
-    tables::{cells::folded, limits::bad_table, scan::Names, truth::same_value},
+    tables::{
+        cells::folded,
+        limits::bad_table,
+        needs::{Needs, names_for_files},
+        scan::Names,
+        truth::same_value,
+    },
     text::{counted, quoted},
 };
 
@@ -65,6 +69,7 @@ pub fn merged(mut files: Vec<Gathered>, needs: Needs<'_>) -> Result<Gathered> {
         clusters: needs.cluster.map(|_| Names::default()),
         answers: None,
         has_times: files[0].has_times,
+        has_base_rates: files.iter().any(|file| file.has_base_rates),
         has_outcome_per_row: files.iter().any(|file| file.has_outcome_per_row),
     };
     let mut forecasters = Names::default();
@@ -76,29 +81,13 @@ pub fn merged(mut files: Vec<Gathered>, needs: Needs<'_>) -> Result<Gathered> {
 
 /// Gives each file's nameless forecaster the file's name, or its path if two files share a name.
 fn name_after_files(files: &mut [Gathered]) -> Result<()> {
-    let stems: Vec<_> = files.iter().map(|file| stem(&file.file)).collect();
     let paths: Vec<_> = files.iter().map(|file| file.file.clone()).collect();
-    for (place, file) in files.iter_mut().enumerate() {
-        if paths[..place].contains(&file.file) {
-            return Err(
-                bad_table("this file is named twice", "Name each file once.").in_file(&file.file)
-            );
-        }
-        let is_shared =
-            stems.iter().filter(|other| folded(other) == folded(&stems[place])).count() > 1;
-        for history in &mut file.histories {
-            if history.track.name.is_empty() {
-                history.track.name =
-                    if is_shared { paths[place].clone() } else { stems[place].clone() };
-            }
+    for (file, name) in files.iter_mut().zip(names_for_files(&paths)?) {
+        for history in file.histories.iter_mut().filter(|history| history.track.name.is_empty()) {
+            history.track.name.clone_from(&name);
         }
     }
     Ok(())
-}
-
-fn stem(file: &str) -> String {
-    let stem = Path::new(file.strip_suffix(".gz").unwrap_or(file)).file_stem();
-    stem.map_or_else(|| file.to_owned(), |stem| stem.to_string_lossy().into_owned())
 }
 
 /// Why the files' rows cannot be paired, if they cannot.
@@ -213,6 +202,7 @@ fn take_in(all: &mut Gathered, file: Gathered, questions: &[u32], forecasters: &
         let known = &mut all.facts[question as usize];
         known.resolved = known.resolved.or(facts.resolved);
         known.deadline = known.deadline.or(facts.deadline);
+        known.base_rate = known.base_rate.or(facts.base_rate);
     }
     for mut history in file.histories {
         for row in &mut history.track.observations {

@@ -13,7 +13,7 @@ use crate::{
         AnswerRow, DrillName, DrillProgress,
         progress::{Trend, mean, summary, trend_points},
     },
-    view::{Block, Figure, charts::ReliabilityChart},
+    view::{Block, Figure, charts::DiagonalChart},
 };
 
 /// A gap between confidence and results that is worth naming, given enough answers.
@@ -99,7 +99,7 @@ impl Intervals {
     pub(super) fn calibration_chart(&self) -> Block {
         let observe = |picked: &Picked| Observation::new(picked.chance(), picked.is_right());
         let observations: Vec<_> = self.picks.iter().map(observe).collect();
-        Block::chart(ReliabilityChart::for_player(&Scorer::new().reliability(&observations)))
+        Block::chart(DiagonalChart::for_player(&Scorer::new().reliability(&observations)))
     }
 
     fn ranges_summary(&self) -> Option<Block> {

@@ -51,6 +51,11 @@ pub fn px(value: f64) -> f64 {
     (value * 10.0).round() / 10.0 + 0.0
 }
 
+/// The coordinate of a place from 0 to 1, in a chart that has a row for each thing.
+pub fn row_x(place: f64) -> f64 {
+    px(20.0 + place * 320.0)
+}
+
 /// The `points` of a polyline or polygon.
 pub fn points(corners: impl IntoIterator<Item = (f64, f64)>) -> String {
     let mut corners: Vec<_> =

@@ -1,18 +1,15 @@
-//! Brier scores with their intervals, one to a row, on a scale that starts at 0.
+//! Scores with their intervals, one to a row, on a scale that holds 0.
 
 use askama::Template;
 
 use super::{
     Chart,
-    drawing::{Whisker, clipped, px},
+    axis::AmountAxis,
+    drawing::{Whisker, clipped, row_x},
 };
-use crate::probability::Interval;
+use crate::{probability::Interval, view::numbers::NumberFormat};
 
-const LEFT: f64 = 16.0;
-const WIDTH: f64 = 328.0;
 const ROW_HEIGHT: usize = 38;
-/// The distances between ticks to choose from, in hundredths.
-const STEPS: [f64; 5] = [1.0, 2.0, 5.0, 10.0, 20.0];
 
 pub struct ScoreInterval {
     label: String,
@@ -23,10 +20,14 @@ pub struct ScoreInterval {
 #[derive(Template)]
 #[template(path = "charts/intervals.svg")]
 pub struct IntervalChart {
-    title: &'static str,
+    title: String,
+    /// What stands under the axis.
+    caption: String,
     rows: Vec<IntervalRow>,
-    /// The place and value of each tick.
-    ticks: Vec<(f64, f64)>,
+    /// The place and label of each tick.
+    ticks: Vec<(f64, String)>,
+    /// The place of 0, if there is anything below it.
+    zero: Option<f64>,
     bottom: usize,
 }
 
@@ -45,17 +46,22 @@ impl ScoreInterval {
 }
 
 impl IntervalChart {
-    pub fn new(title: &'static str, scores: Vec<ScoreInterval>) -> Self {
-        let highest = scores.iter().map(|row| row.interval.high()).fold(0.0, f64::max) * 100.0;
-        let step = STEPS.into_iter().find(|step| step * 5.0 >= highest).unwrap_or(20.0);
-        let steps = (highest / step).ceil().max(1.0);
-        let x = |value: f64| px(LEFT + value * 100.0 / (steps * step) * WIDTH);
+    pub fn of_briers(title: &str, scores: Vec<ScoreInterval>) -> Self {
+        Self::new(title, "Brier score with its 95% interval; lower is better", scores)
+    }
+
+    pub fn new(title: &str, caption: &str, scores: Vec<ScoreInterval>) -> Self {
+        let extremes =
+            scores.iter().flat_map(|row| [row.interval.low(), row.score, row.interval.high()]);
+        let axis = AmountAxis::holding(extremes);
+        let x = |value: f64| row_x(axis.place(value));
+        let format = NumberFormat::fitting(scores.iter().map(|row| Some(row.score)));
 
         let mut rows = Vec::new();
         for (place, ScoreInterval { label, score, interval }) in scores.into_iter().enumerate() {
             rows.push(IntervalRow {
                 label,
-                value: format!("{score:.3}"),
+                value: format.number(score).replace('-', "−"),
                 y: place * ROW_HEIGHT + 16,
                 whisker: Whisker {
                     low: x(interval.low()),
@@ -64,12 +70,14 @@ impl IntervalChart {
                 },
             });
         }
-        let mut ticks = Vec::new();
-        for tick in 0..=steps as u8 {
-            let value = f64::from(tick) * step / 100.0;
-            ticks.push((x(value), value));
+        Self {
+            title: title.to_owned(),
+            caption: caption.to_owned(),
+            ticks: axis.ticks().into_iter().map(|(place, label)| (row_x(place), label)).collect(),
+            zero: (axis.place(0.0) > 0.0).then(|| x(0.0)),
+            bottom: rows.len() * ROW_HEIGHT + 6,
+            rows,
         }
-        Self { title, bottom: rows.len() * ROW_HEIGHT + 6, rows, ticks }
     }
 }
 

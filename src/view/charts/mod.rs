@@ -3,26 +3,33 @@
 //! A chart that can be saved alone carries colours of its own, and classes by which a page's theme
 //! replaces them.
 
+mod axis;
+mod diagonal;
+mod diagonal_text;
 mod dial;
 mod dots;
 mod drawing;
 mod effects;
 mod flow;
 mod intervals;
+mod panel;
 mod range;
-mod reliability;
+mod stacks;
+
 mod timeline;
 mod tree;
 mod trend;
 
+pub use diagonal::DiagonalChart;
 pub use dial::Dial;
 pub use dots::Dots;
 pub use drawing::{Chart, Stroke, bar};
 pub use effects::EffectsChart;
 pub use flow::{FlowBox, FlowDiagram};
 pub use intervals::{IntervalChart, ScoreInterval};
+pub use panel::Panel;
 pub use range::{Mark, RangePlot};
-pub use reliability::{ReliabilityChart, ReliabilityPanel};
+pub use stacks::{Stack, StackChart};
 pub use timeline::{Edge, History, Timeline};
 pub use tree::{Branch, Tree};
 pub use trend::{TrendChart, TrendLine};

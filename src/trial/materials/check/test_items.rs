@@ -1,6 +1,5 @@
 //! Whether the test items are right, parallel, and new to every participant.
 
-use crate::trial::materials::items::Check;
 use crate::{
     Code, Diagnostic, Error, Result,
     probability::Scale,
@@ -12,7 +11,7 @@ use crate::{
     },
     trial::{
         allocation::Arm,
-        materials::{BLOCKS, Item, ManipulationCheck, Materials, items},
+        materials::{BLOCKS, Item, ManipulationCheck, Materials, items, items::Check},
     },
 };
 

@@ -8,8 +8,8 @@ use crate::{
     probability::number,
     tables::{
         cells::is_missing,
-        dates::{DateReader, time_of_day},
-        scan::{Found, Plan},
+        dates::{DateOrder, DateReader, time_of_day},
+        labelled::Labelled,
     },
     time::{self, Moment},
 };
@@ -38,25 +38,19 @@ struct Times {
     is_counts: bool,
 }
 
-struct Columns<'a> {
-    plan: &'a Plan,
-    found: &'a Found,
-}
-
 impl Clock {
-    pub fn new(plan: &Plan, found: &Found, slots: TimeSlots) -> Result<Self> {
-        let columns = Columns { plan, found };
+    pub fn new(columns: Labelled<'_>, order: Option<DateOrder>, slots: TimeSlots) -> Result<Self> {
         let dated = [Some(slots.time), slots.resolved, slots.deadline].into_iter().flatten();
         let cells = dated
             .flat_map(|slot| columns.cells(slot).map(move |(line, text)| ((line, slot), text)));
-        let reader = DateReader::fitting(cells, plan.options.date_order)
+        let reader = DateReader::fitting(cells, order)
             .map_err(|((line, slot), error)| columns.placed(line, slot, error))?;
         let time = columns.dates(slots.time, reader, Moment::or_day_start)?;
         if let Some(gap) = time.seconds.iter().position(Option::is_none) {
             let remedy =
                 Remedy::new("Fill it in, or order by row with {}.", [Control::Time.set("none")]);
             let error = Error::new(Code::BadDate, "there is no time", remedy);
-            return Err(columns.placed(found.labels[slots.time].lines[gap], slots.time, error));
+            return Err(columns.placed(columns.values[slots.time].lines[gap], slots.time, error));
         }
         let ending = |slot: Option<usize>| {
             slot.map(|slot| columns.dates(slot, reader, Moment::or_day_end)).transpose()
@@ -95,17 +89,7 @@ impl Times {
     }
 }
 
-impl<'a> Columns<'a> {
-    /// Each distinct cell, with the line on which it first stands.
-    fn cells(&self, slot: usize) -> impl Iterator<Item = (u64, &'a str)> + use<'a> {
-        let names = &self.found.labels[slot];
-        names.lines.iter().copied().zip(names.names.iter().map(String::as_str))
-    }
-
-    fn placed(&self, line: u64, slot: usize, error: Error) -> Error {
-        self.plan.layout.in_cell(line, self.plan.labels[slot], error)
-    }
-
+impl Labelled<'_> {
     fn dates(
         &self,
         slot: usize,

@@ -1,12 +1,12 @@
-//! In simulation, intervals cover the truth and a calibrated forecaster is rarely accused.
-//!
-//! `cargo test --release --lib honesty -- --include-ignored --nocapture` prints the full table.
+//! The intervals of one forecaster's measures, and the test of `mcb`.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::{Measures, Observation, Scorer};
-use crate::probability::Probability;
+use crate::{
+    probability::Probability,
+    scoring::{Measures, Observation, Scorer},
+};
 
 /// Equally likely kinds of question, each with its forecast and its true chance.
 type World = &'static [(f64, f64)];
@@ -118,6 +118,8 @@ fn forecasts_that_share_a_question_are_judged_fairly() {
 
 #[test]
 #[ignore = "takes a minute in a release build"]
-fn records_of_every_length_are_judged_fairly() {
+fn at_length() {
+    println!("\n| Measures | Count | Brier | Log | Skill | AUC | Slope | Miscalibrated |");
     check(&[20, 100, 1000], 1, 10_000);
+    check(&[20, 100], 5, 10_000);
 }

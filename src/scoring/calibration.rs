@@ -1,0 +1,170 @@
+//! The one verdict on calibration. The way that its tests are joined is our own.
+
+use std::collections::hash_map::Entry;
+
+use rayon::prelude::*;
+
+use super::{
+    CalibrationFault, Measures, Observation,
+    footing::lot,
+    tally::{Cell, total_mass},
+    track::Part,
+};
+
+/// A fault is named at this p-value or below.
+pub const LEVEL: f64 = 0.05;
+
+/// An observation, and the lot by which it may be chosen.
+type Drawn = (u128, Observation);
+
+/// Sets the verdict from the p-value of the test of shape, and from that of the slope.
+pub fn judge(measures: &mut Measures, shape_p: f64) {
+    let smaller = shape_p.min(measures.workings.slope_p.unwrap_or(1.0));
+    let p = (2.0 * smaller).min(1.0);
+    measures.calibration_p = Some(p);
+    name_fault(measures, p);
+}
+
+/// Holm's (1979) correction, so that one family in twenty has any false label.
+pub fn adjust<'a>(family: impl IntoIterator<Item = &'a mut Measures>) {
+    let mut tested: Vec<_> =
+        family.into_iter().filter_map(|own| Some((own.calibration_p?, own))).collect();
+    tested.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let count = tested.len();
+    let mut adjusted: f64 = 0.0;
+    for (place, (p, measures)) in tested.into_iter().enumerate() {
+        adjusted = adjusted.max(p * (count - place) as f64).min(1.0);
+        measures.calibration_p_adjusted = Some(adjusted);
+        name_fault(measures, adjusted);
+    }
+}
+
+fn name_fault(measures: &mut Measures, p: f64) {
+    measures.calibration_fault = if p <= LEVEL { measures.workings.leaning } else { None };
+}
+
+/// How far the outcomes strayed from the forecasts, in standard deviations under calibration.
+pub struct Drift {
+    /// More happened than was said.
+    surplus: f64,
+    /// The errors were larger than was said. This is the statistic of Spiegelhalter (1986).
+    errors: f64,
+}
+
+impl Drift {
+    pub fn new(cells: &[Cell]) -> Self {
+        Self {
+            surplus: standardised(cells, |_| 1.0),
+            errors: standardised(cells, |p| 1.0 - 2.0 * p),
+        }
+    }
+
+    /// Which fault stands out most: the level of the forecasts, or their strength.
+    pub fn leaning(&self, measures: &Measures) -> CalibrationFault {
+        let shrinking = (measures.workings.clusters / measures.n as f64).sqrt();
+        let surplus = self.surplus * shrinking;
+        // On rare events the two statistics are one, and the discount gives the plainer name.
+        let by_errors = 0.8 * self.errors * shrinking;
+        // The slope knows nothing of forecasts of 0 and 1.
+        let trusts_slope = measures.slope.is_some() && measures.certain_misses == 0;
+        let sureness = if trusts_slope { -measures.workings.slope_t } else { by_errors };
+        if surplus.abs() > sureness.abs().max(by_errors.abs()) {
+            if surplus > 0.0 { CalibrationFault::TooLow } else { CalibrationFault::TooHigh }
+        } else if sureness > 0.0 {
+            CalibrationFault::TooSure
+        } else {
+            CalibrationFault::TooTimid
+        }
+    }
+}
+
+/// The sum of `factor` × (outcome − forecast), in its standard deviations under calibration.
+fn standardised(cells: &[Cell], factor: fn(f64) -> f64) -> f64 {
+    let mut total = 0.0;
+    let mut variance = 0.0;
+    for cell in cells {
+        let p = cell.value;
+        total += factor(p) * (cell.events() - cell.all() * p);
+        variance += factor(p).powi(2) * cell.all() * p * (1.0 - p);
+    }
+    total / variance.max(1e-12).sqrt()
+}
+
+/// A p-value for the number of events, for a record that is too large to redraw. It is the bound
+/// of Hoeffding (1963), which holds at any size.
+pub fn count_p(cells: &[Cell]) -> f64 {
+    let n = total_mass(cells);
+    let said = cells.iter().map(|cell| cell.all() * cell.value).sum::<f64>() / n;
+    let happened = cells.iter().map(|cell| cell.events()).sum::<f64>() / n;
+    let part =
+        |seen: f64, expected: f64| if seen > 0.0 { seen * (seen / expected).ln() } else { 0.0 };
+    let divergence = part(happened, said) + part(1.0 - happened, 1.0 - said);
+    (2.0 * (-n * divergence).exp()).min(1.0)
+}
+
+/// One forecast from each cluster and question: that with the least SHA-256 of its question's name,
+/// a tab and its forecaster's name. A question that has no name goes by its number.
+pub fn independent(parts: &[Part<'_>], names: &[String]) -> Vec<Observation> {
+    let draw_from = |mut kept: Kept, part: &Part<'_>| {
+        let mut text = String::new();
+        for (place, &row) in part.observations.iter().enumerate() {
+            text.clear();
+            match names.get(row.question as usize) {
+                Some(name) => text.push_str(name),
+                None if row.question == Observation::ALONE => text += &place.to_string(),
+                None => text += &row.question.to_string(),
+            }
+            text.push('\t');
+            text.push_str(part.forecaster);
+            kept.offer(row.cluster, (lot(&text), row));
+        }
+        kept
+    };
+    let by_cluster =
+        parts.par_iter().fold(Kept::default, draw_from).reduce(Kept::default, Kept::join);
+
+    // A question may reach across clusters.
+    let mut by_question = Kept::default();
+    for drawn in by_cluster.into_rows() {
+        by_question.offer(drawn.1.question, drawn);
+    }
+    by_question.into_rows().into_iter().map(|(_, row)| row).collect()
+}
+
+/// The row with the least lot in each group, and every row that is in none.
+#[derive(Default)]
+struct Kept {
+    least: foldhash::HashMap<u32, Drawn>,
+    alone: Vec<Drawn>,
+}
+
+impl Kept {
+    /// Of two equal lots, the earlier stays.
+    fn offer(&mut self, group: u32, drawn: Drawn) {
+        if group == Observation::ALONE {
+            self.alone.push(drawn);
+            return;
+        }
+        match self.least.entry(group) {
+            Entry::Occupied(mut kept) if drawn.0 < kept.get().0 => *kept.get_mut() = drawn,
+            Entry::Occupied(_) => {}
+            Entry::Vacant(room) => {
+                room.insert(drawn);
+            }
+        }
+    }
+
+    fn join(mut self, later: Self) -> Self {
+        self.alone.extend(later.alone);
+        for (group, drawn) in later.least {
+            self.offer(group, drawn);
+        }
+        self
+    }
+
+    fn into_rows(self) -> Vec<Drawn> {
+        let mut grouped: Vec<_> = self.least.into_iter().collect();
+        grouped.sort_unstable_by_key(|&(group, _)| group);
+        grouped.into_iter().map(|(_, drawn)| drawn).chain(self.alone).collect()
+    }
+}

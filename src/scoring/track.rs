@@ -1,0 +1,72 @@
+//! The yes/no forecasts of one forecaster.
+
+use super::{
+    Footing, Observation, TimeAverage,
+    loss::Loss,
+    stakes::{Answer, Stakes},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Track {
+    pub name: String,
+    pub observations: Vec<Observation>,
+    /// For time-weighted scores, one for each observation.
+    pub averages: Vec<TimeAverage>,
+    /// For weighted scores, one for each observation. The largest of all the tracks' is 1.
+    pub weights: Vec<f64>,
+}
+
+/// One forecaster's rows that are being scored.
+#[derive(Clone, Copy, Default)]
+pub struct Part<'a> {
+    pub forecaster: &'a str,
+    pub observations: &'a [Observation],
+    /// Empty if every row counts once.
+    pub weights: &'a [f64],
+}
+
+impl<'a> Part<'a> {
+    pub fn from_track(track: &'a Track) -> Self {
+        Self { forecaster: &track.name, observations: &track.observations, weights: &track.weights }
+    }
+
+    /// Each observation with its weight.
+    pub fn rows(&self) -> impl Iterator<Item = (Observation, f64)> {
+        let weight = |place: usize| self.weights.get(place).copied().unwrap_or(1.0);
+        self.observations.iter().enumerate().map(move |(place, &row)| (row, weight(place)))
+    }
+}
+
+impl Track {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds one row of another track.
+    pub fn copy_row(&mut self, other: &Self, row: usize) {
+        self.observations.push(other.observations[row]);
+        self.averages.extend(other.averages.get(row));
+        self.weights.extend(other.weights.get(row));
+    }
+
+    pub fn footing(&self, row: usize) -> Footing {
+        let Observation { question, cluster, .. } = self.observations[row];
+        let weight = self.weights.get(row).copied().unwrap_or(1.0);
+        Footing { question, cluster, weight, share: 1.0 }
+    }
+
+    /// Each row with its loss under either outcome.
+    pub fn answers(&self, loss: Loss) -> impl Iterator<Item = Answer> {
+        self.observations.iter().enumerate().map(move |(row, observation)| {
+            let under = |happened| match self.averages.get(row) {
+                Some(average) => average.loss(loss, happened),
+                None => loss.of_chance(observation.forecast(), happened),
+            };
+            Answer {
+                footing: self.footing(row),
+                stakes: Stakes::YesNo { if_no: under(false), if_yes: under(true) },
+                outcome: f64::from(observation.happened()),
+            }
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! A copy of a table of new forecasts, with each one corrected in a further column.
+
+mod cell;
+mod plan;
+
+use std::collections::BTreeMap;
+
+use self::plan::{Arrangement, Plan};
+use super::{
+    cells::{Chance, Scale, ScaleEvidence, Scaling, folded},
+    chances::whole_forecast,
+    flaws,
+    formats::{Layout, Row},
+    input::Input,
+    limits::bad_table,
+    needs::shown_name,
+    open::open_table,
+    options::ReadingOptions,
+    reading::{ColumnsUsed, question_name},
+    write::{csv_lines, guarded},
+};
+use crate::{
+    Code, Diagnostic, Error, Result,
+    diagnostic::{Change, Control, Remedy},
+    probability::Probability,
+    scoring::{ForecastKind, recalibration::Correction},
+    text::{listed, quoted},
+};
+
+/// The name of the new column, or how those of several begin.
+pub const NEW_COLUMN: &str = "recalibrated";
+
+/// What was fitted, and on what.
+pub struct Corrections<'a> {
+    pub kind: ForecastKind,
+    /// `None` for a forecaster who is to be left as they are.
+    pub by_forecaster: BTreeMap<&'a str, Option<Correction>>,
+    /// The columns of the table that was fitted on, unless it was a ledger.
+    pub columns: Option<&'a ColumnsUsed>,
+    /// The scale that was given for both tables.
+    pub scale: Option<Scale>,
+}
+
+pub struct CorrectedTable {
+    pub text: String,
+    pub changed: usize,
+    pub unchanged: usize,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The rows of the new table, and the cells that are to follow each.
+struct Sheet<'a> {
+    layout: &'a Layout,
+    rows: &'a [Row],
+    plan: &'a Plan,
+    /// The correction of each forecaster, by their folded name.
+    corrections: BTreeMap<String, Option<Correction>>,
+    added: Vec<Vec<String>>,
+    changed: usize,
+    unchanged: usize,
+    strangers: foldhash::HashSet<String>,
+}
+
+pub fn corrected(input: &Input, fitted: &Corrections<'_>) -> Result<CorrectedTable> {
+    let table = open_table(input, &ReadingOptions::default())?;
+    let plan = Plan::new(&table, fitted.kind, fitted.columns, fitted.scale)?;
+    let (layout, rows) = table.rows()?;
+    if layout.header.iter().any(|name| name.starts_with(NEW_COLUMN)) {
+        let message = format!("it already has a column called {NEW_COLUMN}");
+        return Err(bad_table(message, "Remove or rename that column.").in_file(&layout.name));
+    }
+    // The forecasts stay as they are until they are corrected.
+    let copied =
+        |row: &Row| plan.columns.iter().map(|&column| row.get(Some(column)).to_owned()).collect();
+    let mut sheet = Sheet {
+        layout: &layout,
+        rows: &rows,
+        plan: &plan,
+        corrections: fitted.by_forecaster.iter().map(|(name, own)| (folded(name), *own)).collect(),
+        added: rows.iter().map(copied).collect(),
+        changed: 0,
+        unchanged: 0,
+        strangers: foldhash::HashSet::default(),
+    };
+    match &plan.arrangement {
+        Arrangement::YesNo => sheet.correct_chances(fitted)?,
+        Arrangement::OptionColumns(scale) => {
+            for row in 0..rows.len() {
+                sheet.correct_choice(&[row], *scale)?;
+            }
+        }
+        Arrangement::OptionRows(scale, keys) => {
+            for own in rows_by_forecast(&rows, keys) {
+                sheet.correct_choice(&own, *scale)?;
+            }
+        }
+    }
+    sheet.finish()
+}
+
+fn rows_by_forecast(rows: &[Row], keys: &[usize]) -> impl Iterator<Item = Vec<usize>> {
+    let mut forecasts = BTreeMap::<_, Vec<_>>::new();
+    for (place, row) in rows.iter().enumerate() {
+        let key = question_name(keys, |column| folded(row.get(Some(column))));
+        forecasts.entry(key).or_default().push(place);
+    }
+    forecasts.into_values()
+}
+
+impl Sheet<'_> {
+    fn correct_chances(&mut self, fitted: &Corrections<'_>) -> Result<()> {
+        for (slot, &column) in self.plan.columns.iter().enumerate() {
+            let scaling = self.scaling(column, fitted)?;
+            for (place, row) in self.rows.iter().enumerate() {
+                let text = row.get(Some(column));
+                let chance = Chance::parse(text);
+                if chance == Chance::Missing {
+                    continue;
+                }
+                let said = scaling.probability(chance).map_err(|flaw| {
+                    self.layout.in_cell(row.line, column, flaws::refusal(flaw, text, None))
+                })?;
+                let said = Probability::saturating(said);
+                match self.correction(row, column)? {
+                    Some(correction) if !said.is_certain() => {
+                        self.added[place][slot] =
+                            cell::written_like(text, correction.of_chance(said), scaling.scale());
+                        self.changed += 1;
+                    }
+                    _ => self.unchanged += 1,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A few new rows may all be under 1, and then say nothing of whether they are percentages.
+    fn scaling(&self, column: usize, fitted: &Corrections<'_>) -> Result<Scaling> {
+        let mut evidence = ScaleEvidence::default();
+        for row in self.rows {
+            evidence.see(Chance::parse(row.get(Some(column))));
+        }
+        let scaling = evidence.scaling(fitted.scale);
+        let were_percents = fitted.columns.is_some_and(|used| used.scale.contains(&Scale::Percent));
+        if fitted.scale.is_none()
+            && were_percents
+            && scaling.scale() == Scale::Fraction
+            && evidence.others > 0
+        {
+            let message = "the earlier forecasts are percentages, and these look like fractions";
+            let remedy = Remedy::new(
+                "Write both alike, or say what a number without a % sign is with {}.",
+                [Change::Use(Control::Scale)],
+            );
+            return Err(
+                Error::new(Code::AmbiguousProbability, message, remedy).in_file(&self.layout.name)
+            );
+        }
+        Ok(scaling)
+    }
+
+    /// The options of one choice are the forecast's columns in each of these rows.
+    fn correct_choice(&mut self, places: &[usize], scale: Scale) -> Result<()> {
+        let mut spots = Vec::new();
+        for &place in places {
+            spots.extend((0..self.plan.columns.len()).map(|slot| (place, slot)));
+        }
+        let cells: Vec<_> =
+            spots.iter().map(|&(place, slot)| Chance::parse(&self.added[place][slot])).collect();
+        if cells.iter().all(|&cell| cell == Chance::Missing) {
+            return Ok(());
+        }
+        let first = &self.rows[places[0]];
+        let said =
+            whole_forecast(&cells, scale).map_err(|error| self.layout.at(first.line, error))?;
+        let is_certain = said.iter().any(|chance| chance.is_certain());
+        match self.correction(first, self.plan.columns[0])? {
+            Some(correction) if !is_certain => {
+                for ((place, slot), chance) in spots.into_iter().zip(correction.of_choice(&said)) {
+                    let own = &mut self.added[place][slot];
+                    *own = cell::option_written_like(own, chance, scale);
+                }
+                self.changed += 1;
+            }
+            _ => self.unchanged += 1,
+        }
+        Ok(())
+    }
+
+    /// The correction of whoever made the forecast in this row and column.
+    fn correction(&mut self, row: &Row, column: usize) -> Result<Option<Correction>> {
+        let name = match self.plan.forecaster {
+            Some(forecaster) => shown_name(row.get(Some(forecaster))),
+            None => self.layout.header[column].clone(),
+        };
+        if let Some(own) = self.corrections.get(&folded(&name)) {
+            return Ok(*own);
+        }
+        if !self.plan.names_forecasters {
+            let mut all = self.corrections.values();
+            if let (Some(only), None) = (all.next(), all.next()) {
+                return Ok(*only);
+            }
+            let remedy = Remedy::new(
+                "Add a column of forecasters, or choose one with {}.",
+                [Change::Use(Control::Who)],
+            );
+            let message = "it does not say whose forecasts these are";
+            return Err(bad_table(message, remedy).in_file(&self.layout.name));
+        }
+        self.strangers.insert(name);
+        Ok(None)
+    }
+
+    fn finish(self) -> Result<CorrectedTable> {
+        let Self { layout, plan, .. } = self;
+        let mut header: Vec<_> =
+            layout.columns().map(|column| guarded(&layout.header[column])).collect();
+        match plan.columns[..] {
+            [_] => header.push(NEW_COLUMN.to_owned()),
+            _ => header.extend(
+                plan.columns
+                    .iter()
+                    .map(|&column| format!("{NEW_COLUMN}_{}", layout.header[column])),
+            ),
+        }
+        let mut lines = vec![header];
+        for (row, added) in self.rows.iter().zip(&self.added) {
+            let own = layout.columns().map(|column| row.get(Some(column)));
+            lines.push(own.chain(added.iter().map(String::as_str)).map(guarded).collect());
+        }
+
+        let mut warnings = layout.warnings.clone();
+        if !self.strangers.is_empty() {
+            let mut names: Vec<_> = self.strangers.iter().map(|name| quoted(name)).collect();
+            names.sort();
+            let message = format!("no correction was fitted for {}", listed(names));
+            let hint = "Their forecasts were copied as they are. Check how the names are spelt.";
+            warnings.push(
+                Diagnostic::warning(Code::UnknownForecaster, message, hint).in_file(&layout.name),
+            );
+        }
+        let text = csv_lines(&lines, layout.delimiter)?;
+        Ok(CorrectedTable { text, changed: self.changed, unchanged: self.unchanged, warnings })
+    }
+}

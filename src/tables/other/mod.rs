@@ -1,0 +1,10 @@
+//! Reading tables of choices, ranges and quantiles. Unlike yes/no tables, they are read whole.
+
+mod cells;
+mod file;
+mod forecast;
+mod pieces;
+mod shelf;
+mod totals;
+
+pub use shelf::read;
