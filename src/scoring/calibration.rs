@@ -1,6 +1,6 @@
 //! The one verdict on calibration. The way that its tests are joined is our own.
 
-use std::collections::hash_map::Entry;
+use std::{borrow::Cow, collections::hash_map::Entry};
 
 use rayon::prelude::*;
 
@@ -13,6 +13,8 @@ use super::{
 
 /// A fault is named at this p-value or below.
 pub const LEVEL: f64 = 0.05;
+/// Hashing every row of a larger record would take longer than all the rest of its report.
+const MOST_ROWS_HASHED: usize = 1_000_000;
 
 /// An observation, and the lot by which it may be chosen.
 type Drawn = (u128, Observation);
@@ -105,18 +107,25 @@ pub fn count_p(cells: &[Cell]) -> f64 {
 /// One forecast from each cluster and question: that with the least SHA-256 of its question's name,
 /// a tab and its forecaster's name. A question that has no name goes by its number.
 pub fn independent(parts: &[Part<'_>], names: &[String]) -> Vec<Observation> {
+    let rows: usize = parts.iter().map(|part| part.observations.len()).sum();
+    if rows <= MOST_ROWS_HASHED {
+        return least_lots(parts, names, &[]);
+    }
+    let question_lots: Vec<_> = names.par_iter().map(|name| lot(name)).collect();
+    least_lots(parts, names, &question_lots)
+}
+
+/// A row whose question is in `question_lots` takes that lot XOR its forecaster's, which no outcome
+/// can sway either.
+fn least_lots(parts: &[Part<'_>], names: &[String], question_lots: &[u128]) -> Vec<Observation> {
     let draw_from = |mut kept: Kept, part: &Part<'_>| {
-        let mut text = String::new();
+        let forecaster_lot = lot(part.forecaster);
         for (place, &row) in part.observations.iter().enumerate() {
-            text.clear();
-            match names.get(row.question as usize) {
-                Some(name) => text.push_str(name),
-                None if row.question == Observation::ALONE => text += &place.to_string(),
-                None => text += &row.question.to_string(),
-            }
-            text.push('\t');
-            text.push_str(part.forecaster);
-            kept.offer(row.cluster, (lot(&text), row));
+            let drawn = match question_lots.get(row.question as usize) {
+                Some(question_lot) => question_lot ^ forecaster_lot,
+                None => lot(&format!("{}\t{}", question_name(row, place, names), part.forecaster)),
+            };
+            kept.offer(row.cluster, (drawn, row));
         }
         kept
     };
@@ -129,6 +138,14 @@ pub fn independent(parts: &[Part<'_>], names: &[String]) -> Vec<Observation> {
         by_question.offer(drawn.1.question, drawn);
     }
     by_question.into_rows().into_iter().map(|(_, row)| row).collect()
+}
+
+fn question_name(row: Observation, place: usize, names: &[String]) -> Cow<'_, str> {
+    match names.get(row.question as usize) {
+        Some(name) => name.into(),
+        None if row.question == Observation::ALONE => place.to_string().into(),
+        None => row.question.to_string().into(),
+    }
 }
 
 /// The row with the least lot in each group, and every row that is in none.
@@ -166,5 +183,32 @@ impl Kept {
         let mut grouped: Vec<_> = self.least.into_iter().collect();
         grouped.sort_unstable_by_key(|&(group, _)| group);
         grouped.into_iter().map(|(_, drawn)| drawn).chain(self.alone).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::probability::Probability;
+
+    #[test]
+    fn the_lots_of_a_large_record_keep_one_row_a_question_and_favour_no_one() {
+        let names: Vec<_> = (0..1000).map(|question| format!("q{question}")).collect();
+        let rows_saying = |chance: f64| -> Vec<_> {
+            let row = Observation::new(Probability::saturating(chance), true);
+            (0..1000).map(|question| row.about(question)).collect()
+        };
+        let [low, high] = [rows_saying(0.2), rows_saying(0.8)];
+        let parts = [
+            Part { observations: &low, forecaster: "oak", ..Part::default() },
+            Part { observations: &high, forecaster: "elm", ..Part::default() },
+        ];
+        let question_lots: Vec<_> = names.iter().map(|name| lot(name)).collect();
+
+        let kept = least_lots(&parts, &names, &question_lots);
+
+        assert!(kept.iter().map(|row| row.question).eq(0..1000));
+        let from_oak = kept.iter().filter(|row| row.forecast().get() < 0.5).count();
+        assert!((450..550).contains(&from_oak), "{from_oak}");
     }
 }
