@@ -134,6 +134,19 @@ pub(crate) fn flag_named(name: &str) -> String {
 }
 
 impl Control {
+    /// Those that lay out a table of choices, ranges or quantiles.
+    pub const OF_OTHER_KINDS: [Self; 9] = [
+        Self::Option,
+        Self::OptionColumn,
+        Self::Low,
+        Self::High,
+        Self::Best,
+        Self::Level,
+        Self::Unit,
+        Self::Quantile,
+        Self::Value,
+    ];
+
     pub fn flag(self) -> String {
         flag_named(self.name())
     }

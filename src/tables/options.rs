@@ -180,19 +180,8 @@ impl ReadingOptions {
 
     /// The first option given that an import cannot follow.
     pub fn first_for_scores_only(&self) -> Option<Control> {
-        let controls = [
-            Control::Weight,
-            Control::Option,
-            Control::OptionColumn,
-            Control::Low,
-            Control::High,
-            Control::Best,
-            Control::Level,
-            Control::Unit,
-            Control::Quantile,
-            Control::Value,
-        ];
-        controls.into_iter().find(|&control| !self.values_of(control).is_empty())
+        let mut controls = [Control::Weight].into_iter().chain(Control::OF_OTHER_KINDS);
+        controls.find(|&control| !self.values_of(control).is_empty())
     }
 
     /// Takes up a suggestion. A control that may be repeated gains a value, as its flag would.

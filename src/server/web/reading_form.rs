@@ -28,17 +28,6 @@ const OTHERS: [Control; 12] = [
     Control::Format,
     Control::Me,
 ];
-const KINDS: [Control; 9] = [
-    Control::Option,
-    Control::OptionColumn,
-    Control::Low,
-    Control::High,
-    Control::Best,
-    Control::Level,
-    Control::Unit,
-    Control::Quantile,
-    Control::Value,
-];
 const SWITCHES: [Control; 2] = [Control::Wide, Control::SkipInvalid];
 const REPEATED: [Control; 6] = [
     Control::Probability,
@@ -66,8 +55,12 @@ pub struct ReadingForm {
 pub fn options_of(form: &Form) -> Result<ReadingOptions> {
     let mut options = ReadingOptions::default();
     let suggested = Reply::decoded(form.text("suggestion").as_bytes());
-    for control in
-        ROLES.into_iter().chain(OTHERS).chain(KINDS).chain([Control::Weight]).chain(SWITCHES)
+    for control in ROLES
+        .into_iter()
+        .chain(OTHERS)
+        .chain(Control::OF_OTHER_KINDS)
+        .chain([Control::Weight])
+        .chain(SWITCHES)
     {
         let name = field_name(control);
         for value in form.reply.all(&name).chain(suggested.all(&name)) {
@@ -140,8 +133,10 @@ impl ReadingForm {
     }
 
     fn kinds(&self) -> Vec<Field> {
-        let mut fields: Vec<_> =
-            KINDS.into_iter().flat_map(|control| self.fields(control, false)).collect();
+        let mut fields: Vec<_> = Control::OF_OTHER_KINDS
+            .into_iter()
+            .flat_map(|control| self.fields(control, false))
+            .collect();
         // A choice has at least three options, and there is always room for one more.
         let given = self.options.other.options.len().max(1);
         let spare =
