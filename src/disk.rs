@@ -51,7 +51,7 @@ pub fn replace(target: &Path, text: &str, old: Option<&Metadata>) -> io::Result<
     let path = sibling(target, "tmp");
     let _ = fs::remove_file(&path);
     let mut file = File::create_new(&path)?;
-    let temporary = tempfile::TempPath::try_from_path(path)?;
+    let mut temporary = tempfile::TempPath::try_from_path(path)?;
     if let Some(old) = old {
         #[cfg(unix)]
         {
@@ -72,10 +72,12 @@ pub fn replace(target: &Path, text: &str, old: Option<&Metadata>) -> io::Result<
     {
         return Err(io::Error::new(
             io::ErrorKind::ResourceBusy,
-            "another program saved the ledger during this edit",
+            "another program saved the file during this edit",
         ));
     }
-    temporary.persist(target)?;
+    // Unlike tempfile's own `persist`, this replaces a file that is open on Windows.
+    fs::rename(&temporary, target)?;
+    temporary.disable_cleanup(true);
     // The rename has happened, so a folder that cannot be synced is no failure.
     let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
     Ok(())

@@ -10,6 +10,7 @@ mod output;
 mod playing;
 mod prompt;
 mod reading_flags;
+mod saving;
 
 use std::{ffi::OsString, process::ExitCode};
 

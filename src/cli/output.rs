@@ -1,14 +1,13 @@
 //! Results to standard output, and everything else to standard error.
 
 use std::{
-    fs::File,
-    io::{self, IsTerminal, Read, Write},
-    path::Path,
+    io::{self, IsTerminal, Write},
     process::ExitCode,
 };
 
 use annotate_snippets::Renderer;
 use anstream::AutoStream;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::{
@@ -16,7 +15,7 @@ use crate::{
     reports::Report,
     text::printable,
     view::{
-        Document, html, markdown,
+        Document, markdown,
         terminal::{self, Terminal},
     },
 };
@@ -123,36 +122,18 @@ pub fn warn(diagnostic: &Diagnostic) {
     let _ = writeln!(anstream::stderr(), "{}", terminal::problem(diagnostic, &Renderer::styled()));
 }
 
-pub fn save_html(path: &Path, report: &impl Report) -> Result<()> {
-    save(path, &html::file(&report.document(), report.warnings()))
+/// A bar on standard error, if that is a terminal. It is cleared when it is dropped.
+pub struct Progress(ProgressBar);
+
+pub fn progress_bar(doing: &str) -> Progress {
+    let style = ProgressStyle::with_template(&format!("{doing} {{wide_bar}} {{percent}}%"));
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    Progress(ProgressBar::new(1000).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-/// Writes a chart or report. A slip of the hand must not cost someone their data, so only a file of
-/// the same sort is replaced.
-pub fn save(path: &Path, markup: &str) -> Result<()> {
-    if holds_something_else(path) {
-        let message = format!("{} exists, and is not a chart or report", path.display());
-        return Err(Error::new(
-            Code::BadValue,
-            message,
-            "Give another name, ending in .html or .svg.",
-        ));
+impl Progress {
+    /// `done` is from 0 to 1.
+    pub fn show(&self, done: f64) {
+        self.0.set_position((done * 1000.0) as u64);
     }
-    write(path, markup)
-}
-
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text).map_err(|cause| Error::io("write", path, &cause))?;
-    say(&format!("Wrote {}", path.display()));
-    Ok(())
-}
-
-fn holds_something_else(path: &Path) -> bool {
-    let mut start = Vec::new();
-    if path.is_file()
-        && let Ok(old) = File::open(path)
-    {
-        let _ = old.take(64).read_to_end(&mut start);
-    }
-    start.trim_ascii_start().first().is_some_and(|&first| first != b'<')
 }

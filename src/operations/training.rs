@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use crate::{
     Result,
     tables::write::csv_text,
+    text::printable,
     training::{AnswerRow, DrillName, DrillProgress, Player},
 };
 
@@ -46,7 +47,15 @@ pub fn answers(player: &Player) -> Result<Answers> {
         answers.extend(drill.answer_rows());
     }
     answers.sort_by_key(|row| row.time);
-    Ok(Answers { format: EXPORT_FORMAT, player: player.name.clone(), answers })
+    for row in &mut answers {
+        row.note = harmless(&row.note);
+    }
+    Ok(Answers { format: EXPORT_FORMAT, player: harmless(&player.name), answers })
+}
+
+/// What a player typed, with its lines kept but nothing that a terminal would act on.
+fn harmless(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// The games, and then the lesson.

@@ -102,5 +102,5 @@ fn reports_stand_alone_and_show_markup_as_text() {
                     .any(|outside| text.contains(outside))
         );
     }
-    assert_says(folder.refused("score t.csv --html PREDICTIONS.md", 1), "not a chart or report");
+    assert_says(folder.refused("score t.csv --html PREDICTIONS.md", 1), "not an HTML page");
 }

@@ -57,16 +57,21 @@ fn a_seed_repeats_the_questions_and_settings_are_remembered() {
 #[test]
 fn written_text_stays_text_in_a_page_and_in_the_export() {
     let folder = Folder::new();
-    let server = Server::start(&folder, "");
+    let server = Server::start(&folder, "--as human:sam");
     let mut pages = String::new();
     for _ in 0..16 {
         let turn = server.send("GET /train/lesson", "", "").turn().to_owned();
-        let fields = "have=1&lack=1&hits=1&alarms=1&answer=1&written-1=%3D1%2B<b>x&written-2=1";
+        let fields =
+            "have=1&lack=1&hits=1&alarms=1&answer=1&written-1=%3D1%2B<b>x&written-2=%1B[2J%C2%9B2J";
         server.send("POST /train/lesson", "", &format!("turn={turn}&{fields}"));
         pages += &server.send("GET /train/lesson", "", "").body;
     }
     assert!(pages.contains("=1+&#60;b&#62;x") && !pages.contains("<b>x"));
     assert_says(server.send("GET /train/answers.csv", "", "").body, "'=1+<b>x");
+    for format in ["csv", "json"] {
+        let export = folder.ok(&format!("train export --format {format}"));
+        assert!(export.contains("[2J") && !export.contains(['\u{1b}', '\u{9b}']), "{export}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
     Result,
-    cli::{environment::Environment, forecasts::Forecasts, output},
+    cli::{environment::Environment, forecasts::Forecasts, saving},
     operations::score::{self, CompareRequest},
 };
 
@@ -24,7 +24,7 @@ impl Compare {
         let report =
             self.forecasts.read(environment, |source| score::compare(source, &self.request))?;
         if let Some(path) = &self.html {
-            output::save_html(path, &report)?;
+            saving::save_html(path, &report)?;
         }
         environment.output.show(&report)
     }

@@ -1,18 +1,21 @@
 //! `recalibrate`.
 
 use std::{
-    fs::{self, File},
-    io::{BufRead, BufReader, Read},
+    fs,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use crate::{
     Code, Error, Result,
-    cli::{environment::Environment, forecasts::Forecasts, inputs::input, output},
+    cli::{
+        environment::Environment,
+        forecasts::Forecasts,
+        inputs::input,
+        saving::{self, FileKind},
+    },
     operations::score::{self, RecalibrateRequest},
     reports,
-    tables::NEW_COLUMN,
 };
 
 #[derive(clap::Args)]
@@ -46,20 +49,19 @@ impl Recalibrate {
         let mut report =
             self.forecasts.read(environment, |source| score::recalibrate(source, &self.request))?;
         if let (Some(new), Some(out)) = (&self.apply, &self.out) {
-            output::write(out, &report.apply(&input(new), self.force)?)?;
+            FileKind::CorrectedTable.save(out, &report.apply(&input(new), self.force)?)?;
         }
         if let Some(path) = &self.svg {
-            output::save(path, &reports::correction_figure(&report)?)?;
+            FileKind::Chart.save(path, &reports::correction_figure(&report)?)?;
         }
         if let Some(path) = &self.html {
-            output::save_html(path, &report)?;
+            saving::save_html(path, &report)?;
         }
         environment.output.show(&report)
     }
 }
 
-/// A slip of the hand must not cost someone their ledger or their data, so only what an earlier run
-/// wrote is replaced.
+/// Refuses a wrong place for the new table before the work is done.
 fn check_replaceable<'a>(out: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
     let refuse = |problem: &str| {
         let message = format!("{} {problem}", out.display());
@@ -76,14 +78,5 @@ fn check_replaceable<'a>(out: &Path, mut inputs: impl Iterator<Item = &'a PathBu
     if inputs.any(|path| fs::canonicalize(path).is_ok_and(|path| path == real)) {
         return refuse("is one of the files that are read");
     }
-    let mut header = Vec::new();
-    if real.is_file()
-        && let Ok(old) = File::open(real)
-    {
-        let _ = BufReader::new(old.take(1 << 20)).read_until(b'\n', &mut header);
-    }
-    if header.is_empty() || String::from_utf8_lossy(&header).contains(NEW_COLUMN) {
-        return Ok(());
-    }
-    refuse("exists, and is not a table of recalibrated forecasts")
+    FileKind::CorrectedTable.check_replaceable(out)
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
     Result,
-    cli::{environment::Environment, output},
+    cli::{environment::Environment, saving},
     operations::review::{self, ReviewRequest},
 };
 
@@ -21,7 +21,7 @@ impl Review {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
         let report = review::review(&environment.context()?, self.request)?;
         if let Some(path) = &self.html {
-            output::save_html(path, &report)?;
+            saving::save_html(path, &report)?;
         }
         environment.output.show(&report)
     }

@@ -4,7 +4,12 @@ use std::{path::PathBuf, process::ExitCode};
 
 use crate::{
     Result,
-    cli::{environment::Environment, forecasts::Forecasts, output},
+    cli::{
+        environment::Environment,
+        forecasts::Forecasts,
+        output,
+        saving::{self, FileKind},
+    },
     operations::score::{self, ScoreOptions},
     reports,
 };
@@ -29,10 +34,10 @@ impl Score {
             ScoreOptions { panels: self.svg.is_some() || self.html.is_some(), ..self.options };
         let report = self.forecasts.read(environment, |source| score::score(source, &options))?;
         if let Some(path) = &self.svg {
-            output::save(path, &reports::score_figure(&report)?)?;
+            FileKind::Chart.save(path, &reports::score_figure(&report)?)?;
         }
         if let Some(path) = &self.html {
-            output::save_html(path, &report)?;
+            saving::save_html(path, &report)?;
         }
         let Some(name) = options.table else {
             return environment.output.show_result(&report, report.meets_requirements());

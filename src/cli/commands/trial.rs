@@ -2,8 +2,6 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
 use super::hosting::{Hosting, Serving};
 use crate::{
     Result,
@@ -11,6 +9,7 @@ use crate::{
         environment::Environment,
         inputs,
         output::{self, Output},
+        saving::FileKind,
     },
     operations::trial::{self, AmendRequest, RehearsalRequest, Reported, Which, ancova, design},
     reports,
@@ -247,7 +246,7 @@ fn preview(folder: &Folder, hosting: &Hosting, output: Output) -> Result<ExitCod
 fn report(folder: &Folder, file: Option<PathBuf>) -> Result<Reported> {
     let file = file.unwrap_or_else(|| folder.path.join("report.html"));
     let report = trial::report(folder)?;
-    output::save(&file, &html::file(&reports::trial::document(&report), &[]))?;
+    FileKind::Page.save(&file, &html::file(&reports::trial::document(&report), &[]))?;
     Ok(Reported { report, file: file.display().to_string(), export: None })
 }
 
@@ -280,10 +279,8 @@ fn rehearse(folder: &Folder, request: &RehearsalRequest, to: Option<PathBuf>) ->
     folder.materials()?;
     rehearsing::claim_output(&to)?;
 
-    let style = ProgressStyle::with_template("Rehearsing {wide_bar} {percent}%");
-    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(1000).with_style(style).with_finish(ProgressFinish::AndClear);
-    let show_progress = |done: f64| bar.set_position((done * 1000.0) as u64);
+    let bar = output::progress_bar("Rehearsing");
+    let show_progress = |done: f64| bar.show(done);
     let (report, exported) =
         server::rehearsal::rehearse(folder, &request.plan(), to.join("export"), show_progress)?;
 
