@@ -15,7 +15,7 @@ MAY_SPELL_FLAGS = (
     "cli/",
     "diagnostic/remedy.rs",
     # These are git's own flags.
-    "operations/git.rs",
+    "operations/git/",
 )
 FLAG = re.compile(r"(?<![\w!<-])--[a-z]{2}[\w-]*")
 KIND_PATTERN = re.compile(r"\b(Kind|KindName)::[A-Z]")

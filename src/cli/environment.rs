@@ -12,6 +12,7 @@ use super::{output::Output, prompt};
 use crate::{
     Code, Error, Result,
     ledger::LedgerFile,
+    members::Rights,
     operations::{Channel, Context, Sight, Store},
     text::quoted,
     time::{Clock, Moment},
@@ -86,6 +87,7 @@ impl Environment {
             store: Store::new(self.ledger()?, self.clock),
             who: self.who(),
             sight: Sight::usual_for(&self.who()),
+            rights: Rights::Full,
             channel: Channel::Terminal,
             expected_version: None,
         })

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::text::offset_in;
 
 pub use code::Code;
-pub(crate) use remedy::{Change, Control, Remedy, Suggestion, flag_named};
+pub(crate) use remedy::{Change, Control, Remedy, Suggestion, flag_named, shell_word};
 
 /// The result of anything in this crate that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

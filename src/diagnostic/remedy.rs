@@ -31,6 +31,7 @@ controls! {
     By "by"
     Close "close"
     Cluster "cluster"
+    Correct "correct"
     DateOrder "date-order"
     Early "early"
     Effect "effect"
@@ -75,6 +76,7 @@ controls! {
     Sheet "sheet"
     SkipInvalid "skip-invalid"
     Source "source"
+    Strict "strict"
     Time "time"
     Title "title"
     Unit "unit"
@@ -270,7 +272,7 @@ fn shell_line(words: &[String]) -> String {
 }
 
 /// `word` in quotes, unless a shell would leave it as it is.
-fn shell_word(word: &str) -> String {
+pub(crate) fn shell_word(word: &str) -> String {
     let is_safe = |c: char| c.is_alphanumeric() || "_-./=".contains(c);
     if !word.is_empty() && word.chars().all(is_safe) {
         return word.to_owned();

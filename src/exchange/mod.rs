@@ -18,7 +18,7 @@ pub use own::{write_csv, write_json};
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::Ledger,
+    ledger::{Ledger, event},
     tables::{self, Document, Format, Json, Layout, ReadingOptions, Table, bad_table},
 };
 
@@ -175,6 +175,9 @@ fn wanted_from_archive(tables: Vec<Result<Table>>, options: &ReadingOptions) -> 
 
 fn of_ledger(ledger: &Ledger) -> Batch {
     let mut batch = Batch { questions: ledger.questions().to_vec(), ..Batch::new("a ledger") };
+    for question in &mut batch.questions {
+        event::pin_to_utc(&mut question.notes, &ledger.rules().timezone);
+    }
     batch.skip_many("lines that could not be read", ledger.unread_lines() as u64);
     batch
 }

@@ -16,7 +16,8 @@ use super::{
 use crate::{
     Code, Error, Result,
     ledger::{
-        Entry, Estimate, Forecast, Kind, KindName, Ledger, Question, Status, Trigger, check_options,
+        Entry, Estimate, Forecast, Kind, KindName, LateImport, LineName, Question, Retraction,
+        Status, Trigger, check_options,
     },
     probability::Probability,
     tables::{
@@ -28,7 +29,8 @@ use crate::{
 };
 
 const VERSION_KEY: &str = "calibrant_export";
-const VERSION: u64 = 1;
+/// The newest version that is read. It is written only when a retraction names its line.
+const VERSION: u64 = 2;
 const QUESTION_KEYS: [&str; 16] = [
     "id",
     "title",
@@ -60,25 +62,32 @@ const LINE_KEYS: [&str; 10] = [
     "triggered",
 ];
 
+/// A CSV file has these columns only if it would lose something without them, and then at its end.
+/// So a ledger that the first release could have written is exported as that release did it.
+const LATER_KEYS: [&str; 5] = ["resolved_by", "doubts", "mark", "retracts_time", "retracts_number"];
+
+/// `zone` is that of the ledger which the questions are from.
 pub fn write_json(
-    ledger: &Ledger,
+    questions: &[Question],
+    zone: &TimeZone,
     rules: impl serde::Serialize,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let nested = |question: &Question| {
         let mut fields = question_fields(question);
-        fields["lines"] = lines(question).into();
+        fields["lines"] = lines(question, zone).into();
         fields
     };
-    let questions: Value = ledger.questions().iter().map(nested).collect();
+    let version = version_of(questions);
+    let questions: Value = questions.iter().map(nested).collect();
     serde_json::to_writer_pretty(
         &mut *out,
-        &json!({ VERSION_KEY: VERSION, "rules": rules, "questions": questions }),
+        &json!({ VERSION_KEY: version, "rules": rules, "questions": questions }),
     )?;
     writeln!(out)
 }
 
-pub fn write_csv(ledger: &Ledger, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_csv(questions: &[Question], zone: &TimeZone, out: &mut dyn Write) -> io::Result<()> {
     let io_error = |error: csv::Error| {
         if let csv::ErrorKind::Io(cause) = error.into_kind() {
             cause
@@ -87,24 +96,40 @@ pub fn write_csv(ledger: &Ledger, out: &mut dyn Write) -> io::Result<()> {
         }
     };
     let mut writer = csv::Writer::from_writer(out);
-    writer
-        .write_record(QUESTION_KEYS.iter().chain(&LINE_KEYS).chain(&[VERSION_KEY]))
-        .map_err(io_error)?;
-    for question in ledger.questions() {
-        let fields = question_fields(question);
-        let fields = QUESTION_KEYS.map(|key| csv_cell(key, &fields[key]));
-        let mut lines = lines(question);
+    let mut columns: Vec<_> = all_columns().collect();
+    if !questions.iter().any(needs_later_keys) {
+        columns.truncate(columns.len() - LATER_KEYS.len());
+    }
+    writer.write_record(&columns).map_err(io_error)?;
+    let version = version_of(questions);
+    for question in questions {
+        let mut fields = question_fields(question);
+        fields[VERSION_KEY] = version.into();
+        let mut lines = lines(question, zone);
         if lines.is_empty() {
             lines.push(Value::Null);
         }
         for line in lines {
-            let line = LINE_KEYS.map(|key| csv_cell(key, &line[key]));
-            writer
-                .write_record(fields.iter().chain(&line).chain(&[VERSION.to_string()]))
-                .map_err(io_error)?;
+            let cell = |&key: &&str| csv_cell(key, line.get(key).unwrap_or(&fields[key]));
+            writer.write_record(columns.iter().map(cell)).map_err(io_error)?;
         }
     }
     writer.flush()
+}
+
+fn all_columns() -> impl Iterator<Item = &'static str> {
+    QUESTION_KEYS.into_iter().chain(LINE_KEYS).chain([VERSION_KEY]).chain(LATER_KEYS)
+}
+
+fn needs_later_keys(question: &Question) -> bool {
+    question.resolved_by.is_some()
+        || question.all_lines().any(|line| line.late_import.is_some())
+        || question.entries.iter().any(Entry::needs_format_2)
+}
+
+fn version_of(questions: &[Question]) -> u64 {
+    let mut entries = questions.iter().flat_map(|question| &question.entries);
+    if entries.any(Entry::needs_format_2) { VERSION } else { 1 }
 }
 
 pub fn fits(layout: &Layout) -> bool {
@@ -117,12 +142,8 @@ pub fn fits_json(json: &Json) -> bool {
 
 pub fn read_csv(table: Table) -> Result<Batch> {
     let (layout, rows) = table.rows()?;
-    let columns: foldhash::HashMap<_, _> = QUESTION_KEYS
-        .iter()
-        .chain(&LINE_KEYS)
-        .chain(&[VERSION_KEY])
-        .map(|&key| (key, layout.find(&[key])))
-        .collect();
+    let columns: foldhash::HashMap<_, _> =
+        all_columns().map(|key| (key, layout.find(&[key]))).collect();
     let field = |row: &Row, key: &str| unguarded(row.get(columns[key])).to_owned();
     let mut batch = Batch::new("a Calibrant export");
     for rows in grouped(rows.iter().map(|row| (row.get(columns["id"]), row))) {
@@ -185,6 +206,7 @@ fn question_fields(question: &Question) -> Value {
         "resolved": question.resolved,
         "source": question.source,
         "notes": question.notes,
+        "resolved_by": question.resolved_by,
     })
 }
 
@@ -208,7 +230,7 @@ fn read_kind(get: &dyn Fn(&str) -> String) -> Result<Kind> {
     }
 }
 
-fn lines(question: &Question) -> Vec<Value> {
+fn lines(question: &Question, zone: &TimeZone) -> Vec<Value> {
     // A probability has a column of its own, so that a spreadsheet can work with it.
     let unless_probability = |estimate: &Estimate| match estimate.probability() {
         Some(_) => None,
@@ -227,9 +249,14 @@ fn lines(question: &Question) -> Vec<Value> {
     }
     for entry in &question.entries {
         lines.push(match entry {
-            Entry::Retraction { time, who, why } => {
-                json!({ "line": "retraction", "time": time, "forecaster": who, "why": why })
-            }
+            Entry::Retraction(Retraction { time, who, why, line }) => json!({
+                "line": "retraction",
+                "time": time,
+                "forecaster": who,
+                "why": why,
+                "retracts_time": line.map(|line| line.time),
+                "retracts_number": line.map(|line| line.number),
+            }),
             Entry::Forecast(line) => json!({
                 "line": "forecast",
                 "time": line.time,
@@ -241,6 +268,8 @@ fn lines(question: &Question) -> Vec<Value> {
                 "data_at": line.data_at,
                 "own_base_rate": line.base_rate,
                 "triggered": line.triggered,
+                "doubts": question.doubts(line, zone),
+                "mark": line.late_import.map(LateImport::mark),
             }),
         });
     }
@@ -258,7 +287,8 @@ fn read_question(get: &dyn Fn(&str) -> String) -> Result<Question> {
         Some(outcome) if status == Status::Resolved => Some(kind.outcome(&outcome)?),
         _ => None,
     };
-    Ok(Question {
+    let mut question = Question {
+        resolved_by: prose(&get("resolved_by")),
         id: one_line(&get("id")),
         resolves: prose(&get("resolves")),
         resolve_by,
@@ -272,7 +302,9 @@ fn read_question(get: &dyn Fn(&str) -> String) -> Result<Question> {
         status,
         kind,
         ..parts::question(&get("title"))
-    })
+    };
+    question.read_events(&TimeZone::UTC);
+    Ok(question)
 }
 
 fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()> {
@@ -291,11 +323,15 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
         "trigger" => {
             question.triggers.push(Trigger { time, who, estimate: estimate()?, text: why })
         }
-        "retraction" => question.entries.push(Entry::Retraction { time, who, why }),
+        "retraction" => {
+            let line = line_name(&get("retracts_time"), &get("retracts_number"))?;
+            question.entries.push(Entry::Retraction(Retraction { time, who, why, line }));
+        }
         "forecast" => question.entries.push(Entry::Forecast(Forecast {
             word: prose(&get("word")),
             data_at: instant(&get("data_at"))?,
             base_rate: rate(&get("own_base_rate"))?,
+            late_import: LateImport::ALL.into_iter().find(|late| late.mark() == get("mark")),
             triggered: get("triggered").eq_ignore_ascii_case("true"),
             ..Forecast::new(time, who, estimate()?, why)
         })),
@@ -307,6 +343,16 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
         }
     }
     Ok(())
+}
+
+fn line_name(time: &str, number: &str) -> Result<Option<LineName>> {
+    if time.is_empty() {
+        return Ok(None);
+    }
+    let number = number.parse().map_err(|_| {
+        bad_table(format!("{} is not the number of a line", quoted(number)), "Export it again.")
+    })?;
+    Ok(Some(LineName { time: Moment::parse(time)?.or_day_start(&TimeZone::UTC), number }))
 }
 
 fn prose(text: &str) -> Option<String> {

@@ -9,7 +9,7 @@ use std::{
 use super::{Edited, Editor, Ledger};
 use crate::{Code, Error, Result, disk};
 
-const LARGEST: u64 = 256 << 20;
+pub const LARGEST: u64 = 256 << 20;
 
 /// A ledger file, which any number of processes may edit at once.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +37,12 @@ impl LedgerFile {
     ///
     /// Refuses a file that cannot be read, is over 256 MiB, is not UTF-8, or has a newer format.
     pub fn read(&self) -> Result<Ledger> {
-        let ledger = Ledger::parse(&self.text()?);
+        self.parsed(&self.text()?)
+    }
+
+    /// As [`read`](Self::read), for text that has come from this file.
+    pub(crate) fn parsed(&self, text: &str) -> Result<Ledger> {
+        let ledger = Ledger::parse(text);
         ledger.refuse_any(&[Code::NewerFormat]).map_err(|error| self.placed(error))?;
         Ok(ledger)
     }
@@ -71,7 +76,7 @@ impl LedgerFile {
         self.edited(&self.text()?, now, change)
     }
 
-    fn edited<T>(
+    pub(crate) fn edited<T>(
         &self,
         text: &str,
         now: jiff::Timestamp,

@@ -13,18 +13,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod audit;
+mod doubt;
 mod edit;
+pub(crate) mod event;
 mod file;
 mod index;
 mod kind;
+mod lineage;
 mod lookup;
 pub(crate) mod markup;
 mod merge;
 pub(crate) mod names;
 pub(crate) mod origin;
+#[cfg(test)]
+mod play;
+pub(crate) mod privacy;
 mod question;
 mod read;
 pub(crate) mod record;
+mod retraction;
 pub mod review;
 mod rules;
 #[cfg(test)]
@@ -34,7 +42,8 @@ pub(crate) mod withdrawal;
 pub(crate) mod write;
 
 pub use crate::time::Quarter;
-pub use edit::{Edited, Editor, Fields, NewForecast};
+pub use doubt::Doubt;
+pub use edit::{Edited, Editor, Fields, NewForecast, Resolution};
 pub use file::LedgerFile;
 pub use kind::{Estimate, Kind, Outcome, Range};
 pub use merge::{Merged, merge};
@@ -42,11 +51,12 @@ pub use question::{Forecast, Question, Status, Trigger};
 pub use rules::{Ranking, Rules};
 pub use tidy::tidy;
 
-pub(crate) use edit::Absorbed;
+pub(crate) use edit::{Absorbed, LateLines};
+pub(crate) use file::LARGEST as LARGEST_FILE;
 pub(crate) use kind::{KindName, check_options};
-pub(crate) use question::{Entry, Standing};
+pub(crate) use question::{Entry, LateImport, LineName, Retraction, Standing};
 pub(crate) use read::table::all as markdown_tables;
-pub(crate) use rules::FORMAT;
+pub(crate) use rules::{FIRST_FORMAT, FORMAT};
 
 use crate::{Code, Diagnostic, Result, Severity};
 
@@ -74,6 +84,17 @@ impl Ledger {
     /// Every problem, in the file's order.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// The ledger as strict scoring takes it. A line with a [`Doubt`] is left out, and one that
+    /// was only retracted late counts again.
+    #[must_use]
+    pub fn strict(&self) -> Self {
+        let mut strict = Self { index: index::Index::default(), ..self.clone() };
+        for question in &mut strict.questions {
+            question.make_strict(&self.rules.timezone);
+        }
+        strict
     }
 
     /// Questions that came from elsewhere, under the default rules.

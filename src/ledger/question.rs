@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
-use super::{Estimate, Kind, Outcome, names};
+use super::{
+    Estimate, Kind, Outcome,
+    event::{Act, Event},
+    names,
+};
 use crate::{
     keyword::keywords,
     probability::{Pool, Probability},
@@ -51,6 +55,8 @@ pub struct Question {
     pub outcome: Option<Outcome>,
     /// When the answer became known.
     pub resolved: Option<Timestamp>,
+    /// Who recorded the answer.
+    pub resolved_by: Option<String>,
     /// Where the answer came from.
     pub source: Option<String>,
     /// Remarks, and the record of changes.
@@ -59,6 +65,9 @@ pub struct Question {
     pub triggers: Vec<Trigger>,
     /// In order of time, and then of the file.
     pub(crate) entries: Vec<Entry>,
+    /// What the notes say was done to it.
+    pub(crate) events: Vec<Event>,
+    pub(crate) is_outcome_imported: bool,
 }
 
 /// One forecast line.
@@ -82,6 +91,8 @@ pub struct Forecast {
     /// Whether it came from a trigger.
     pub triggered: bool,
     pub(crate) standing: Standing,
+    pub(crate) retracted_at: Option<Timestamp>,
+    pub(crate) late_import: Option<LateImport>,
 }
 
 /// A move decided beforehand: if this happens, I go to that.
@@ -104,13 +115,41 @@ pub enum Standing {
     Counted,
     Retracted,
     Pooled,
+    /// Left out by strict scoring.
+    Doubted,
+}
+
+/// The mark on a line that was imported into a question that had had an outcome.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LateImport {
+    /// The ledger itself had resolved the question.
+    Unscored,
+    /// The outcome was imported too, as when two people's sheets come in one after the other.
+    Scored,
 }
 
 /// A line of a question's history.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     Forecast(Forecast),
-    Retraction { time: Timestamp, who: Arc<str>, why: String },
+    Retraction(Retraction),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Retraction {
+    pub time: Timestamp,
+    pub who: Arc<str>,
+    pub why: String,
+    /// Without one, it cancels its forecaster's latest line.
+    pub line: Option<LineName>,
+}
+
+/// Names one of a forecaster's lines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LineName {
+    pub time: Timestamp,
+    /// Its place among their lines of that time, from 1.
+    pub number: usize,
 }
 
 impl Question {
@@ -134,7 +173,7 @@ impl Question {
 
     /// The forecasts made before the answer was known.
     pub fn timely(&self) -> impl DoubleEndedIterator<Item = &Forecast> + Clone {
-        self.forecasts().filter(|forecast| self.is_timely(forecast.time))
+        self.forecasts().filter(|forecast| self.counts(forecast))
     }
 
     /// The pool of [`latest`](Self::latest). Options are pooled one by one and scaled to add up to
@@ -163,9 +202,28 @@ impl Question {
             why.split_once(':')
                 .is_some_and(|(_, text)| text.trim().eq_ignore_ascii_case(&trigger.text))
         };
+        let waited = trigger.time..=self.withdrawal_of(trigger).unwrap_or(Timestamp::MAX);
         self.forecasts().find(|f| {
-            f.triggered && f.who == trigger.who && f.time >= trigger.time && same_text(&f.why)
+            f.triggered && f.who == trigger.who && waited.contains(&f.time) && same_text(&f.why)
         })
+    }
+
+    /// Whether its owner took `trigger` back before it fired.
+    pub fn is_withdrawn(&self, trigger: &Trigger) -> bool {
+        self.withdrawal_of(trigger).is_some() && self.firing(trigger).is_none()
+    }
+
+    pub(crate) fn is_waiting(&self, trigger: &Trigger) -> bool {
+        self.withdrawal_of(trigger).is_none() && self.firing(trigger).is_none()
+    }
+
+    fn withdrawal_of(&self, trigger: &Trigger) -> Option<Timestamp> {
+        let withdraws_it = |event: &&Event| {
+            matches!(&event.act, Act::WithdrewTrigger(text) if text.eq_ignore_ascii_case(&trigger.text))
+                && event.who == *trigger.who
+                && event.time >= trigger.time
+        };
+        self.events.iter().filter(withdraws_it).map(|event| event.time).min()
     }
 
     /// Whether it carries `tag`, in any letter case.
@@ -192,44 +250,37 @@ impl Question {
         self.resolved.is_none_or(|resolved| time <= resolved)
     }
 
-    /// Puts the entries in order and applies the retractions. Returns the places, in that order,
-    /// of retractions that cancel nothing.
-    pub(crate) fn settle(&mut self) -> Vec<usize> {
-        if !self.entries.is_sorted_by_key(Entry::time) {
-            self.entries.sort_by_key(Entry::time);
-        }
-        let retracts = self.entries.iter().any(|entry| matches!(entry, Entry::Retraction { .. }));
-        if !retracts {
-            return Vec::new();
-        }
-        let mut standing = foldhash::HashMap::<_, Vec<usize>>::default();
-        let mut idle = Vec::new();
-        for place in 0..self.entries.len() {
-            let entry = &mut self.entries[place];
-            let time = entry.time();
-            let earlier = standing.entry(entry.who().clone()).or_default();
-            if let Entry::Forecast(forecast) = entry {
-                forecast.standing = Standing::for_name(&forecast.who);
-                earlier.push(place);
-                continue;
-            }
-            // Once the answer is known, a forecast made before it can no longer be taken back.
-            let in_time = |&mut line: &mut usize| {
-                self.is_timely(time) == self.is_timely(self.entries[line].time())
-            };
-            match earlier.pop_if(in_time).map(|line| &mut self.entries[line]) {
-                Some(Entry::Forecast(forecast)) => forecast.standing = Standing::Retracted,
-                _ => idle.push(place),
-            }
-        }
-        idle
+    /// Whether a line is known to have come before the answer.
+    pub(crate) fn counts(&self, line: &Forecast) -> bool {
+        self.is_timely(line.time) && line.late_import != Some(LateImport::Unscored)
+    }
+
+    /// Brings the events up to date with the notes, whose times are in `zone`.
+    pub(crate) fn read_events(&mut self, zone: &TimeZone) {
+        self.events = self.notes.iter().filter_map(|note| Event::read(note, zone)).collect();
+    }
+
+    /// Each time that an outcome was taken back.
+    pub(crate) fn reopenings(&self) -> impl Iterator<Item = Timestamp> {
+        self.events.iter().filter(|event| event.is_reopening()).map(|event| event.time)
+    }
+
+    pub(crate) fn has_had_outcome(&self) -> bool {
+        self.status == Status::Resolved || self.reopenings().next().is_some()
+    }
+
+    /// Every forecast line, whether or not it stands, oldest first.
+    pub(crate) fn all_lines(&self) -> impl DoubleEndedIterator<Item = &Forecast> + Clone {
+        self.entries.iter().filter_map(Entry::forecast)
+    }
+
+    /// The lines that strict scoring has left out.
+    pub(crate) fn doubted(&self) -> impl Iterator<Item = &Forecast> {
+        self.lines(Standing::Doubted)
     }
 
     fn lines(&self, standing: Standing) -> impl DoubleEndedIterator<Item = &Forecast> + Clone {
-        self.entries.iter().filter_map(move |entry| match entry {
-            Entry::Forecast(forecast) if forecast.standing == standing => Some(forecast),
-            _ => None,
-        })
+        self.all_lines().filter(move |line| line.standing == standing)
     }
 }
 
@@ -249,6 +300,41 @@ impl Forecast {
             base_rate: None,
             triggered: false,
             standing,
+            retracted_at: None,
+            late_import: None,
+        }
+    }
+
+    /// Whether two lines say the same, whatever has become of them.
+    pub(crate) fn is_twin_of(&self, other: &Self) -> bool {
+        self.time == other.time
+            && self.who == other.who
+            && self.estimate == other.estimate
+            && self.why == other.why
+    }
+
+    /// Makes it stand, as if nothing had retracted it.
+    pub(crate) fn restore(&mut self) {
+        self.standing = Standing::for_name(&self.who);
+        self.retracted_at = None;
+    }
+}
+
+impl Retraction {
+    /// Whether two are the same, but for how they point at their line.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.time == other.time && self.who == other.who && self.why == other.why
+    }
+}
+
+impl LateImport {
+    pub const ALL: [Self; 2] = [Self::Unscored, Self::Scored];
+
+    /// As it stands after a line's reason.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Unscored => "(imported late)",
+            Self::Scored => "(imported late, as was the outcome)",
         }
     }
 }
@@ -260,21 +346,42 @@ impl Standing {
 }
 
 impl Entry {
+    pub fn forecast(&self) -> Option<&Forecast> {
+        match self {
+            Self::Forecast(line) => Some(line),
+            Self::Retraction(_) => None,
+        }
+    }
+
+    pub fn forecast_mut(&mut self) -> Option<&mut Forecast> {
+        match self {
+            Self::Forecast(line) => Some(line),
+            Self::Retraction(_) => None,
+        }
+    }
+
+    /// Whether a release that reads only format 1 would misread it.
+    pub fn needs_format_2(&self) -> bool {
+        matches!(self, Self::Retraction(Retraction { line: Some(_), .. }))
+    }
+
     pub fn time(&self) -> Timestamp {
         match self {
-            Self::Forecast(Forecast { time, .. }) | Self::Retraction { time, .. } => *time,
+            Self::Forecast(Forecast { time, .. }) | Self::Retraction(Retraction { time, .. }) => {
+                *time
+            }
         }
     }
 
     pub fn who(&self) -> &Arc<str> {
         match self {
-            Self::Forecast(Forecast { who, .. }) | Self::Retraction { who, .. } => who,
+            Self::Forecast(Forecast { who, .. }) | Self::Retraction(Retraction { who, .. }) => who,
         }
     }
 
     pub fn who_mut(&mut self) -> &mut Arc<str> {
         match self {
-            Self::Forecast(Forecast { who, .. }) | Self::Retraction { who, .. } => who,
+            Self::Forecast(Forecast { who, .. }) | Self::Retraction(Retraction { who, .. }) => who,
         }
     }
 }

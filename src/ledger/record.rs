@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 
-use super::{Estimate, Forecast, Outcome, Question, withdrawal::Withdrawals};
+use super::{Doubt, Estimate, Forecast, Outcome, Question, withdrawal::Withdrawals};
 use crate::{
     ledger::Kind,
     scoring::{
@@ -126,6 +126,27 @@ impl Stretch<'_> {
         }
         spells
     }
+}
+
+/// The lines of a question that are scored in spite of a doubt, each with its doubts.
+pub fn doubtful<'a>(
+    question: &'a Question,
+    selection: Selection,
+    zone: &TimeZone,
+) -> Vec<(&'a Forecast, Vec<Doubt>)> {
+    let has_doubt = |line| !question.doubts(line, zone).is_empty();
+    if question.outcome.is_none() || !question.timely().any(has_doubt) {
+        return Vec::new();
+    }
+    let withdrawals = question.withdrawals();
+    let mut lines = Vec::new();
+    for history in question.histories() {
+        for &line in selected(&history, selection, &withdrawals).flatten() {
+            lines.push((line, question.doubts(line, zone)));
+        }
+    }
+    lines.retain(|(_, doubts)| !doubts.is_empty());
+    lines
 }
 
 /// When a question was forecast and settled.

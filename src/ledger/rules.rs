@@ -10,8 +10,11 @@ use crate::{
     text::quoted,
 };
 
-/// The newest version of the file format that this release reads, and the one that it writes.
-pub const FORMAT: u32 = 1;
+/// The newest version of the file format that this release reads.
+pub const FORMAT: u32 = 2;
+/// The format of a new file. It is raised only when a line needs it, so that earlier releases go on
+/// reading the file.
+pub const FIRST_FORMAT: u32 = 1;
 
 keywords! {
     /// The score by which forecasters are ranked.
@@ -151,13 +154,17 @@ impl Rules {
         Ok((admitted, note))
     }
 
-    /// Reports what is doubtful about a forecast, with the text to point at if it is not the number.
-    pub(super) fn doubts(
+    /// Reports what is amiss with a forecast, with the text to point at if it is not the number.
+    /// With `has_new_options`, a 0% may stand for an option that was added after it.
+    pub(super) fn report_lapses(
         &self,
         forecast: &Forecast,
+        has_new_options: bool,
         mut report: impl FnMut(Diagnostic, Option<&str>),
     ) {
-        if forecast.estimate.probabilities().iter().any(|p| p.is_certain()) {
+        let claims_certainty =
+            |p: &Probability| p.is_certain() && !(has_new_options && p.get() == 0.0);
+        if forecast.estimate.probabilities().iter().any(claims_certainty) {
             let message = "a forecast of 0% or 100% claims certainty";
             let hint = "No evidence can move a certainty. Stay between the floor and the ceiling.";
             report(Diagnostic::warning(Code::Certainty, message, hint), None);

@@ -6,9 +6,12 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 
-use super::question::{Entry, Forecast, Question};
+use super::{
+    event::{Act, DatedNote, Event},
+    question::{Entry, Forecast, Question},
+};
 
 const OPENING: &str = "withdrawn at ";
 const OF: &str = ": the forecast of ";
@@ -25,6 +28,10 @@ struct Note<'a> {
 
 pub fn note(ended: Timestamp, made: Timestamp, who: &str) -> String {
     format!("{OPENING}{ended}{OF}{made}{BY}{who}")
+}
+
+pub fn is_note(text: &str) -> bool {
+    Note::parse(text).is_some()
 }
 
 impl<'a> Note<'a> {
@@ -67,11 +74,31 @@ impl Question {
                 *who = new;
             }
         }
+        self.rename_in_events(&new_name);
         for text in &mut self.notes {
             if let Some(old) = Note::parse(text)
                 && let Some(new) = new_name(old.who)
             {
                 *text = note(old.ended, old.made, &new);
+            }
+        }
+    }
+
+    /// Keeps a reveal, or a withdrawn trigger, with its forecaster under their new name.
+    pub(crate) fn rename_in_events(&mut self, new_name: impl Fn(&str) -> Option<Arc<str>>) {
+        let is_personal = |act: &Act| matches!(act, Act::Revealed | Act::WithdrewTrigger(_));
+        for text in &mut self.notes {
+            if let Some(event) = Event::read(text, &TimeZone::UTC)
+                && is_personal(&event.act)
+                && let Some(new) = new_name(&event.who)
+                && let Some(note) = DatedNote::split(text)
+            {
+                *text = DatedNote { who: &new, ..note }.written();
+            }
+        }
+        for event in self.events.iter_mut().filter(|event| is_personal(&event.act)) {
+            if let Some(new) = new_name(&event.who) {
+                event.who = new.to_string();
             }
         }
     }
@@ -91,6 +118,12 @@ impl Question {
         self.entries.retain(|entry| &**entry.who() == who);
         self.triggers.retain(|trigger| &*trigger.who == who);
         self.notes.retain(|text| Note::parse(text).is_none_or(|note| note.who == who));
+        // Nor may a note speak for someone else.
+        self.notes.retain(|text| {
+            Event::read(text, &TimeZone::UTC)
+                .is_none_or(|event| event.who == who || event.is_reopening())
+        });
+        self.resolved_by.take_if(|resolver| resolver != who);
         before - self.entries.len() - self.triggers.len()
     }
 

@@ -3,11 +3,12 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    Entry, FORMAT, Forecast, Question, Trigger, markup,
+    Entry, Forecast, LineName, Question, Retraction, Trigger, markup,
     names::Label,
     read::{
-        entry_line::Annotations,
+        entry_line::{self, Annotations},
         field_line::{self, Key},
+        fields::{IMPORTED, RESOLVED_BY},
         owners::Directory,
     },
 };
@@ -22,9 +23,9 @@ pub struct Writer<'a> {
 }
 
 /// The opening of a new ledger.
-pub fn rules_section(zone: &TimeZone) -> String {
+pub fn rules_section(zone: &TimeZone, format: u32) -> String {
     format!(
-        "# Your rules\n\n- format: {FORMAT}\n- timezone: {}\n",
+        "# Your rules\n\n- format: {format}\n- timezone: {}\n",
         zone.iana_name().unwrap_or("UTC")
     )
 }
@@ -112,9 +113,18 @@ impl Writer<'_> {
                 Some(class) => format!("{} · {class}", question.base_rate?),
                 None => question.base_rate?.to_string(),
             },
+            Key::Status if question.is_outcome_imported => {
+                format!("{} {IMPORTED}", question.status)
+            }
             Key::Status => question.status.to_string(),
             Key::Outcome => question.outcome?.written(question.kind.options()),
-            Key::Resolved => time::written_end(question.resolved?, self.zone),
+            Key::Resolved => {
+                let time = time::written_end(question.resolved?, self.zone);
+                match &question.resolved_by {
+                    Some(who) => format!("{time}{RESOLVED_BY}{who}"),
+                    None => time,
+                }
+            }
             Key::Source => question.source.clone()?,
             Key::Note => return None,
         };
@@ -123,16 +133,27 @@ impl Writer<'_> {
 
     /// A line without its bullet. `label` opens the reason, in a list that needs one.
     pub fn entry(&self, entry: &Entry, label: Option<&str>) -> String {
+        let reason = match entry {
+            Entry::Retraction(retraction) => markup::escape(&retraction.why, &[]),
+            Entry::Forecast(forecast) => self.reason(forecast),
+        };
+        self.line(entry.time(), entry.who(), &self.claim(entry), reason, label)
+    }
+
+    /// The third part of a line.
+    pub fn claim(&self, entry: &Entry) -> String {
         match entry {
-            Entry::Retraction { time, who, why } => {
-                self.line(*time, who, "retracted", markup::escape(why, &[]), label)
+            Entry::Retraction(Retraction { line: None, .. }) => "retracted".to_owned(),
+            Entry::Retraction(Retraction { line: Some(LineName { time, number }), .. }) => {
+                let claim = format!("retracted {}", time::written(*time, self.zone));
+                if *number == 1 { claim } else { format!("{claim} #{number}") }
             }
             Entry::Forecast(forecast) => {
-                let mut claim = forecast.estimate.written(self.question.kind.options());
-                if let Some(word) = &forecast.word {
-                    claim += &format!(" ({})", markup::escape(word, &[]));
+                let claim = forecast.estimate.written(self.question.kind.options());
+                match &forecast.word {
+                    Some(word) => format!("{claim} ({})", markup::escape(word, &[])),
+                    None => claim,
                 }
-                self.line(forecast.time, &forecast.who, &claim, self.reason(forecast), label)
             }
         }
     }
@@ -146,11 +167,24 @@ impl Writer<'_> {
         if ends_like_annotation {
             special.extend(why.rfind('('));
         }
+        if let (_, Some(late)) = entry_line::split_late_import(&escaped) {
+            special.extend(why.rfind(late.mark()));
+        }
         if !forecast.triggered && strip_prefix_ignoring_case(why, "trigger:").is_some() {
             special.push("trigger".len());
         }
 
         let mut parts = vec![markup::escape(why, &special)];
+        if let Some(late) = forecast.late_import {
+            // Earlier releases know an undated line only by how its reason ends.
+            let undated =
+                parts[0].strip_suffix(Forecast::UNDATED).map(|rest| rest.trim_end().len());
+            parts.push(late.mark().to_owned());
+            if let Some(length) = undated {
+                parts[0].truncate(length);
+                parts.push(Forecast::UNDATED.to_owned());
+            }
+        }
         if let Some(data_at) = forecast.data_at {
             parts.push(format!("(data: {})", time::written(data_at, self.zone)));
         }

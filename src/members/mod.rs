@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Code, Error, Result,
-    disk::{lock_folder, replace},
+    disk::{folder_of, lock_folder, replace},
     secrets::{hashed, hex, random},
     text::{listed, quoted},
 };
 
-const FORMAT: u32 = 1;
+/// The newest format that is read. A list has it only while a member may only forecast, as an
+/// earlier release would let them do everything.
+const FORMAT: u32 = 2;
 
 /// The members of one ledger. The file is read at each use, so a removal takes effect at once.
 #[derive(Clone, Debug)]
@@ -37,10 +39,18 @@ pub enum Purpose {
     Calendar,
 }
 
+/// What a member may do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rights {
+    Full,
+    /// Read, and add to or take back their own forecasts and triggers.
+    ForecastOnly,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Roll {
     format: u32,
-    /// For a person looking through the data folder.
+    /// The ledger's path, by which a list that it has left behind is noticed.
     ledger: String,
     pub members: Vec<Member>,
 }
@@ -49,6 +59,8 @@ pub struct Roll {
 pub struct Member {
     pub name: String,
     pub agent: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forecast_only: bool,
     pub added: Timestamp,
     secrets: Vec<Secret>,
 }
@@ -76,10 +88,7 @@ impl Purpose {
 impl Members {
     /// A ledger is known by its real path, whether or not it exists yet.
     pub fn for_ledger(ledger: &Path, data_folder: &Path) -> Self {
-        let absolute = std::path::absolute(ledger).unwrap_or_else(|_| ledger.to_owned());
-        let in_real_folder =
-            || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
-        let ledger = absolute.canonicalize().ok().or_else(in_real_folder).unwrap_or(absolute);
+        let ledger = real_path(ledger);
         let name = format!("{}.json", &hashed(ledger.as_os_str().as_encoded_bytes())[..32]);
         Self { path: data_folder.join("members").join(name), ledger }
     }
@@ -88,7 +97,7 @@ impl Members {
         match fs::read(&self.path) {
             Ok(bytes) => Roll::parse(&bytes).map_err(|error| error.in_file(self.path.display())),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Roll {
-                format: FORMAT,
+                format: 1,
                 ledger: self.ledger.display().to_string(),
                 members: Vec::new(),
             }),
@@ -107,10 +116,66 @@ impl Members {
         let _lock = lock_folder(&self.path).map_err(failed)?;
         let mut roll = self.read()?;
         let value = change(&mut roll)?;
+        roll.format =
+            if roll.members.iter().any(|member| member.forecast_only) { FORMAT } else { 1 };
         let text = serde_json::to_string_pretty(&roll).map_err(|cause| failed(cause.into()))?;
         replace(&self.path, &text, None).map_err(failed)?;
         Ok(value)
     }
+
+    pub fn ledger(&self) -> &Path {
+        &self.ledger
+    }
+
+    /// The other lists in the data folder that have members, and name a ledger that is gone.
+    pub fn stranded(&self) -> Vec<Self> {
+        let mut stranded = Vec::new();
+        for entry in fs::read_dir(folder_of(&self.path)).into_iter().flatten().flatten() {
+            let path = entry.path();
+            if path != self.path
+                && path.extension().is_some_and(|ending| ending == "json")
+                && let Ok(roll) = (Self { path: path.clone(), ledger: PathBuf::new() }).read()
+                && !roll.members.is_empty()
+                && Path::new(&roll.ledger).try_exists().is_ok_and(|exists| !exists)
+            {
+                stranded.push(Self { path, ledger: roll.ledger.into() });
+            }
+        }
+        stranded.sort_by(|a, b| a.ledger.cmp(&b.ledger));
+        stranded
+    }
+
+    pub fn file(&self) -> &Path {
+        &self.path
+    }
+
+    /// Moves every member of `old` here, with their links, tokens and signed-in browsers.
+    pub fn adopt(&self, old: &Self) -> Result<()> {
+        self.change(|roll| {
+            for member in old.read()?.members {
+                if roll.named(&member.name).is_ok() {
+                    let message = format!("{} is a member of both ledgers", quoted(&member.name));
+                    let hint = "Remove them here with `calibrant member remove`, and adopt again.";
+                    return Err(Error::new(Code::BadName, message, hint));
+                }
+                roll.add(member)?;
+            }
+            Ok(())
+        })?;
+        fs::remove_file(&old.path).map_err(|cause| Error::io("remove", &old.path, &cause))
+    }
+}
+
+/// The path without symbolic links, as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for start in absolute.ancestors() {
+        if let Ok(mut real) = start.canonicalize() {
+            real.extend(absolute.components().skip(start.components().count()));
+            return real;
+        }
+    }
+    absolute
 }
 
 impl Roll {
@@ -174,11 +239,19 @@ impl Secret {
 
 impl Member {
     pub fn person(name: String, now: Timestamp) -> Self {
-        Self { name, agent: false, added: now, secrets: Vec::new() }
+        Self { name, agent: false, forecast_only: false, added: now, secrets: Vec::new() }
     }
 
     pub fn agent(name: String, now: Timestamp) -> Self {
         Self { agent: true, ..Self::person(name, now) }
+    }
+
+    pub fn with_rights(self, rights: Rights) -> Self {
+        Self { forecast_only: rights == Rights::ForecastOnly, ..self }
+    }
+
+    pub fn rights(&self) -> Rights {
+        if self.forecast_only { Rights::ForecastOnly } else { Rights::Full }
     }
 
     /// A new secret, which replaces the last of its kind. A member may have many signed-in browsers.
@@ -218,7 +291,7 @@ mod tests {
     #[test]
     fn a_newer_format_is_refused() {
         assert_eq!(
-            Roll::parse(VERSION_1.replace("\"format\": 1", "\"format\": 2").as_bytes())
+            Roll::parse(VERSION_1.replace("\"format\": 1", "\"format\": 3").as_bytes())
                 .unwrap_err()
                 .code(),
             Code::NewerFormat

@@ -1,13 +1,18 @@
 //! Every problem in a ledger, in one run.
 
+use std::cmp::Reverse;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Context;
 use crate::{
     Diagnostic, Result, Severity,
-    ledger::{Ledger, Status},
+    ledger::{Ledger, Status, privacy::Screen},
 };
+
+/// The most problems that a reply over HTTP or MCP lists. The rest are counted.
+pub const MOST_LISTED: usize = 1000;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Check {
@@ -23,10 +28,11 @@ pub struct Check {
 }
 
 pub fn check_ledger(context: &Context) -> Result<Check> {
-    let mut check = Check::new(&Ledger::parse(&context.store.file.text()?));
-    for diagnostic in &mut check.diagnostics {
-        diagnostic.file = Some(context.file_name());
-    }
+    let text = context.store.file.text()?;
+    let (ledger, screen) = Screen::read(&text, &context.who, |question| context.hides(question));
+    let mut check = Check::new(&ledger);
+    let shown = |problem| screen.shown(problem).in_file(context.file_name());
+    check.diagnostics = check.diagnostics.into_iter().map(shown).collect();
     Ok(check)
 }
 
@@ -47,5 +53,16 @@ impl Check {
             warnings: with_severity(Severity::Warning),
             diagnostics: ledger.diagnostics().to_vec(),
         }
+    }
+
+    /// Keeps the gravest diagnostics that a reply has room for, and returns how many others there were.
+    pub fn shorten(&mut self) -> usize {
+        let rest = self.diagnostics.len().saturating_sub(MOST_LISTED);
+        if rest > 0 {
+            self.diagnostics.sort_by_key(|problem| Reverse(problem.severity));
+            self.diagnostics.truncate(MOST_LISTED);
+            self.diagnostics.sort_by_key(|problem| problem.line);
+        }
+        rest
     }
 }

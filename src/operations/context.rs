@@ -6,8 +6,12 @@ use jiff::civil::Date;
 
 use super::Store;
 use crate::{
-    Result,
-    ledger::{Ledger, Question, Status, Trigger},
+    Code, Error, Result,
+    ledger::{
+        Ledger, Question, Status, Trigger,
+        event::{Act, Event},
+    },
+    members::Rights,
     secrets,
 };
 
@@ -24,6 +28,7 @@ pub struct Context {
     pub store: Arc<Store>,
     pub who: String,
     pub sight: Sight,
+    pub rights: Rights,
     pub channel: Channel,
     /// The version of the question that a form was built on. A change to any other is refused.
     pub expected_version: Option<String>,
@@ -69,14 +74,30 @@ impl Context {
         }
     }
 
+    /// Refuses a member who may only forecast. `deed` is what they would do, such as "ask a question".
+    pub fn check_may(&self, deed: &str) -> Result<()> {
+        if self.rights == Rights::Full {
+            return Ok(());
+        }
+        let message = format!("you may forecast and read here, but not {deed}");
+        Err(Error::new(Code::Forbidden, message, "Ask another member, or whoever runs the server."))
+    }
+
+    /// Whether others' forecasts on the question are kept from the caller.
+    pub fn hides(&self, question: &Question) -> bool {
+        self.sight == Sight::Blind
+            && question.status == Status::Open
+            && question.latest_by(&self.who).is_none()
+            && !self.store.is_revealed(&self.who, &question.id)
+    }
+
     /// The question as the caller may see it. Every view of an open question starts here.
     pub fn view<'q>(&self, question: &'q Question) -> Cow<'q, Question> {
-        let hides = self.sight == Sight::Blind
-            && question.status == Status::Open
-            && question.latest_by(&self.who).is_none();
-        if !hides || self.store.is_revealed(&self.who, &question.id) {
+        if !self.hides(question) {
             return Cow::Borrowed(question);
         }
+        // These settle the doubts on the caller's own lines, and which of their triggers wait.
+        let bears_on_own = |event: &&Event| event.who == self.who || event.is_reopening();
         let own_entries = question.entries.iter().filter(|entry| **entry.who() == self.who);
         // What may be shown is listed, so that a field added later stays hidden until it is listed too.
         Cow::Owned(Question {
@@ -90,6 +111,7 @@ impl Context {
             reference_class: question.reference_class.clone(),
             triggers: self.own_triggers(question).cloned().collect(),
             entries: own_entries.cloned().collect(),
+            events: question.events.iter().filter(bears_on_own).cloned().collect(),
             ..Question::default()
         })
     }
@@ -104,6 +126,8 @@ impl Context {
     /// Changes when the question's terms or the caller's triggers do, but not with anyone's forecast.
     pub fn version(&self, question: &Question) -> String {
         let triggers: Vec<_> = self.own_triggers(question).collect();
+        // A term that is changed and changed back has still changed.
+        let changes = question.events.iter().filter(|event| matches!(event.act, Act::Changed(_)));
         let terms = (
             &question.title,
             &question.kind,
@@ -115,6 +139,7 @@ impl Context {
             question.status,
             question.outcome,
             triggers,
+            changes.count(),
         );
         secrets::hashed(format!("{terms:?}").as_bytes())[..16].to_owned()
     }

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
     Result,
-    ledger::{Editor, Estimate, Fields, Kind, NewForecast, Outcome, write},
+    ledger::{Editor, Estimate, FIRST_FORMAT, Fields, Kind, NewForecast, Outcome, write},
     probability::Probability,
 };
 
@@ -59,7 +59,7 @@ struct Author {
 }
 
 pub fn ledger(now: Timestamp) -> Result<String> {
-    let rules = write::rules_section(&TimeZone::UTC);
+    let rules = write::rules_section(&TimeZone::UTC, FIRST_FORMAT);
     let text = format!("An invented team. Nothing here happened.\n\n{rules}");
     let mut author = Author { text, now, random: Xoshiro256PlusPlus::seed_from_u64(4) };
     for line in QUESTIONS.lines().skip(2) {

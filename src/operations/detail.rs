@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
     Context, OneQuestion, left_out,
     responses::{ForecastView, QuestionRow, RulesView, TriggerView},
+    revealing,
 };
 use crate::{
     Diagnostic, Result,
-    ledger::{Forecast, Question},
+    ledger::{Doubt, Question, Standing},
     probability::{Pool, PoolMethod, Probability, pool_chances},
     time,
 };
@@ -34,6 +35,8 @@ pub struct QuestionDetail {
     pub resolved: Option<Timestamp>,
     #[serde(skip)]
     pub resolved_when: Option<String>,
+    /// Who recorded the outcome.
+    pub resolved_by: Option<String>,
     pub source: Option<String>,
     pub notes: Vec<String>,
     /// The forecasters' lines that stand, oldest first.
@@ -48,8 +51,16 @@ pub struct QuestionDetail {
     pub wide_spread: bool,
     #[serde(skip)]
     pub pool_method: PoolMethod,
+    /// Whether the rule of `delete` lets the caller delete it.
+    #[serde(skip)]
+    pub is_deletable: bool,
     pub rules: RulesView,
     pub warnings: Vec<Diagnostic>,
+}
+
+pub struct HistoryLine<'a> {
+    pub line: &'a ForecastView,
+    standing: Standing,
 }
 
 /// The pooled chances just after one forecast.
@@ -63,7 +74,7 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
     let whole = context.find(&ledger, &request.id)?;
     let question = &*context.view(whole);
     let zone = &ledger.rules().timezone;
-    let view = |forecast: &Forecast| ForecastView::new(forecast, question, zone);
+    let lines = |standing| numbered_lines(question, standing, zone);
     let spread = spread(question);
     Ok(QuestionDetail {
         row: QuestionRow::new(context, &ledger, whole),
@@ -76,9 +87,11 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
         resolved_when: question.resolved.map(|resolved| time::written_end(resolved, zone)),
         source: question.source.clone(),
         notes: question.notes.clone(),
-        forecasts: question.forecasts().map(view).collect(),
-        retracted: question.retracted().map(view).collect(),
-        pooled_lines: question.pooled_lines().map(view).collect(),
+        resolved_by: question.resolved_by.clone(),
+        is_deletable: whole.bar_to_deleting(&context.who, context.store.clock.now()).is_none(),
+        forecasts: lines(Standing::Counted),
+        retracted: lines(Standing::Retracted),
+        pooled_lines: lines(Standing::Pooled),
         triggers: TriggerView::all(question, zone),
         spread,
         wide_spread: spread.is_some_and(|spread| spread > WIDE_SPREAD + 1e-9),
@@ -87,27 +100,64 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
     })
 }
 
-/// Shows the caller everyone's forecasts on the question, from now until the process ends.
+fn numbered_lines(question: &Question, standing: Standing, zone: &TimeZone) -> Vec<ForecastView> {
+    let mut counts = foldhash::HashMap::<&str, usize>::default();
+    let mut views = Vec::new();
+    for line in question.all_lines() {
+        let count = counts.entry(&line.who).or_default();
+        *count += 1;
+        if line.standing == standing {
+            views.push(ForecastView::new(line, *count, question, zone));
+        }
+    }
+    views
+}
+
+/// Shows the caller everyone's forecasts on the question, from now until the process ends. The
+/// ledger remembers that they could see them.
 pub fn reveal_question(context: &Context, request: OneQuestion) -> Result<QuestionDetail> {
     let ledger = context.read()?;
-    let question = context.find(&ledger, &request.id)?;
-    context.store.reveal(&context.who, &question.id);
-    get_question(context, request)
+    let id = &context.find(&ledger, &request.id)?.id;
+    let warnings = revealing::record(context, |question| question.id == *id);
+    context.store.reveal(&context.who, id);
+    let mut detail = get_question(context, request)?;
+    detail.warnings.extend(warnings);
+    Ok(detail)
+}
+
+impl HistoryLine<'_> {
+    /// Why it does not count, if it does not, and then each doubt about it.
+    pub fn marks(&self) -> Vec<&'static str> {
+        let mut marks = Vec::new();
+        match self.standing {
+            Standing::Retracted if self.line.doubts.contains(&Doubt::RetractedLate) => {}
+            Standing::Retracted => marks.push("retracted"),
+            Standing::Pooled => marks.push("a pool"),
+            Standing::Counted | Standing::Doubted if self.line.late => marks.push("too late"),
+            Standing::Counted | Standing::Doubted => {}
+        }
+        marks.extend(self.line.doubts.iter().map(|doubt| doubt.in_words()));
+        marks
+    }
+
+    pub fn is_retracted(&self) -> bool {
+        self.standing == Standing::Retracted
+    }
 }
 
 impl QuestionDetail {
-    /// Every line, oldest first, each with a word for why it does not count, if it does not.
-    pub fn history(&self) -> Vec<(&ForecastView, &'static str)> {
-        // Retracted lines go in first, so that each stays before the line that replaced it.
-        let mut lines: Vec<_> = self.retracted.iter().map(|line| (line, "retracted")).collect();
-        for line in &self.forecasts {
-            lines.push((line, if line.late { "too late" } else { "" }));
+    /// Every line, oldest first.
+    pub fn history(&self) -> Vec<HistoryLine<'_>> {
+        let mut history = Vec::new();
+        for (lines, standing) in [
+            (&self.forecasts, Standing::Counted),
+            (&self.retracted, Standing::Retracted),
+            (&self.pooled_lines, Standing::Pooled),
+        ] {
+            history.extend(lines.iter().map(|line| HistoryLine { line, standing }));
         }
-        for line in &self.pooled_lines {
-            lines.push((line, "a pool"));
-        }
-        lines.sort_by_key(|(line, _)| line.statement.time);
-        lines
+        history.sort_by_key(|own| (own.line.statement.time, own.line.number));
+        history
     }
 
     /// The pool after each of the last `most` forecasts.

@@ -1,6 +1,6 @@
 //! Exporting the ledger.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use super::{Context, left_out, responses::RulesView};
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
     diagnostic::{Change, Control, Remedy},
     exchange,
     keyword::keywords,
-    ledger::Ledger,
+    ledger::{Ledger, Question, event},
     text::counted,
 };
 
@@ -22,8 +22,8 @@ keywords! {
 
 /// The ledger as the caller may see it, ready to be written out.
 pub struct Export {
-    seen: Ledger,
-    rules: RulesView,
+    seen: Vec<Question>,
+    ledger: Arc<Ledger>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -33,7 +33,8 @@ impl Export {
         let mut questions = Vec::new();
         let mut hidden = 0;
         for whole in ledger.questions() {
-            let seen = context.view(whole).into_owned();
+            let mut seen = context.view(whole).into_owned();
+            event::pin_to_utc(&mut seen.notes, &ledger.rules().timezone);
             hidden += usize::from(seen.entries.len() < whole.entries.len());
             questions.push(seen);
         }
@@ -45,17 +46,16 @@ impl Export {
             let remedy = Remedy::new("To export them too, {}.", [Change::TurnOn(Control::Reveal)]);
             warnings.push(Diagnostic::warning(Code::LeftOut, message, remedy));
         }
-        Ok(Self {
-            seen: Ledger::from_questions(questions),
-            rules: RulesView::new(ledger.rules()),
-            warnings,
-        })
+        Ok(Self { seen: questions, ledger, warnings })
     }
 
     pub fn write(&self, format: ExportFormat, out: &mut dyn io::Write) -> io::Result<()> {
+        let rules = self.ledger.rules();
         match format {
-            ExportFormat::Csv => exchange::write_csv(&self.seen, out),
-            ExportFormat::Json => exchange::write_json(&self.seen, &self.rules, out),
+            ExportFormat::Csv => exchange::write_csv(&self.seen, &rules.timezone, out),
+            ExportFormat::Json => {
+                exchange::write_json(&self.seen, &rules.timezone, RulesView::new(rules), out)
+            }
         }
     }
 }

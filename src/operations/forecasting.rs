@@ -1,4 +1,4 @@
-//! Adding to a question's history: forecasts, updates, triggers and retractions.
+//! Adding to a question's history: forecasts, updates and triggers.
 
 use clap::Args;
 use jiff::Timestamp;
@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, InField, Saved, Typed, Withdraw,
+    Context, InField, Saved, Typed,
     calculators::{brief_odds, likelihood_ratios},
     missing, required,
     responses::ForecastView,
@@ -95,7 +95,9 @@ pub struct Rename {
 }
 
 pub fn add_forecast(context: &Context, request: AddForecast) -> Result<Saved> {
-    context.change(&request.id.clone(), |editor, id| forecast(context, editor, id, request))
+    context.change(request.id.clone(), move |context, editor, id| {
+        forecast(context, editor, id, request.clone())
+    })
 }
 
 pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Saved> {
@@ -107,7 +109,7 @@ pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Sav
     let evidence = markup::required(&request.why, "why")?;
     let factors: String =
         ratios.iter().map(|ratio| format!(" × {}", number::brief(ratio.get()))).collect();
-    context.change(&request.id, |editor, id| {
+    context.change(request.id.clone(), move |context, editor, id| {
         let prior = own_latest(editor.open_question(id)?, &context.who)?;
         if let Some(line) = Recent::new(context, editor, editor.question(id)?).forecast()
             && is_update_by(line, &evidence, &factors)
@@ -136,37 +138,48 @@ fn is_update_by(line: &Forecast, evidence: &str, factors: &str) -> bool {
 }
 
 pub fn add_trigger(context: &Context, request: AddTrigger) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
-        let question = editor.question(id)?;
-        let estimate = request.probability.estimate(&question.kind).in_field("probability")?;
-        let is_same = |old: &&Trigger| {
-            old.text == one_line(&request.text)
-                && rounds_to(editor, question, &estimate, &old.estimate)
-        };
-        let earlier = Recent::new(context, editor, question).trigger.filter(is_same).cloned();
-        let repeated = earlier.is_some();
-        let trigger = match earlier {
-            Some(trigger) => trigger,
-            None => editor.trigger(id, &context.who, estimate, &request.text)?,
-        };
-
-        let question = editor.question(id)?;
-        let number = question.triggers.iter().filter(|other| other.who == trigger.who).count();
-        let to = trigger.estimate.written(question.kind.options());
-        let summary = format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text);
-        Ok(Saved { repeated, ..Saved::about(id, summary) })
+    context.change(request.id.clone(), move |context, editor, id| {
+        let kind = &editor.question(id)?.kind;
+        let estimate = request.probability.estimate(kind).in_field("probability")?;
+        trigger(context, editor, id, estimate, &request.text)
     })
+}
+
+pub(super) fn trigger(
+    context: &Context,
+    editor: &mut Editor<'_>,
+    id: &str,
+    estimate: Estimate,
+    text: &str,
+) -> Result<Saved> {
+    let question = editor.question(id)?;
+    let is_same = |old: &&Trigger| {
+        old.text == one_line(text) && rounds_to(editor, question, &estimate, &old.estimate)
+    };
+    let earlier = Recent::new(context, editor, question).trigger.filter(is_same).cloned();
+    let repeated = earlier.is_some();
+    let trigger = match earlier {
+        Some(trigger) => trigger,
+        None => editor.trigger(id, &context.who, estimate, text)?,
+    };
+
+    let question = editor.question(id)?;
+    let number = context.own_triggers(question).count();
+    let to = trigger.estimate.written(question.kind.options());
+    let summary = format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text);
+    Ok(Saved { repeated, ..Saved::about(id, summary) })
 }
 
 pub fn fire_trigger(context: &Context, request: FireTrigger) -> Result<Saved> {
     let number = request.number.map(|number| number as usize);
-    context.change(&request.id, |editor, id| {
+    context.change(request.id.clone(), move |context, editor, id| {
         let question = editor.question(id)?;
         if let Some(line) = Recent::new(context, editor, question).forecast()
             && is_firing_of(line, number, context, question)
         {
             return Ok(written(editor, id, line)?.again());
         }
+        note_sight(context, editor, id)?;
         let line = editor.fire(id, &context.who, number)?;
         written_with_reason(editor, id, &line)
     })
@@ -181,32 +194,14 @@ fn is_firing_of(
 ) -> bool {
     let mut triggers = context.own_triggers(question);
     let Some(number) = number else {
-        return line.triggered && triggers.all(|trigger| question.firing(trigger).is_some());
+        return line.triggered && !triggers.any(|trigger| question.is_waiting(trigger));
     };
     let trigger = number.checked_sub(1).and_then(|place| triggers.nth(place));
     trigger.is_some_and(|trigger| question.firing(trigger) == Some(line))
 }
 
-pub fn retract_forecast(context: &Context, request: Withdraw) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
-        if Recent::new(context, editor, editor.question(id)?).is_retraction() {
-            return Ok(Saved::about(
-                id,
-                format!("Your last line on {id} is already a retraction."),
-            )
-            .again());
-        }
-        let line = editor.retract(id, &context.who, request.why.as_deref().unwrap_or_default())?;
-        let view =
-            ForecastView::new(&line, editor.question(id)?, &editor.ledger().rules().timezone);
-        let summary =
-            format!("Retracted your {} of {} on {id}.", view.statement.says, view.statement.when);
-        Ok(Saved { forecast: Some(view), ..Saved::about(id, summary) })
-    })
-}
-
 pub fn rename_forecaster(context: &Context, request: Rename) -> Result<Saved> {
-    context.write(|editor| {
+    context.write(move |_, editor| {
         let lines = counted(editor.rename(request.old.trim(), &request.new)?, "line");
         Ok(Saved {
             summary: format!("Moved {lines} from {} to {}.", request.old, request.new),
@@ -253,8 +248,17 @@ pub(super) fn forecast(
     {
         return Ok(written(editor, id, old)?.again());
     }
+    note_sight(context, editor, id)?;
     let line = editor.forecast(id, &context.who, new)?;
     written(editor, id, &line)
+}
+
+/// A reveal that came before anyone had forecast left no note, but has shown every line since.
+fn note_sight(context: &Context, editor: &mut Editor<'_>, id: &str) -> Result<()> {
+    if context.store.is_revealed(&context.who, id) {
+        editor.reveal(id, &context.who)?;
+    }
+    Ok(())
 }
 
 fn word_in_place_of_number(request: &AddForecast, kind: &Kind) -> Option<String> {
@@ -273,7 +277,9 @@ fn rounds_to(editor: &Editor<'_>, question: &Question, new: &Estimate, old: &Est
 /// The response for a line that is now in the ledger.
 fn written(editor: &Editor<'_>, id: &str, line: &Forecast) -> Result<Saved> {
     let question = editor.question(id)?;
-    let view = ForecastView::new(line, question, &editor.ledger().rules().timezone);
+    let in_ledger = question.all_lines().rfind(|own| own.is_twin_of(line)).unwrap_or(line);
+    let zone = &editor.ledger().rules().timezone;
+    let view = ForecastView::new(line, question.number_of(in_ledger), question, zone);
     let mut saved = Saved::about(id, format!("{} says {} on {id}.", line.who, view.statement.says));
     saved.forecast = Some(view);
 

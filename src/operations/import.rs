@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::{Context, InField, left_out};
 use crate::{
-    Code, Diagnostic, Error, Result,
+    Code, Diagnostic, Error, Result, Severity,
     diagnostic::{Control, Remedy, Suggestion},
     exchange::{self, Batch, names as source_names},
-    ledger::{Absorbed, Editor, Ledger, Question, names},
+    ledger::{Absorbed, Editor, LateLines, Ledger, Question, names},
     tables::{self, Input, ReadingOptions},
     text::{counted, grouped, listed, quoted},
     time,
@@ -57,6 +57,7 @@ pub struct Imported {
 }
 
 pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> Result<Imported> {
+    context.check_may("import forecasts")?;
     let owner = names::checked_forecaster(&context.who)?;
     let ledger = context.read()?;
     let now = context.store.clock.now();
@@ -81,25 +82,34 @@ pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> R
     }
     let sources: Vec<_> = batches.into_iter().map(|batch| imported.take_in(batch)).collect();
     let mut total = Absorbed::default();
+    let late = if options.own_only { LateLines::LeftOut } else { LateLines::Marked };
     let absorb = |editor: &mut Editor<'_>| {
         if let Some(former) = &former_name {
             editor.rename(former, &owner)?;
         }
         for questions in sources {
-            editor.absorb(questions, &mut total);
+            editor.absorb(questions, late, &mut total);
         }
         Ok(())
     };
-    let file = &context.store.file;
-    let ((), edited) =
-        if options.dry_run { file.rehearse(now, absorb)? } else { file.edit(|| now, absorb)? };
+    let store = &context.store;
+    let ((), edited) = if options.dry_run {
+        store.file.rehearse(now, absorb)?
+    } else {
+        store.edit_alone(absorb)?
+    };
     if let Some(former) = former_name {
         imported.details.push(format!("Gave the ledger's lines by {former} to {owner}."));
     }
-    let new_problems = edited.ledger.diagnostics().len().saturating_sub(ledger.diagnostics().len());
+    let new_problems = problems(&edited.ledger).saturating_sub(problems(&ledger));
+    imported.warnings.extend(edited.warnings);
     imported.warnings.extend(left_out(&edited.ledger));
     imported.conclude(total, new_problems);
     Ok(imported)
+}
+
+fn problems(ledger: &Ledger) -> usize {
+    ledger.diagnostics().iter().filter(|problem| problem.severity > Severity::Note).count()
 }
 
 fn read_sources(
@@ -222,12 +232,27 @@ impl Imported {
             "Replaced {} that the source now gives in another shape.",
         );
         mention(total.repeats, "forecast", "Already in the ledger: {}.");
+        mention(
+            total.late_scored,
+            "forecast",
+            "Marked as imported late, since an earlier import gave the outcome: {}.",
+        );
+        mention(total.late_left_out, "line", "Skipped, as the ledger already had the outcome: {}.");
         mention(total.conflicts, "question", "Kept the ledger's own outcome or options on {}.");
         mention(
             new_problems,
             "new warning",
             "`calibrant check` has {}, such as for fields that the source lacks.",
         );
+        if total.late_unscored > 0 {
+            let forecasts = counted(total.late_unscored, "forecast");
+            let message = format!(
+                "{forecasts} came after the ledger had the outcome, and will not be scored"
+            );
+            let hint = "Each is marked `(imported late)` in the file. If you trust its date, delete the mark.";
+            self.warnings.push(Diagnostic::warning(Code::ImportedLate, message, hint));
+        }
+        self.skipped += total.late_left_out as u64;
         self.summary = format!(
             "{} {} and {} from {}.",
             if self.dry_run { "Would add" } else { "Added" },

@@ -1,12 +1,19 @@
 //! Adding, listing and removing members, and signing them in.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::{
-    Code, Error, Result,
-    ledger::names::{self, forecaster_named},
-    members::{Member, Members, Purpose, Roll},
+    Code, Diagnostic, Error, Result,
+    diagnostic::shell_word,
+    ledger::{
+        LedgerFile,
+        names::{self, forecaster_named},
+    },
+    members::{Member, Members, Purpose, Rights, Roll, real_path},
+    text::listed,
 };
 
 /// A secret, which is shown this once.
@@ -28,18 +35,68 @@ pub struct MemberList {
 pub struct MemberRow {
     pub name: String,
     pub agent: bool,
+    pub forecast_only: bool,
     pub added: Timestamp,
 }
 
 /// A name without a prefix gets `human:`. `site` is where the server is reached.
-pub fn add_person(members: &Members, name: &str, site: &str, now: Timestamp) -> Result<Invitation> {
-    let member = Member::person(prefixed("human", name)?, now);
+pub fn add_person(
+    members: &Members,
+    name: &str,
+    rights: Rights,
+    site: &str,
+    now: Timestamp,
+) -> Result<Invitation> {
+    let member = Member::person(prefixed("human", name)?, now).with_rights(rights);
     members.change(|roll| invite(roll.add(member)?, site, now))
 }
 
-pub fn add_agent(members: &Members, name: &str, now: Timestamp) -> Result<Invitation> {
-    let member = Member::agent(prefixed("agent", name)?, now);
+pub fn add_agent(
+    members: &Members,
+    name: &str,
+    rights: Rights,
+    now: Timestamp,
+) -> Result<Invitation> {
+    let member = Member::agent(prefixed("agent", name)?, now).with_rights(rights);
     members.change(|roll| invite(roll.add(member)?, "", now))
+}
+
+/// Takes over the members of the ledger that was at `old`, which may name its folder.
+pub fn adopt(members: &Members, old: &Path) -> Result<MemberList> {
+    let old = real_path(old);
+    let stranded = members.stranded();
+    let is_named =
+        |list: &&Members| list.ledger() == old || list.ledger() == old.join(LedgerFile::NAME);
+    let Some(list) = stranded.iter().find(is_named) else {
+        let message = format!("no members were left behind at {}", old.display());
+        let hint = if stranded.is_empty() {
+            "Members are left behind only when their ledger is moved or deleted.".to_owned()
+        } else {
+            format!(
+                "Give one of: {}.",
+                listed(stranded.iter().map(|list| list.ledger().to_string_lossy()))
+            )
+        };
+        return Err(Error::new(Code::BadValue, message, hint));
+    };
+    members.adopt(list)?;
+    self::list(members)
+}
+
+/// A warning for each list of members whose ledger is gone, as this may be that ledger, moved.
+pub fn left_behind(members: &Members) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for list in members.stranded() {
+        let old = list.ledger().to_string_lossy();
+        let message = format!("there are members of {old}, but that ledger is gone");
+        let hint = format!(
+            "If it is this one, run `calibrant member adopt {}`, so that they can sign in. If not, delete {}.",
+            shell_word(&old),
+            list.file().display()
+        );
+        warnings.push(Diagnostic::warning(Code::StrandedMembers, message, hint));
+    }
+    warnings
 }
 
 /// A new link or token, in place of the last.
@@ -51,7 +108,12 @@ pub fn renew(members: &Members, name: &str, site: &str, now: Timestamp) -> Resul
 }
 
 pub fn list(members: &Members) -> Result<MemberList> {
-    let row = |Member { name, agent, added, .. }| MemberRow { name, agent, added };
+    let row = |Member { name, agent, forecast_only, added, .. }| MemberRow {
+        name,
+        agent,
+        forecast_only,
+        added,
+    };
     Ok(MemberList { members: members.read()?.members.into_iter().map(row).collect() })
 }
 

@@ -4,6 +4,7 @@
 //! A response is the JSON that is printed, and its report is built from it. The only sentences
 //! here are those that the JSON itself holds, such as a `summary` or a `verdict`.
 
+pub mod audit;
 pub mod calculators;
 pub mod calendar;
 pub mod catalogue;
@@ -17,6 +18,7 @@ pub mod git;
 pub mod import;
 pub mod listing;
 pub mod membership;
+pub mod mending;
 mod one_question;
 mod period;
 mod question_fields;
@@ -25,6 +27,7 @@ pub mod reading;
 pub mod resolving;
 pub mod responses;
 mod retry;
+pub mod revealing;
 pub mod review;
 pub mod score;
 pub mod setup;

@@ -1,4 +1,4 @@
-//! The span of days, and the tag, that a request names.
+//! Which of a ledger's forecasts a request is about: a span of days, a tag, and how strictly.
 
 use jiff::civil::Date;
 use schemars::JsonSchema;
@@ -26,11 +26,15 @@ pub struct Period {
     /// Only questions with this tag
     #[arg(long)]
     pub tag: Option<String>,
+    /// Leave out a ledger's lines that have a doubt, and count those that were retracted late
+    #[arg(long)]
+    #[serde(default)]
+    pub strict: bool,
 }
 
 impl Period {
     pub fn scope(&self, today: Date) -> Result<Scope> {
-        Ok(Scope { tag: self.tag.clone(), ..self.days(today)? })
+        Ok(Scope { tag: self.tag.clone(), strict: self.strict, ..self.days(today)? })
     }
 
     fn days(&self, today: Date) -> Result<Scope> {
@@ -79,8 +83,10 @@ pub fn described(scope: &Scope) -> String {
         (None, Some(until)) => format!("up to {until}"),
         (None, None) => "all time".to_owned(),
     };
-    match &scope.tag {
-        Some(tag) => format!("{days}, tagged {}", printable(tag)),
-        None => days,
+    let mut parts = vec![days];
+    parts.extend(scope.tag.as_ref().map(|tag| format!("tagged {}", printable(tag))));
+    if scope.strict {
+        parts.push("scored strictly".to_owned());
     }
+    parts.join(", ")
 }

@@ -23,14 +23,14 @@ pub struct QuestionFields {
     /// Its topics; an empty one clears them
     #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
     pub tags: Option<Vec<String>>,
-    /// How often such things happen; an empty one clears it
+    /// How often such things happen; an empty one clears it, with its class
     #[arg(long, value_name = "P")]
     pub base_rate: Option<Typed>,
-    /// The cases that the base rate counts
+    /// The cases that the base rate counts; an empty one clears it
     #[arg(long = "class", value_name = "TEXT")]
     #[serde(alias = "class")]
     pub reference_class: Option<String>,
-    /// The possible answers, which make it a choice question
+    /// The possible answers, which make it a choice question; to rename or add one, list them all
     #[arg(long = "option", value_name = "OPTION", value_delimiter = '|')]
     pub options: Option<Vec<String>>,
     /// What the answer is measured in, which makes it a number question

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::{Editor, Fields, Kind, Ledger, Question, Status},
+    ledger::{Editor, Fields, Kind, Question, Status, event::DatedNote},
     text::one_line,
 };
 
@@ -55,47 +55,52 @@ pub struct EditQuestion {
     /// A new id
     #[arg(long = "id", alias = "new-id", value_name = "ID")]
     pub new_id: Option<String>,
+    /// Add a dated note
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     pub fields: QuestionFields,
 }
 
 pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
+    context.check_may("ask a question")?;
+    required(request.title.as_ref(), "title", "a title", "Ask the question, in quotes.")?;
+    refuse_vague(&request.fields)?;
+    context.write(move |context, editor| ask(context, editor, request.clone()))
+}
+
+fn ask(context: &Context, editor: &mut Editor<'_>, request: AddQuestion) -> Result<Saved> {
     let AddQuestion { title, id, fields, probability, why, word, trigger } = request;
-    required(title.as_ref(), "title", "a title", "Ask the question, in quotes.")?;
-    refuse_vague(&fields)?;
-    context.write(|editor| {
-        let fields = Fields { id, title, ..fields.read(editor, &Kind::YesNo)? };
-        let earlier = earlier_attempt(context, editor.ledger(), &fields);
-        let repeated = earlier.is_some();
-        let id = match earlier {
-            Some(id) => id,
-            None => editor.ask(fields)?,
-        };
+    let fields = Fields { id, title, ..fields.read(editor, &Kind::YesNo)? };
+    let earlier = earlier_attempt(context, editor, &fields);
+    let repeated = earlier.is_some();
+    let id = match earlier {
+        Some(id) => id,
+        None => editor.ask(fields)?,
+    };
 
-        let mut saved = Saved { repeated, ..Saved::about(&id, String::new()) };
-        if probability.is_some() || word.is_some() || why.is_some() {
-            let why = why.or_else(|| Some("first forecast".to_owned()));
-            let first = AddForecast { probability, why, word, ..AddForecast::default() };
-            saved = forecasting::forecast(context, editor, &id, first)?;
-            saved.details.insert(0, saved.summary.clone());
-        }
-        if let Some((to, text)) = trigger
-            && !repeated
-        {
-            add_first_trigger(context, editor, &id, &to, &text)?;
-        }
+    // The question may be a retry while its forecast or its trigger is new.
+    let mut saved = Saved { repeated, ..Saved::about(&id, String::new()) };
+    if probability.is_some() || word.is_some() || why.is_some() {
+        let why = why.or_else(|| Some("first forecast".to_owned()));
+        let first = AddForecast { probability, why, word, ..AddForecast::default() };
+        saved = forecasting::forecast(context, editor, &id, first)?;
+        saved.details.insert(0, saved.summary.clone());
+    }
+    if let Some((to, text)) = trigger {
+        saved.repeated &= add_first_trigger(context, editor, &id, &to, &text)?.repeated;
+    }
 
-        let question = editor.question(&id)?;
-        if question.kind == Kind::YesNo && question.base_rate.is_none() {
-            saved.details.push("It has no base rate. How often do such things happen?".to_owned());
-        }
-        saved.summary = match question.resolve_by {
-            Some(day) => format!("Asked {id}, due {day}."),
-            None => format!("Asked {id}."),
-        };
-        Ok(saved)
-    })
+    let question = editor.question(&id)?;
+    if question.kind == Kind::YesNo && question.base_rate.is_none() {
+        saved.details.push("It has no base rate. How often do such things happen?".to_owned());
+    }
+    saved.summary = match question.resolve_by {
+        Some(day) => format!("Asked {id}, due {day}."),
+        None => format!("Asked {id}."),
+    };
+    Ok(saved)
 }
 
 /// Refuses a question that does not say how it is settled, and by when.
@@ -113,11 +118,11 @@ fn refuse_vague(fields: &QuestionFields) -> Result<()> {
 }
 
 /// The id of the question that an earlier try of this same request asked.
-fn earlier_attempt(context: &Context, ledger: &Ledger, fields: &Fields) -> Option<String> {
+fn earlier_attempt(context: &Context, editor: &Editor<'_>, fields: &Fields) -> Option<String> {
     if context.channel != Channel::Remote {
         return None;
     }
-    let twin = ledger.questions().iter().find(|old| is_identical(old, fields))?;
+    let twin = editor.questions().find(|old| is_identical(old, fields))?;
     Some(twin.id.clone())
 }
 
@@ -127,41 +132,58 @@ fn add_first_trigger(
     id: &str,
     to: &Typed,
     text: &str,
-) -> Result<()> {
+) -> Result<Saved> {
     let estimate = to.estimate(&editor.question(id)?.kind).in_field("trigger")?;
     // The editor would blame the field `probability`, which here holds the first forecast.
     let admitted = editor.ledger().rules().admit(estimate.clone(), &[]);
     admitted.map_err(|error| error.moved_to_field("trigger"))?;
-    editor.trigger(id, &context.who, estimate, text)?;
-    Ok(())
+    forecasting::trigger(context, editor, id, estimate, text)
 }
 
 pub fn edit_question(context: &Context, request: EditQuestion) -> Result<Saved> {
+    context.check_may("edit a question")?;
     let id = match &request.new_id {
         Some(new_id) if is_renamed_already(context, &request, new_id) => new_id.clone(),
         _ => request.id.clone(),
     };
-    context.change(&id, |editor, id| {
-        let before = editor.question(id)?.clone();
-        let fields = request.fields.read(editor, &before.kind)?;
-        let fields = Fields { id: request.new_id, title: request.title, ..fields };
-        if fields == Fields::default() {
-            let controls = [Control::Title, Control::Resolves, Control::By].map(Change::Use);
-            let remedy = Remedy::new("Give {}, {}, {} or another of `add`'s flags.", controls);
-            return Err(missing("title", "something to change", remedy));
-        }
+    context.change(id, move |context, editor, id| edit(context, editor, id, request.clone()))
+}
 
-        let id = editor.amend(id, &context.who, fields)?;
-        let after = editor.question(&id)?;
-        let summary = if *after == before {
-            format!("{id} already says that.")
-        } else {
-            format!("Changed {id}.")
-        };
-        let new_notes = &after.notes[before.notes.len()..];
-        let details = new_notes.iter().map(|note| format!("Noted: {note}")).collect();
-        Ok(Saved { details, ..Saved::about(&id, summary) })
-    })
+fn edit(
+    context: &Context,
+    editor: &mut Editor<'_>,
+    id: &str,
+    request: EditQuestion,
+) -> Result<Saved> {
+    let before = editor.question(id)?.clone();
+    let fields = request.fields.read(editor, &before.kind)?;
+    let fields = Fields { id: request.new_id, title: request.title, ..fields };
+    if fields == Fields::default() && request.note.is_none() {
+        let controls = [Control::Title, Control::Resolves, Control::By].map(Change::Use);
+        let remedy = Remedy::new("Give {}, {}, {} or another of `add`'s flags.", controls);
+        return Err(missing("title", "something to change", remedy));
+    }
+
+    let id = editor.amend(id, &context.who, fields)?;
+    if let Some(note) = &request.note
+        && !is_noted_already(context, &before, note)
+    {
+        editor.note(&id, &context.who, note)?;
+    }
+    let after = editor.question(&id)?;
+    let summary = if *after == before {
+        format!("{id} already says that.")
+    } else {
+        format!("Changed {id}.")
+    };
+    Ok(Saved::about(&id, summary).with_notes(&before, after))
+}
+
+/// Whether this is a retry of the caller's last note.
+fn is_noted_already(context: &Context, question: &Question, text: &str) -> bool {
+    let mut notes = question.notes.iter().filter_map(|note| DatedNote::split(note));
+    let last = notes.rfind(|note| note.who == context.who);
+    context.channel == Channel::Remote && last.is_some_and(|last| last.text == one_line(text))
 }
 
 /// Whether this is a retry of a renaming, whose question is now under its new id.

@@ -1,18 +1,19 @@
 //! Closing a question, and opening it again.
 
-use super::required;
 use clap::Args;
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Channel, Context, InField, OneQuestion, Saved, Typed, Withdraw};
+use super::{
+    Channel, Context, InField, OneQuestion, Saved, Typed, Withdraw, required, store::Deed,
+};
 use crate::{
-    Result,
-    diagnostic::Control,
-    ledger::{Editor, Question, Status},
+    Code, Diagnostic, Error, Result,
+    diagnostic::{Change, Control, Remedy},
+    ledger::{Editor, Question, Resolution, Status},
     scoring,
-    text::one_line,
+    text::{one_line, quoted},
     time,
 };
 
@@ -25,9 +26,8 @@ pub struct ResolveQuestion {
     /// yes or no, an option, or a number
     #[schemars(required)]
     pub outcome: Option<Typed>,
-    /// Where the answer can be seen
+    /// Where the answer can be seen; only a correction can do without
     #[arg(long, value_name = "TEXT")]
-    #[schemars(required)]
     pub source: Option<String>,
     /// Resolve before the question is due
     #[arg(long)]
@@ -36,39 +36,138 @@ pub struct ResolveQuestion {
     /// When the answer became known (default: now); later forecasts are not scored
     #[arg(long, value_name = "TIME")]
     pub at: Option<String>,
+    /// Change the outcome of a resolved question, keeping its date and leaving a note
+    #[arg(long)]
+    #[serde(default)]
+    pub correct: bool,
+    /// Whether to ask when the answer was known, if forecasts came after the due date.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub asks_when: bool,
 }
 
 pub fn resolve_question(context: &Context, request: ResolveQuestion) -> Result<Saved> {
-    let id =
-        required(request.id, "id", "the question's id", "`calibrant due` lists what is waiting.")?;
+    context.check_may("resolve a question")?;
+    let hint = "`calibrant due` lists what is waiting.";
+    let id = required(request.id.clone(), "id", "the question's id", hint)?;
     let hint = "Give yes or no, an option, or a number.";
-    let typed = required(request.outcome, "outcome", "the outcome", hint)?.to_string();
-    let source =
-        required(request.source, "source", Control::Source, "Say where the answer can be seen.")?;
-    context.change(&id, |editor, id| {
-        let at = known_at(editor, request.at.as_deref())?;
-        if context.channel == Channel::Remote
-            && is_resolved_so(editor.question(id)?, &typed, &source)
-        {
-            return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
-        }
-        let outcome = editor.open_question(id)?.kind.outcome(&typed).in_field("outcome")?;
-        if request.early {
-            editor.resolve_early(id, outcome, &source, at)?;
-        } else {
-            editor.resolve(id, outcome, &source, at)?;
-        }
+    let typed = required(request.outcome.as_ref(), "outcome", "the outcome", hint)?.to_string();
+    if request.correct {
+        return context
+            .change(id, move |context, editor, id| correct(context, editor, id, &typed, &request));
+    }
+    required(
+        request.source.as_ref(),
+        "source",
+        Control::Source,
+        "Say where the answer can be seen.",
+    )?;
+    let saved = context
+        .change(id, move |context, editor, id| resolve(context, editor, id, &typed, &request))?;
+    if let Some(id) = &saved.id
+        && !saved.repeated
+    {
+        context.store.remember(Deed::Resolving, &context.who, id);
+    }
+    Ok(saved)
+}
 
-        let question = editor.question(id)?;
-        let summary = format!("Resolved {id}: {}.", outcome.written(question.kind.options()));
-        let mut saved = Saved::about(id, summary);
-        saved.details.extend(own_score(question, &context.who));
-        Ok(saved)
+fn resolve(
+    context: &Context,
+    editor: &mut Editor<'_>,
+    id: &str,
+    typed: &str,
+    request: &ResolveQuestion,
+) -> Result<Saved> {
+    let question = editor.question(id)?;
+    let source = request.source.as_deref().unwrap_or_default();
+    if context.channel == Channel::Remote && is_resolved_so(question, typed, source) {
+        return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
+    }
+    if question.status == Status::Resolved {
+        let message = format!("{} is already resolved", quoted(id));
+        let remedy = Remedy::new("To change its outcome, use {}.", [Change::Use(Control::Correct)]);
+        return Err(Error::new(Code::ClosedQuestion, message, remedy));
+    }
+    editor.open_question(id)?;
+    let resolution = resolution(editor, id, typed, request)?;
+    let zone = editor.ledger().rules().timezone.clone();
+    let mut saved = Saved::about(id, String::new());
+    if resolution.at.is_none() {
+        if let Some(known) = question.known_before_reopening(editor.now()) {
+            let known = time::written_end(known, &zone);
+            saved
+                .details
+                .push(format!("It was reopened within a day, so it stays known since {known}."));
+        } else if let Some(problem) = forecast_after_due(question, &zone) {
+            if request.asks_when {
+                let hint = "Say when the answer was known: the due date, a later time, or “now”.";
+                return Err(Error::new(Code::MissingArgument, problem, hint).in_field("at"));
+            }
+            let controls = [Change::Use(Control::Correct), Change::Use(Control::At)];
+            let remedy =
+                Remedy::new("If the answer was known by then, say so with {} and {}.", controls);
+            saved.warnings.push(Diagnostic::warning(Code::AfterDeadline, problem, remedy));
+        }
+    }
+    let outcome = resolution.outcome;
+    editor.resolve_as(id, &context.who, resolution)?;
+
+    let question = editor.question(id)?;
+    saved.summary = format!("Resolved {id}: {}.", outcome.written(question.kind.options()));
+    saved.details.extend(own_score(question, &context.who));
+    Ok(saved)
+}
+
+fn correct(
+    context: &Context,
+    editor: &mut Editor<'_>,
+    id: &str,
+    typed: &str,
+    request: &ResolveQuestion,
+) -> Result<Saved> {
+    let before = editor.question(id)?.clone();
+    let correction = resolution(editor, id, typed, request)?;
+    let outcome = correction.outcome.written(before.kind.options());
+    editor.correct(id, &context.who, correction)?;
+
+    let after = editor.question(id)?;
+    if *after == before {
+        return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
+    }
+    let mut saved =
+        Saved::about(id, format!("Corrected {id}: {outcome}.")).with_notes(&before, after);
+    saved.details.extend(own_score(after, &context.who));
+    Ok(saved)
+}
+
+fn resolution(
+    editor: &Editor<'_>,
+    id: &str,
+    typed: &str,
+    request: &ResolveQuestion,
+) -> Result<Resolution> {
+    let at = known_at(editor, request.at.as_deref())?;
+    let outcome = editor.question(id)?.kind.outcome(typed).in_field("outcome")?;
+    Ok(Resolution {
+        source: request.source.clone(),
+        at,
+        early: request.early,
+        ..Resolution::new(outcome)
     })
 }
 
+/// Says so if the question has a forecast that was made after it was due.
+fn forecast_after_due(question: &Question, zone: &TimeZone) -> Option<String> {
+    let due = question.resolve_by?;
+    question
+        .has_line_after_due(zone)
+        .then(|| format!("a forecast was made after the due date, {due}"))
+}
+
 pub fn void_question(context: &Context, request: Withdraw) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
+    context.check_may("void a question")?;
+    context.change(request.id.clone(), move |context, editor, id| {
         let saved = Saved::about(id, format!("{id} is void, and will not be scored."));
         if is_retry(context, editor.question(id)?, Status::Void) {
             return Ok(saved.again());
@@ -79,12 +178,27 @@ pub fn void_question(context: &Context, request: Withdraw) -> Result<Saved> {
 }
 
 pub fn reopen_question(context: &Context, request: OneQuestion) -> Result<Saved> {
-    context.change(&request.id, |editor, id| {
+    open_again(context, request.id, false)
+}
+
+/// Takes back the caller's resolution as a slip. If it was not just made, this is a plain reopening.
+pub fn undo_closing(context: &Context, request: OneQuestion) -> Result<Saved> {
+    open_again(context, request.id, true)
+}
+
+fn open_again(context: &Context, id: String, is_undo: bool) -> Result<Saved> {
+    context.check_may("reopen a question")?;
+    context.change(id, move |context, editor, id| {
         let saved = Saved::about(id, format!("{id} is open again."));
         if is_retry(context, editor.question(id)?, Status::Open) {
             return Ok(saved.again());
         }
-        editor.reopen(id, &context.who)?;
+        let is_own = editor.question(id)?.resolved_by.as_ref() == Some(&context.who);
+        if is_undo && is_own && context.store.has_just_done(Deed::Resolving, &context.who, id) {
+            editor.undo(id, &context.who)?;
+        } else {
+            editor.reopen(id, &context.who)?;
+        }
         Ok(saved)
     })
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     Result,
-    ledger::{Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status},
+    ledger::{Doubt, Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status},
     probability::Probability,
     text::counted,
     time,
@@ -47,6 +47,9 @@ pub struct QuestionRow {
     pub hidden: bool,
     #[serde(skip)]
     pub version: String,
+    /// Whether resolving it needs the time of the answer, as a forecast came after the due date.
+    #[serde(skip)]
+    pub needs_time: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -95,6 +98,8 @@ pub struct Statement {
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ForecastView {
+    /// Its place among its forecaster's lines, from 1, counting the retracted ones.
+    pub number: usize,
     #[serde(flatten)]
     pub statement: Statement,
     pub why: String,
@@ -109,6 +114,8 @@ pub struct ForecastView {
     pub triggered: bool,
     /// Whether it came after the answer was known, and so is not scored.
     pub late: bool,
+    /// Why it may have had the benefit of hindsight.
+    pub doubts: Vec<Doubt>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -119,6 +126,8 @@ pub struct TriggerView {
     pub statement: Statement,
     pub text: String,
     pub fired: bool,
+    /// Whether its owner took it back before it fired.
+    pub withdrawn: bool,
 }
 
 /// The rules in force. Only a person changes them, in the file.
@@ -161,6 +170,9 @@ impl QuestionRow {
             options: options.to_vec(),
             forecasters,
             version: context.version(whole),
+            needs_time: whole.status == Status::Open
+                && whole.has_line_after_due(&ledger.rules().timezone)
+                && whole.known_before_reopening(context.store.clock.now()).is_none(),
             pooled: question.pooled(ledger.rules().pool()).as_ref().map(view),
             yours: question.latest_by(&context.who).map(|own| view(&own.estimate)),
             hidden: matches!(question, Cow::Owned(_)) && forecasters > 0,
@@ -246,8 +258,9 @@ impl Statement {
 }
 
 impl ForecastView {
-    pub fn new(forecast: &Forecast, question: &Question, zone: &TimeZone) -> Self {
+    pub fn new(forecast: &Forecast, number: usize, question: &Question, zone: &TimeZone) -> Self {
         Self {
+            number,
             statement: Statement::new(
                 forecast.time,
                 &forecast.who,
@@ -260,7 +273,8 @@ impl ForecastView {
             data_at: forecast.data_at,
             base_rate: forecast.base_rate,
             triggered: forecast.triggered,
-            late: !question.is_timely(forecast.time),
+            late: !question.counts(forecast),
+            doubts: question.doubts(forecast, zone),
         }
     }
 }
@@ -283,9 +297,24 @@ impl TriggerView {
                 ),
                 text: trigger.text.clone(),
                 fired: question.firing(trigger).is_some(),
+                withdrawn: question.is_withdrawn(trigger),
             });
         }
         views
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.fired && !self.withdrawn
+    }
+
+    pub fn state(&self) -> &'static str {
+        if self.fired {
+            "fired"
+        } else if self.withdrawn {
+            "withdrawn"
+        } else {
+            "waiting"
+        }
     }
 }
 

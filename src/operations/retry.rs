@@ -24,18 +24,15 @@ impl<'a> Recent<'a> {
         let last_trigger = context.own_triggers(question).next_back();
         Self {
             entry: last_entry.filter(|entry| is_recent(entry.time())),
-            trigger: last_trigger.filter(|trigger| is_recent(trigger.time)),
+            trigger: last_trigger.filter(|own| is_recent(own.time) && !question.is_withdrawn(own)),
         }
     }
 
     pub fn forecast(&self) -> Option<&'a Forecast> {
-        match self.entry? {
-            Entry::Forecast(forecast) => Some(forecast),
-            Entry::Retraction { .. } => None,
-        }
+        self.entry?.forecast()
     }
 
     pub fn is_retraction(&self) -> bool {
-        matches!(self.entry, Some(Entry::Retraction { .. }))
+        matches!(self.entry, Some(Entry::Retraction(_)))
     }
 }

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, InField, left_out, period, warnings::scored_late};
+use super::{Context, InField, left_out, period, warnings::scored_with_doubts};
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
@@ -42,6 +42,8 @@ pub struct ReviewReport {
     pub since: Option<Date>,
     #[schemars(with = "Option<String>")]
     pub until: Option<Date>,
+    /// Whether lines with a doubt were left out.
+    pub strict: bool,
     #[serde(flatten)]
     pub review: Review,
     pub warnings: Vec<Diagnostic>,
@@ -85,11 +87,18 @@ pub fn review_example() -> ExampleReview {
 }
 
 fn report(ledger: &Ledger, who: &str, scope: &Scope) -> ReviewReport {
+    let zone = &ledger.rules().timezone;
+    let mut warnings = Vec::from_iter(left_out(ledger));
+    if !scope.strict {
+        let covered = ledger.questions().iter().filter(|question| scope.covers(question, zone));
+        warnings.extend(scored_with_doubts(covered, zone));
+    }
     ReviewReport {
+        strict: scope.strict,
         period: period::described(scope),
         since: scope.since,
         until: scope.until,
         review: Review::of(ledger, who, scope),
-        warnings: left_out(ledger).into_iter().chain(scored_late(ledger)).collect(),
+        warnings,
     }
 }

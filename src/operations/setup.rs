@@ -6,10 +6,10 @@ use clap::Args;
 use jiff::tz::TimeZone;
 use serde::Serialize;
 
-use super::{Saved, git};
+use super::{Context, Saved, git};
 use crate::{
     Code, Error, Result,
-    ledger::{self, FORMAT, Ledger, LedgerFile, write},
+    ledger::{self, FIRST_FORMAT, Ledger, LedgerFile, Question, privacy::Screen, write},
 };
 
 #[derive(Debug, Serialize)]
@@ -20,6 +20,8 @@ pub struct Tidied {
     pub written: bool,
     /// A unified diff.
     pub diff: String,
+    /// Whether the diff is withheld, as it could show forecasts that are hidden from the caller.
+    pub hidden: bool,
 }
 
 #[derive(Args)]
@@ -62,7 +64,7 @@ fn is_ledger(file: &LedgerFile) -> bool {
 }
 
 pub fn start_ledger(file: &LedgerFile, zone: &TimeZone) -> Result<Saved> {
-    let opening = write::rules_section(zone);
+    let opening = write::rules_section(zone, FIRST_FORMAT);
     if !file.create(&opening)? {
         let locked = file.lock()?;
         if !locked.text.trim().is_empty() {
@@ -107,32 +109,47 @@ fn adopt_file(file: &LedgerFile, zone: &TimeZone) -> Result<Saved> {
     locked.save(&format!(
         "{}{gap}{}",
         locked.text,
-        write::rules_section(zone).replace('\n', line_break)
+        write::rules_section(zone, FIRST_FORMAT).replace('\n', line_break)
     ))?;
     Ok(saved(
         file,
-        format!("Adopted the file as a ledger in format {FORMAT}. Its text is unchanged."),
+        format!("Adopted the file as a ledger in format {FIRST_FORMAT}. Its text is unchanged."),
     ))
 }
 
 /// What tidying would change.
-pub fn preview_tidy(file: &LedgerFile) -> Result<Tidied> {
-    tidied(file, &file.text()?).map(|(tidied, _)| tidied)
+pub fn preview_tidy(context: &Context) -> Result<Tidied> {
+    tidied(context, &context.store.file.text()?).map(|(tidied, _)| tidied)
 }
 
-pub fn write_tidy(file: &LedgerFile) -> Result<Tidied> {
-    let locked = file.lock()?;
-    let (tidied, text) = tidied(file, &locked.text)?;
+pub fn write_tidy(context: &Context) -> Result<Tidied> {
+    let locked = context.store.file.lock()?;
+    let (tidied, text) = tidied(context, &locked.text)?;
     locked.save(&text)?;
     Ok(Tidied { written: tidied.changed, ..tidied })
 }
 
-fn tidied(file: &LedgerFile, old: &str) -> Result<(Tidied, String)> {
-    let new = ledger::tidy(old).map_err(|error| file.placed(error))?;
-    let name = file.path().display().to_string();
-    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, &new);
-    let diff = diff.unified_diff().header(&name, &name).to_string();
-    Ok((Tidied { file: name, changed: old != new, written: false, diff }, new))
+fn tidied(context: &Context, old: &str) -> Result<(Tidied, String)> {
+    let file = &context.store.file;
+    let (ledger, screen) = Screen::read(old, &context.who, |question| context.hides(question));
+    let new = ledger::tidy(old)
+        .map_err(|error| file.placed(screen.shown(error.into_diagnostic()).into()))?;
+    let has_secrets = |question: &Question| {
+        question.has_news_for(&context.who)
+            || !question.notes.is_empty()
+            || ledger.unread_lines() > 0
+    };
+    let hidden =
+        ledger.questions().iter().any(|question| context.hides(question) && has_secrets(question));
+
+    let name = context.file_name();
+    let mut diff = String::new();
+    if !hidden {
+        let lines =
+            similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, &new);
+        diff = lines.unified_diff().header(&name, &name).to_string();
+    }
+    Ok((Tidied { file: name, changed: old != new, written: false, diff, hidden }, new))
 }
 
 fn saved(file: &LedgerFile, summary: String) -> Saved {

@@ -3,10 +3,11 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Channel, Context, Sight, Store, Typed, Withdraw,
-    forecasting::{AddForecast, AddTrigger, add_forecast, add_trigger, retract_forecast},
+    Channel, Context, Sight, Store, Typed,
+    forecasting::{AddForecast, AddTrigger, add_forecast, add_trigger},
+    mending::{Retract, retract_forecast},
 };
-use crate::{ledger::LedgerFile, time::Clock};
+use crate::{ledger::LedgerFile, members::Rights, time::Clock};
 
 const LEDGER: &str = "# Will it ship?\n\n- id: ship\n- resolves: Yes if tagged.\n- resolve_by: 2026-12-20\n\
     - note: Kit thinks 80%.\n\n## Forecasts\n\n- 2026-11-30 09:00 · human:kit · 80% · nearly done\n\n\
@@ -30,6 +31,7 @@ impl Folder {
             store,
             who: who.to_owned(),
             sight: Sight::Blind,
+            rights: Rights::Full,
             channel: Channel::Remote,
             expected_version: None,
         }
@@ -87,7 +89,8 @@ fn a_retried_trigger_or_retraction_is_made_once() {
         probability: Typed::Number(0.9),
         text: "a tag".to_owned(),
     };
-    let retraction = Withdraw { id: "ship".to_owned(), why: Some("a slip".to_owned()) };
+    let retraction =
+        Retract { id: "ship".to_owned(), why: Some("a slip".to_owned()), ..Retract::default() };
     for is_retry in [false, true] {
         assert_eq!(add_trigger(&caller, trigger.clone()).unwrap().repeated, is_retry);
         assert_eq!(retract_forecast(&caller, retraction.clone()).unwrap().repeated, is_retry);

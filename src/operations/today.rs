@@ -87,7 +87,7 @@ pub fn today(context: &Context) -> Result<Today> {
 
 fn waiting_triggers(question: &Question, who: &str, zone: &TimeZone) -> Vec<TriggerView> {
     let mut triggers = TriggerView::all(question, zone);
-    triggers.retain(|trigger| trigger.statement.who == who && !trigger.fired);
+    triggers.retain(|trigger| trigger.statement.who == who && trigger.is_waiting());
     triggers
 }
 

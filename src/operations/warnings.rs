@@ -1,9 +1,11 @@
 //! What a response says about the ledger as a whole.
 
+use jiff::tz::TimeZone;
+
 use crate::{
     Code, Diagnostic, Severity,
     diagnostic::{Change, Control, Remedy},
-    ledger::Ledger,
+    ledger::{Doubt, Forecast, Ledger, Question},
     text::{counted, listed, quoted},
 };
 
@@ -29,28 +31,48 @@ pub fn left_out(ledger: &Ledger) -> Option<Diagnostic> {
     Some(Diagnostic::warning(Code::LeftOut, message, "Run `calibrant check` for the remedies."))
 }
 
-/// Says that scores rest on forecasts which may have been made with hindsight.
-pub fn scored_late(ledger: &Ledger) -> Option<Diagnostic> {
-    let zone = &ledger.rules().timezone;
-    let mut ids = Vec::new();
-    for question in ledger.questions() {
-        if question.outcome.is_some()
-            && let Some(due) = question.resolve_by
-            && let Some(last) = question.timely().next_back()
-            && zone.to_datetime(last.time).date() > due
+/// Says which of these questions have forecasts that are scored, and may have had hindsight.
+pub fn scored_with_doubts<'q>(
+    questions: impl IntoIterator<Item = &'q Question>,
+    zone: &TimeZone,
+) -> Vec<Diagnostic> {
+    let mut after_due = Vec::new();
+    let mut others = Vec::new();
+    for question in questions.into_iter().filter(|question| question.outcome.is_some()) {
+        if question.has_line_after_due(zone) {
+            after_due.push(&question.id);
+        }
+        // Strict scoring is what counts a line that was retracted late, so it is no cause to warn.
+        let is_other =
+            |doubt: &Doubt| !matches!(doubt, Doubt::AfterDeadline | Doubt::RetractedLate);
+        let may_have_other =
+            |line: &&Forecast| !question.events.is_empty() || line.late_import.is_some();
+        if question
+            .timely()
+            .filter(may_have_other)
+            .any(|line| question.doubts(line, zone).iter().any(is_other))
         {
-            ids.push(&question.id);
+            others.push(&question.id);
         }
     }
-    if ids.is_empty() {
-        return None;
+    let strict = || Remedy::new("Scoring with {} leaves them out.", [Change::Use(Control::Strict)]);
+    let mut warnings = Vec::new();
+    if !after_due.is_empty() {
+        let message =
+            format!("forecasts made after the due date are scored on: {}", listed(after_due));
+        let controls = [Change::Use(Control::Correct), Change::Use(Control::At)];
+        let remedy =
+            Remedy::new("If the answer was known by then, resolve with {} and {}.", controls);
+        warnings.push(Diagnostic::warning(Code::AfterDeadline, message, remedy.and(strict())));
     }
-    let message = format!("forecasts made after the due date are scored on: {}", listed(ids));
-    let hint = Remedy::new(
-        "If the answer was known by then, reopen the question and resolve it with {}.",
-        [Change::Use(Control::At)],
-    );
-    Some(Diagnostic::warning(Code::AfterDeadline, message, hint))
+    if !others.is_empty() {
+        let message = format!(
+            "forecasts that came after a reopening, a reveal or an outcome count on: {}",
+            listed(others)
+        );
+        warnings.push(Diagnostic::note(Code::DoubtfulLines, message, strict()));
+    }
+    warnings
 }
 
 /// Says that a forecaster's name looks like another, which would split a record in two.

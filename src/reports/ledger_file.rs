@@ -89,7 +89,14 @@ impl Report for Tidied {
             let next = Words::from("Nothing was written. To make this change, run ")
                 .code(command)
                 .plain(".");
-            vec![Block::Diff(self.diff.clone()), Block::Strong(next)]
+            let change = if self.hidden {
+                Block::text(
+                    "The change is not shown, as others' lines are hidden until you have forecast.",
+                )
+            } else {
+                Block::Diff(self.diff.clone())
+            };
+            vec![change, Block::Strong(next)]
         };
         Document::untitled(blocks)
     }
@@ -103,5 +110,9 @@ impl Report for MergeReport {
                 &format!(", leaving {} between markers", counted(self.conflicts, "conflict"));
         }
         Document::untitled(vec![Block::text(sentence + ".")])
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 }

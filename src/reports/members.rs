@@ -37,6 +37,10 @@ impl Report for MemberList {
         let table = Table::with_rows("Members", &self.members)
             .text("member", |member| member.name.clone())
             .text("signs in by", |member| if member.agent { "token" } else { "link" })
+            .text(
+                "may",
+                |member| if member.forecast_only { "only forecast" } else { "do everything" },
+            )
             .text("added", |member| member.added.strftime("%F").to_string());
         Document::untitled(vec![Block::Table(table.finish())])
     }

@@ -1,5 +1,6 @@
 //! What each response says, in words and in order. Every front end draws the same [`Document`].
 
+mod audit;
 mod calculators;
 mod comparison;
 mod ledger_file;

@@ -65,6 +65,7 @@ fn facts(question: &QuestionDetail) -> Block {
         ("tags", Some(row.tags.join(", "))),
         ("base rate", base_rate),
         ("resolved", question.resolved_when.clone()),
+        ("resolved by", question.resolved_by.clone()),
         ("source", question.source.clone()),
     ];
     let mut facts = Vec::new();
@@ -87,18 +88,19 @@ fn triggers(triggers: &[TriggerView]) -> Block {
         .text("", |trigger| format!("{}.", trigger.number))
         .text("", |trigger| format!("to {}", trigger.statement.says))
         .prose("", |trigger| format!("if {}", trigger.text))
-        .text("", |trigger| if trigger.fired { "fired" } else { "waiting" });
+        .text("", TriggerView::state);
     Block::section("Triggers", vec![Block::Table(table.finish())])
 }
 
 fn forecasts(question: &QuestionDetail) -> Block {
     let history = question.history();
     let table = Table::with_rows("Forecasts", &history)
-        .text("", |(line, _)| line.statement.when.clone())
-        .text("", |(line, _)| line.statement.who.clone())
-        .prose("", |(line, _)| with_word(line))
-        .text("", |(_, mark)| *mark)
-        .prose("", |(line, _)| line.why.clone());
+        .text("", |own| own.line.statement.when.clone())
+        .text("", |own| own.line.statement.who.clone())
+        .text("", |own| format!("{}.", own.line.number))
+        .prose("", |own| with_word(own.line))
+        .prose("", |own| own.marks().join(", "))
+        .prose("", |own| own.line.why.clone());
     let mut blocks = vec![Block::Table(table.finish())];
     if question.row.hidden {
         let forecasters = counted(question.row.forecasters, "forecaster");

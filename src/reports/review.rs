@@ -51,6 +51,9 @@ impl Report for ReviewReport {
         if review.too_short {
             blocks.push(Block::notice(too_short(review.n as u64)));
         }
+        if review.doubtful > 0 {
+            blocks.push(Block::notice(doubts(self)));
+        }
         let advice = review.findings.iter().map(advice).collect();
         blocks.push(Block::section("What to practise", vec![Block::Advice(advice)]));
         blocks.push(Block::Beside(vec![words(review)], vec![base_rates(review), triggers(review)]));
@@ -75,6 +78,17 @@ impl Report for ExampleReview {
         document.blocks.push(Block::section("Keep your own record", vec![Block::Text(next)]));
         document
     }
+}
+
+fn doubts(report: &ReviewReport) -> String {
+    let forecasts = counted(report.review.doubtful, "scored forecast");
+    if report.strict {
+        return format!("This counts {forecasts} in spite of a late retraction.");
+    }
+    format!(
+        "There is a doubt about {forecasts}, made after the due date, a reopening or a look at the \
+        others, or imported late. Strict scoring leaves those out."
+    )
 }
 
 fn advice(finding: &Finding) -> Advice {

@@ -10,6 +10,8 @@ use crate::{
 pub fn label(control: Control) -> String {
     let label = match control {
         Control::By => "Resolve by",
+        Control::At => "Known since",
+        Control::Correct => "Change outcome",
         Control::Join => "Match rows on",
         Control::Lr => "Likelihood ratio",
         Control::Me => "Your name in the file",

@@ -21,7 +21,8 @@ use super::{Address, cookies, runtime::blocking};
 use crate::{
     Code, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    members::{Members, Purpose},
+    members::{Members, Purpose, Rights},
+    operations::catalogue::Caller,
     text::quoted,
     time::Clock,
 };
@@ -41,9 +42,22 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
-/// The member who sent a request, on a server that has any.
+/// Who sent a request.
 #[derive(Clone)]
-pub struct SignedIn(pub Option<String>);
+pub struct SignedIn {
+    /// It is `None` on a server without members.
+    pub name: Option<String>,
+    pub rights: Rights,
+}
+
+impl SignedIn {
+    pub const ANYONE: Self = Self { name: None, rights: Rights::Full };
+
+    /// The member as the caller of an operation.
+    pub fn caller(&self) -> Option<Caller> {
+        Some(Caller::Known(self.name.clone()?, self.rights))
+    }
+}
 
 /// Whom a server lets in.
 pub struct Gate {
@@ -92,7 +106,7 @@ async fn answer(gate: Arc<Gate>, request: Request, next: Next) -> Result<Respons
     let (mut parts, body) = request.into_parts();
     check_host_and_origin(&gate.address, &parts)?;
     if gate.members.is_none() {
-        parts.extensions.insert(SignedIn(None));
+        parts.extensions.insert(SignedIn::ANYONE);
     } else if !is_open_to_all(parts.uri.path()) {
         let offered = offered_secret(&parts);
         parts.extensions.insert(blocking(move || identify(&gate, offered)).await?);
@@ -165,17 +179,17 @@ fn offered_secret(parts: &Parts) -> Option<(Purpose, String)> {
 }
 
 fn identify(gate: &Gate, offered: Option<(Purpose, String)>) -> Result<SignedIn> {
-    let Some((members, clock)) = &gate.members else { return Ok(SignedIn(None)) };
+    let Some((members, clock)) = &gate.members else { return Ok(SignedIn::ANYONE) };
     let mut roll = members.read()?;
     let has_members = !roll.members.is_empty();
     let has_had_members = gate.has_had_members.fetch_or(has_members, Ordering::Relaxed);
     if !has_members && !has_had_members {
-        return Ok(SignedIn(None));
+        return Ok(SignedIn::ANYONE);
     }
     if let Some((purpose, secret)) = offered
         && let Some(member) = roll.holder(purpose, &secret, clock.now())
     {
-        return Ok(SignedIn(Some(member.name.clone())));
+        return Ok(SignedIn { name: Some(member.name.clone()), rights: member.rights() });
     }
     let hint = "Open your sign-in link, or send your token as `Authorization: Bearer …`. \
         Whoever runs the server gets either from `calibrant member`.";

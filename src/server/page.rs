@@ -28,6 +28,7 @@ pub struct Page {
     pub section: Option<&'static str>,
     pub who: String,
     pub is_member: bool,
+    pub may_ask: bool,
     pub notice: Option<Notice>,
     pub warning: Option<Diagnostic>,
 }

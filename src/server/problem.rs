@@ -62,8 +62,9 @@ pub fn status(error: &Error) -> StatusCode {
         WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
         TimedOut => StatusCode::REQUEST_TIMEOUT,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Changed | ClosedQuestion | ConflictMarker | DuplicateId | ForeignFile | NeedsTidy
-        | NewerFormat | NoLedger | TooEarly | UnclosedBlock | UnknownZone => StatusCode::CONFLICT,
+        Changed | ClosedQuestion | ConflictMarker | DuplicateId | ForeignFile | InUse
+        | NeedsTidy | NoHistory | NewerFormat | NoLedger | TooEarly | UnclosedBlock
+        | UnknownZone => StatusCode::CONFLICT,
         Io => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::UNPROCESSABLE_ENTITY,
     }

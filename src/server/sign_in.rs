@@ -52,7 +52,7 @@ async fn sign_out(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse> {
     let cleared = cookies::MEMBER.clear(&headers, &app.settings.address);
-    if let Some(name) = member.0
+    if let Some(name) = member.name
         && let Some(secret) = cookies::MEMBER.read(&headers)
     {
         blocking(move || membership::sign_out(app.members()?, &name, &secret)).await?;

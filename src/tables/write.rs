@@ -74,7 +74,7 @@ fn text(key: &str, value: &Value) -> String {
 pub fn joint(key: &str) -> &'static str {
     match key {
         "options" => " | ",
-        "tags" => ", ",
+        "tags" | "doubts" => ", ",
         _ => "\n",
     }
 }

@@ -46,6 +46,14 @@ export function folder(test) {
     path: (name) => path.join(cwd, name),
     run: (...words) => execFileSync(binary, words, { cwd, env, encoding: "utf8" }),
     ledger: () => fs.readFileSync(path.join(cwd, "PREDICTIONS.md"), "utf8"),
+    write: (text) => fs.writeFileSync(path.join(cwd, "PREDICTIONS.md"), text),
+    commit() {
+      const settings = ["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false"];
+      const git = settings.flatMap((setting) => ["-c", setting]);
+      for (const line of ["init -q", "add PREDICTIONS.md", "commit -qm work"]) {
+        execFileSync("git", [...git, ...line.split(" ")], { cwd, stdio: "ignore" });
+      }
+    },
     /** Starts a server, in place of the last one and at its address. */
     async start(words, now = env.CALIBRANT_NOW) {
       await stop();

@@ -19,6 +19,11 @@ class Ledger:
     def run(self, *words):
         return subprocess.check_output([BINARY, *words], cwd=self.folder, env=self.env, text=True)
 
+    def commit(self):
+        git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+        for words in (["init", "-q"], ["add", "PREDICTIONS.md"], ["commit", "-qm", "work"]):
+            subprocess.run([*git, *words], cwd=self.folder, check=True)
+
     def serve(self):
         command = [BINARY, "serve", "--listen", "127.0.0.1:0"]
         self.servers.append(subprocess.Popen(command, cwd=self.folder, env=self.env, stdout=subprocess.PIPE, text=True))

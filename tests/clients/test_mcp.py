@@ -43,6 +43,7 @@ def test_every_tool_is_listed_and_answers(connect, ledger):
     # A back-test needs three forecasters.
     for who in ("human:kit", "human:lee"):
         ledger.run("forecast", "ship", "60%", "--why", "a hunch", "--as", who)
+    ledger.commit()
 
     async def play():
         async with connect("ann") as client:

@@ -118,3 +118,31 @@ impl Reply {
             .unwrap_or_default()
     }
 }
+
+/// Adds an agent, and returns the header that it signs in with.
+pub fn bearer(folder: &Folder, name: &str) -> String {
+    format!(
+        "Authorization: Bearer {}\n",
+        folder.json(&format!("member add {name} --agent"))["token"].as_str().unwrap()
+    )
+}
+
+/// Adds a person, and returns the path of their sign-in link.
+pub fn link(folder: &Folder, name: &str) -> String {
+    folder.json(&format!("member add {name}"))["link"]
+        .as_str()
+        .unwrap()
+        .replace("http://127.0.0.1:7878", "")
+}
+
+pub fn cookie(server: &Server, link: &str) -> String {
+    format!(
+        "Cookie: {}\n",
+        server
+            .send(&format!("POST {link}"), "", "")
+            .header("set-cookie")
+            .split(';')
+            .next()
+            .unwrap()
+    )
+}

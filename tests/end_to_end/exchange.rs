@@ -190,6 +190,6 @@ fn an_export_comes_back_whole_and_holds_no_formula() {
         );
     }
     let newer = started();
-    newer.write("e.json", r#"{"calibrant_export": 2}"#);
+    newer.write("e.json", r#"{"calibrant_export": 3}"#);
     assert_eq!(newer.refused("import e.json", 1)["code"], "newer-format");
 }

@@ -45,6 +45,13 @@ impl Folder {
         folder
     }
 
+    /// The same, with a forecast of 90% by `human:sam` on 1 May at 10:00.
+    pub fn with_forecast() -> Self {
+        let folder = Self::with_question();
+        folder.ok("@2026-05-01T10:00 forecast ship 90% --why first");
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -79,9 +86,33 @@ impl Folder {
         command
     }
 
+    pub fn git(&self, line: &str) -> Ran {
+        let mut command = self.program("git");
+        command.env("GIT_CONFIG_GLOBAL", self.path("no-config"));
+        command.args(["-c", "user.name=Test", "-c", "user.email=test@example.org"]);
+        Ran::to_the_end(command.args(shlex::split(line).unwrap()))
+    }
+
+    /// Commits every file but the data folder, on the branch `ours` of a new repository if there is
+    /// none. Returns the commit's hash.
+    #[track_caller]
+    pub fn commit(&self) -> String {
+        for line in ["init -b ours", "add --all -- . :!home", "commit -m work"] {
+            let ran = self.git(line);
+            assert_eq!(ran.status, Some(0), "{line}: {}{}", ran.out, ran.err);
+        }
+        self.git("rev-parse HEAD").out.trim().to_owned()
+    }
+
+    /// A line may start with a time for the clock, as in `@2026-05-01T10:00 resolve ship no`.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_calibrant"));
-        command.args(shlex::split(line).unwrap());
+        let mut words = shlex::split(line).unwrap();
+        if let Some(time) = words.first().and_then(|first| first.strip_prefix('@')) {
+            command.env("CALIBRANT_NOW", format!("{time}:00Z"));
+            words.remove(0);
+        }
+        command.args(words);
         command
     }
 
@@ -94,6 +125,13 @@ impl Folder {
         let ran = self.run(line);
         assert_eq!(ran.status, Some(0), "{line}: {}", ran.err);
         ran.out
+    }
+
+    #[track_caller]
+    pub fn all(&self, lines: &[&str]) {
+        for line in lines {
+            self.ok(line);
+        }
     }
 
     #[track_caller]

@@ -2,33 +2,21 @@
 
 use crate::folder::*;
 
-fn git(folder: &Folder, line: &str) -> Ran {
-    let mut command = folder.program("git");
-    command.env("GIT_CONFIG_GLOBAL", folder.path("no-config")).args([
-        "-c",
-        "user.name=Test",
-        "-c",
-        "user.email=test@example.org",
-    ]);
-    Ran::to_the_end(command.args(line.split(' ')))
-}
-
 /// Merges a branch on which `ours` was run with one on which `theirs` was.
 fn merged(ours: &[String], theirs: &[String]) -> (Folder, Ran) {
     let folder = Folder::with_question();
-    git(&folder, "init -b ours");
+    folder.git("init -b ours");
     folder.ok("init --git");
-    for line in ["add .", "commit -m base", "branch theirs"] {
-        git(&folder, line);
-    }
+    folder.commit();
+    folder.git("branch theirs");
     for (branch, lines) in [("theirs", theirs), ("ours", ours)] {
-        git(&folder, &format!("switch {branch}"));
+        folder.git(&format!("switch {branch}"));
         for line in lines.iter() {
             folder.ok(line);
         }
-        git(&folder, "commit -am work");
+        folder.git("commit -am work");
     }
-    let merge = git(&folder, "merge theirs --no-edit");
+    let merge = folder.git("merge theirs --no-edit");
     (folder, merge)
 }
 
@@ -64,4 +52,29 @@ fn two_outcomes_conflict_and_block_writes() {
         "- status: resolved\n<<<<<<< ours\n- outcome: yes\n=======\n- outcome: no\n>>>>>>> theirs\n",
     );
     assert_eq!(folder.refused("reopen ship", 1)["code"], "conflict-marker");
+}
+
+#[test]
+fn a_disputed_outcome_survives_a_criss_cross_merge_with_or_without_the_setting() {
+    for has_setting in [true, false] {
+        let resolve = |outcome| [format!("resolve ship {outcome} --source log --early")];
+        let (folder, _) = merged(&resolve("yes"), &resolve("no"));
+        assert_eq!(folder.git("config merge.calibrant.recursive").out, "binary\n");
+        if !has_setting {
+            folder.git("config --unset merge.calibrant.recursive");
+        }
+        // Each branch merges the other's first commit, and keeps its own outcome.
+        let keep_own = || {
+            folder.git(&format!("checkout --ours {LEDGER}"));
+            folder.commit();
+        };
+        keep_own();
+        folder.git("switch theirs");
+        assert_eq!(folder.git("merge ours~1").status, Some(1));
+        keep_own();
+        assert_eq!(folder.git("merge-base --all ours theirs").out.lines().count(), 2);
+
+        assert_eq!(folder.git("merge ours --no-edit").status, Some(1));
+        assert_says(folder.read(LEDGER), "- outcome: no\n=======\n- outcome: yes\n");
+    }
 }

@@ -124,7 +124,10 @@ fn moving_the_goalposts_leaves_a_dated_note() {
     folder.ok("edit ship --base-rate 50% --title 'Will v2 ship?'");
     assert_eq!(
         folder.json("show ship")["notes"],
-        json!(["2026-12-01 09:00 · human:sam · base_rate changed from 30% to 50%"])
+        json!([
+            r#"2026-12-01 09:00 · human:sam · title changed from "Will it ship?" to "Will v2 ship?""#,
+            "2026-12-01 09:00 · human:sam · base_rate changed from 30% to 50%"
+        ])
     );
     folder.ok("check --strict");
 }
@@ -144,7 +147,7 @@ fn a_file_that_is_not_ours_or_is_damaged_is_left_alone() {
         (b"# Hypotheses\n".to_vec(), "foreign-file"),
         (format!("{QUARTER}<<<<<<< HEAD\n").into(), "conflict-marker"),
         (QUARTER.replace("id: talk", "id: offer").into(), "duplicate-id"),
-        (QUARTER.replace("format: 1", "format: 2").into(), "newer-format"),
+        (QUARTER.replace("format: 1", "format: 3").into(), "newer-format"),
         (b"# Caf\xe9\nstatus: open\n".to_vec(), "encoding"),
     ] {
         assert_eq!(Folder::with(LEDGER, text).refused(ASK, 1)["code"], code);

@@ -1,16 +1,20 @@
 //! The built program, used as people and scripts use it. One binary, so that linking stays quick.
 #![allow(clippy::unwrap_used, reason = "a failed step should fail its test")]
 
+mod audit;
 mod calculators;
 mod client;
 mod conventions;
 mod durability;
 mod exchange;
+mod files;
 mod folder;
 mod git;
+mod hindsight;
 mod kinds;
 mod ledger;
 mod manual;
+mod mending;
 mod participants;
 mod promises;
 mod reading;
@@ -19,6 +23,7 @@ mod reimport;
 mod serving;
 mod study;
 mod tables;
+mod teams;
 mod training;
 mod trial;
 mod verdicts;

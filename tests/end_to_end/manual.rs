@@ -52,6 +52,13 @@ fn run(folder: &Folder, line: &str) {
                 "serverInfo",
             );
         }
+        ["audit", ..] => {
+            if !folder.path(".git").exists() {
+                folder.commit();
+                folder.git("tag v1.0");
+            }
+            folder.ok(line);
+        }
         ["trial", "init"] => {
             folder.ok(line);
             folder.write(

@@ -41,6 +41,8 @@ fn contents(folder: &Folder) -> Value {
     for question in questions.as_array_mut().unwrap() {
         question["id"].take();
         question["title"].take();
+        let notes = question["notes"].as_array_mut().unwrap();
+        notes.retain(|note| !note.to_string().contains("title changed"));
     }
     questions
 }

@@ -32,6 +32,7 @@ const PAGES: &[&str] = &[
     "POST /questions/ship",
     "GET /review?who=kit",
     "GET /scores?use=all",
+    "GET /audit",
     "POST /scores",
     "GET /calculators",
 ];
@@ -47,32 +48,6 @@ fn calls() -> Vec<(String, Value)> {
 fn as_forecaster(name: &str, mut arguments: Value) -> Value {
     arguments["forecaster"] = name.into();
     arguments
-}
-
-fn bearer(folder: &Folder, name: &str) -> String {
-    format!(
-        "Authorization: Bearer {}\n",
-        folder.json(&format!("member add {name} --agent"))["token"].as_str().unwrap()
-    )
-}
-
-fn link(folder: &Folder, name: &str) -> String {
-    folder.json(&format!("member add {name}"))["link"]
-        .as_str()
-        .unwrap()
-        .replace("http://127.0.0.1:7878", "")
-}
-
-fn cookie(server: &Server, link: &str) -> String {
-    format!(
-        "Cookie: {}\n",
-        server
-            .send(&format!("POST {link}"), "", "")
-            .header("set-cookie")
-            .split(';')
-            .next()
-            .unwrap()
-    )
 }
 
 #[test]
@@ -256,6 +231,7 @@ fn every_write_is_safe_to_retry() {
     for who in ["kit", "lee"] {
         folder.ok(&format!("forecast ship 60% --why hunch --as human:{who}"));
     }
+    folder.commit();
     let server = Server::start(&folder, "");
     for (name, arguments) in calls().into_iter().skip(CALCULATORS) {
         let call = || {

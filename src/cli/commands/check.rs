@@ -2,7 +2,11 @@
 
 use std::process::ExitCode;
 
-use crate::{Result, cli::environment::Environment, operations::check};
+use crate::{
+    Result,
+    cli::output::Output,
+    operations::{Context, check},
+};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -12,9 +16,9 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let check = check::check_ledger(&environment.context()?)?;
+    pub fn run(&self, context: &Context, output: Output) -> Result<ExitCode> {
+        let check = check::check_ledger(context)?;
         let has_failed = check.errors > 0 || (self.strict && check.warnings > 0);
-        environment.output.show_result(&check, !has_failed)
+        output.show_result(&check, !has_failed)
     }
 }

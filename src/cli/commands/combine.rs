@@ -22,7 +22,10 @@ pub fn run(command: Sighted<Combine>, environment: &Environment) -> Result<ExitC
     let Combine { request, question } = &command.request;
     let combined = match question {
         Some(id) => {
-            calculators::combine_question(&command.context(environment)?, id, request.clone())?
+            let context = command.context(environment)?;
+            let combined = calculators::combine_question(&context, id, request.clone())?;
+            command.note_reveal(&context, [context.find(&*context.read()?, id)?.id.as_str()]);
+            combined
         }
         None => calculators::combine_forecasts(request.clone())?,
     };

@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
+use super::sighted::Sighted;
 use crate::{
     Result,
-    cli::output::{self, Output},
+    cli::{environment::Environment, output},
     operations::{
-        Context, calendar,
+        calendar,
         listing::{self, DueQuestions},
     },
 };
@@ -20,9 +21,13 @@ pub struct DueOptions {
     ics: bool,
 }
 
-pub fn run(context: &Context, options: DueOptions, output: Output) -> Result<ExitCode> {
-    if options.ics {
-        return output::print_text(&calendar::due_dates(context)?);
+pub fn run(command: &Sighted<DueOptions>, environment: &Environment) -> Result<ExitCode> {
+    let context = command.context(environment)?;
+    if command.request.ics {
+        return output::print_text(&calendar::due_dates(&context)?);
     }
-    output.show(&listing::due_questions(context, options.request)?)
+    let due = listing::due_questions(&context, command.request.request.clone())?;
+    let shown = due.list.questions.iter().chain(&due.next);
+    command.note_reveal(&context, shown.map(|row| row.id.as_str()));
+    environment.output.show(&due)
 }

@@ -1,8 +1,13 @@
 //! `member`.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
-use crate::{Result, cli::environment::Environment, members::Members, operations::membership};
+use crate::{
+    Result,
+    cli::environment::Environment,
+    members::{Members, Rights},
+    operations::membership,
+};
 
 #[derive(clap::Subcommand)]
 pub enum Member {
@@ -14,6 +19,9 @@ pub enum Member {
         /// Give a bearer token, for a program
         #[arg(long)]
         agent: bool,
+        /// They may forecast and read, but not ask, edit, resolve, reopen, void, delete or import
+        #[arg(long)]
+        forecast_only: bool,
         #[command(flatten)]
         site: Site,
     },
@@ -34,6 +42,12 @@ pub enum Member {
         /// Their name
         name: String,
     },
+    /// Take over the members that this ledger left behind when it moved
+    #[command(after_help = example!("member adopt ../old/PREDICTIONS.md"))]
+    Adopt {
+        /// Where the ledger was
+        old_path: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -51,12 +65,15 @@ impl Member {
         file.read()?;
         let members = Members::for_ledger(file.path(), &environment.data_folder()?);
         match self {
-            Self::Add { name, agent: true, .. } => {
-                output.show(&membership::add_agent(&members, &name, now)?)
+            Self::Add { name, agent, forecast_only, site } => {
+                let rights = if forecast_only { Rights::ForecastOnly } else { Rights::Full };
+                output.show(&if agent {
+                    membership::add_agent(&members, &name, rights, now)?
+                } else {
+                    membership::add_person(&members, &name, rights, &site.public_url, now)?
+                })
             }
-            Self::Add { name, site, .. } => {
-                output.show(&membership::add_person(&members, &name, &site.public_url, now)?)
-            }
+            Self::Adopt { old_path } => output.show(&membership::adopt(&members, &old_path)?),
             Self::Link { name, site } => {
                 output.show(&membership::renew(&members, &name, &site.public_url, now)?)
             }

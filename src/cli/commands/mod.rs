@@ -6,6 +6,7 @@ macro_rules! example {
 }
 
 mod add;
+mod audit;
 mod backtest;
 mod check;
 mod combine;
@@ -16,6 +17,7 @@ mod export;
 mod hosting;
 mod import;
 mod init;
+mod looking;
 mod man;
 mod member;
 mod merge;
@@ -41,8 +43,8 @@ use super::{
 use crate::{
     Result,
     operations::{
-        Context, OneQuestion, Saved, Withdraw, calculators, detail, forecasting, listing,
-        questions, resolving, review::review_example,
+        Context, OneQuestion, Saved, Withdraw, audit::AuditRequest, calculators, forecasting,
+        listing, mending, questions, resolving, review::review_example,
     },
 };
 
@@ -86,11 +88,11 @@ pub enum Command {
     /// Move to the forecast that one of your triggers names
     #[command(after_help = example!("fire ship"))]
     Fire(forecasting::FireTrigger),
-    /// Cancel your last forecast on an open question
-    #[command(after_help = example!("retract ship"))]
-    Retract(Withdraw),
+    /// Cancel one of your forecasts on an open question, or withdraw a trigger
+    #[command(after_help = example!("retract ship", "retract ship --line 1"))]
+    Retract(mending::Retract),
     /// Record how a question turned out
-    #[command(after_help = example!(r#"resolve ship no --source "the tag list""#))]
+    #[command(after_help = example!(r#"resolve ship no --source "the tag list""#, "resolve ship yes --correct"))]
     Resolve(resolving::ResolveQuestion),
     /// Close a question that cannot be settled; it is never scored
     #[command(after_help = example!(r#"void ship --why "the release was merged into v3""#))]
@@ -101,6 +103,9 @@ pub enum Command {
     /// Change a question's fields
     #[command(after_help = example!("edit ship --by 2027-Q1 --tag release"))]
     Edit(questions::EditQuestion),
+    /// Remove a question that was asked by mistake
+    #[command(after_help = example!("delete ship"))]
+    Delete(OneQuestion),
     /// Join two names of one forecaster
     #[command(after_help = example!("rename sam human:sam"))]
     Rename(forecasting::Rename),
@@ -115,10 +120,13 @@ pub enum Command {
     Show(Sighted<OneQuestion>),
     /// Report every problem in the ledger
     #[command(after_help = example!("check --strict"))]
-    Check(check::Check),
+    Check(Sighted<check::Check>),
+    /// Check the ledger against its git history
+    #[command(after_help = example!("audit", "audit --since v1.0 --strict"))]
+    Audit(AuditRequest),
     /// Move the ledger to the standard form, keeping all prose
     #[command(after_help = example!("tidy --write"))]
-    Tidy(tidy::Tidy),
+    Tidy(Sighted<tidy::Tidy>),
     /// Review one forecaster's record in four steps
     #[command(after_help = example!("review --quarter 2026-Q2"))]
     Review(review::Review),
@@ -192,28 +200,28 @@ impl Command {
             Self::Update(request) => write(forecasting::update_forecast, request, environment),
             Self::Trigger(request) => write(forecasting::add_trigger, request, environment),
             Self::Fire(request) => write(forecasting::fire_trigger, request, environment),
-            Self::Retract(request) => write(forecasting::retract_forecast, request, environment),
+            Self::Retract(request) => write(mending::retract_forecast, request, environment),
             Self::Resolve(request) => resolve::run(request, environment),
             Self::Void(request) => write(resolving::void_question, request, environment),
             Self::Reopen(request) => write(resolving::reopen_question, request, environment),
             Self::Edit(request) => write(questions::edit_question, request, environment),
+            Self::Delete(request) => write(mending::delete_question, request, environment),
             Self::Rename(request) => write(forecasting::rename_forecaster, request, environment),
-            Self::List(list) => {
-                output.show(&listing::list_questions(&list.context(environment)?, list.request)?)
-            }
-            Self::Due(due) => due::run(&due.context(environment)?, due.request, output),
-            Self::Show(show) => {
-                output.show(&detail::get_question(&show.context(environment)?, show.request)?)
-            }
-            Self::Check(check) => check.run(environment),
-            Self::Tidy(tidy) => tidy.run(environment),
+            Self::List(list) => looking::list(&list, environment),
+            Self::Due(due) => due::run(&due, environment),
+            Self::Show(show) => looking::show(&show, environment),
+            Self::Check(check) => check.request.run(&check.context_for_all(environment)?, output),
+            Self::Audit(request) => audit::run(&request, environment),
+            Self::Tidy(tidy) => tidy.request.run(&tidy.context_for_all(environment)?, output),
             Self::Review(review) => review.run(environment),
             Self::Score(score) => score.run(environment),
             Self::Compare(compare) => compare.run(environment),
             Self::Recalibrate(recalibrate) => recalibrate.run(environment),
             Self::Backtest(backtest) => backtest.run(environment),
             Self::Import(import) => import.run(environment),
-            Self::Export(export) => export.request.run(&export.context(environment)?, environment),
+            Self::Export(export) => {
+                export.request.run(&export.context_for_all(environment)?, environment)
+            }
             Self::Bayes(request) => output.show(&calculators::bayes_update(request)?),
             Self::Odds(request) => output.show(&calculators::convert_odds(request)?),
             Self::Implied(request) => output.show(&calculators::implied_probabilities(request)?),

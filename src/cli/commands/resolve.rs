@@ -16,7 +16,8 @@ use crate::{
 
 pub fn run(mut request: ResolveQuestion, environment: &Environment) -> Result<ExitCode> {
     let context = environment.context()?;
-    if (request.outcome.is_none() || request.source.is_none()) && prompt::is_possible() {
+    let is_incomplete = request.outcome.is_none() || request.source.is_none();
+    if is_incomplete && !request.correct && prompt::is_possible() {
         ask(&mut request, &context)?;
     }
     environment.output.show(&resolving::resolve_question(&context, request)?)

@@ -63,8 +63,12 @@ impl Serve {
         environment: &Environment,
     ) -> Result<ExitCode> {
         let name = file.path().display().to_string();
+        let members = Members::for_ledger(file.path(), data);
+        for warning in membership::left_behind(&members) {
+            output::warn(&warning);
+        }
         let offer = Offer::Everything {
-            members: Members::for_ledger(file.path(), data),
+            members,
             progress: Log::in_folder(data).into(),
             store: Store::new(file, environment.clock),
         };

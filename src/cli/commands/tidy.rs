@@ -2,7 +2,11 @@
 
 use std::process::ExitCode;
 
-use crate::{Result, cli::environment::Environment, operations::setup};
+use crate::{
+    Result,
+    cli::output::Output,
+    operations::{Context, setup},
+};
 
 #[derive(clap::Args)]
 pub struct Tidy {
@@ -12,8 +16,8 @@ pub struct Tidy {
 }
 
 impl Tidy {
-    pub fn run(self, environment: &Environment) -> Result<ExitCode> {
+    pub fn run(&self, context: &Context, output: Output) -> Result<ExitCode> {
         let tidy = if self.write { setup::write_tidy } else { setup::preview_tidy };
-        environment.output.show(&tidy(&environment.ledger()?)?)
+        output.show(&tidy(context)?)
     }
 }

@@ -3,12 +3,15 @@
 use std::mem::take;
 
 use foldhash::{HashMap, HashSet};
+use jiff::tz::TimeZone;
 
 use super::Editor;
 use crate::ledger::{
-    Entry, Forecast, Question, Status, Trigger,
+    Entry, Forecast, LateImport, Question, Status, Trigger, event,
     origin::{self, Identity},
+    withdrawal,
 };
+use crate::time;
 
 /// What an import changed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,11 +26,37 @@ pub struct Absorbed {
     pub conflicts: usize,
     /// Questions that gave way to the shape in which the source now has them.
     pub replaced: usize,
+    /// Forecasts that came after the ledger's own outcome, and will not be scored.
+    pub late_unscored: usize,
+    /// Forecasts that came after an imported outcome.
+    pub late_scored: usize,
+    /// Lines that came after an outcome, and were not added.
+    pub late_left_out: usize,
+}
+
+/// What becomes of new lines for a question that has already had an outcome.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LateLines {
+    Marked,
+    LeftOut,
 }
 
 impl Editor<'_> {
     /// Keeps every time and value, whatever the rules say of new forecasts.
-    pub(crate) fn absorb(&mut self, mut incoming: Vec<Question>, total: &mut Absorbed) {
+    pub(crate) fn absorb(
+        &mut self,
+        mut incoming: Vec<Question>,
+        late: LateLines,
+        total: &mut Absorbed,
+    ) {
+        let zone = &self.rules().timezone;
+        for question in &mut incoming {
+            event::redate(&mut question.notes, &TimeZone::UTC, |at| time::written(at, zone));
+            question.is_outcome_imported = question.outcome.is_some();
+            if question.resolved.is_none() {
+                question.resolved_by = None;
+            }
+        }
         let reshaped = self.reshape(&mut incoming);
         total.replaced += reshaped.replaced;
         total.conflicts += reshaped.kept;
@@ -39,7 +68,7 @@ impl Editor<'_> {
         let mut suffixes = HashMap::default();
         for mut question in incoming {
             if let Some(place) = self.take_counterpart(&question, &mut known, &titles) {
-                self.top_up(place, question, total);
+                self.top_up(place, question, late, total);
                 continue;
             }
             if question.id.is_empty() || self.places.contains_key(&question.id.to_lowercase()) {
@@ -96,7 +125,13 @@ impl Editor<'_> {
     }
 
     /// Adds to the question at `place` whatever `incoming` has and it lacks.
-    fn top_up(&mut self, place: usize, mut incoming: Question, total: &mut Absorbed) {
+    fn top_up(
+        &mut self,
+        place: usize,
+        mut incoming: Question,
+        late: LateLines,
+        total: &mut Absorbed,
+    ) {
         let own = self.at(place);
         if own.kind != incoming.kind {
             total.conflicts += 1;
@@ -107,22 +142,86 @@ impl Editor<'_> {
             total.conflicts += 1;
         }
         let closes = is_closed_in_source && own.status == Status::Open;
-        let entries = new_entries(own, take(&mut incoming.entries), total);
-        let triggers = new_triggers(own, take(&mut incoming.triggers));
-        let notes = new_notes(own, take(&mut incoming.notes));
+        let mut aims = own.aims();
+        let incoming_aims = incoming.aims();
+        let mut entries = new_entries(own, take(&mut incoming.entries), total);
+        let mut triggers = new_triggers(own, take(&mut incoming.triggers));
+        let mut notes = new_notes(own, take(&mut incoming.notes));
+        // An outcome that this same import brought is no hindsight.
+        if let Some(before) = self.ledger().questions.get(place)
+            && before.has_had_outcome()
+        {
+            mark_late(before, &mut entries, late, total);
+            if late == LateLines::LeftOut {
+                triggers.clear();
+            }
+            if late == LateLines::LeftOut || !has_imported_outcome(before) {
+                notes.retain(|note| !withdrawal::is_note(note));
+            }
+        }
         if entries.is_empty() && triggers.is_empty() && notes.is_empty() && !closes {
             return;
         }
+        total.forecasts += entries.iter().filter_map(Entry::forecast).count();
+        let is_new = |retraction| {
+            entries.iter().any(|entry| matches!(entry, Entry::Retraction(new) if new == retraction))
+        };
+        for aim in &incoming_aims {
+            if is_new(&aim.retraction) {
+                aims.push(aim.clone());
+            }
+        }
 
-        let question = &mut self.revise(place).question;
-        question.triggers.extend(triggers);
-        question.notes.extend(notes);
+        let zone = self.rules().timezone.clone();
+        let revision = self.revise(place);
+        revision.question.triggers.extend(triggers);
+        revision.question.notes.extend(notes);
+        revision.question.read_events(&zone);
         if closes {
-            close_like(question, incoming);
+            close_like(&mut revision.question, incoming);
             total.closed += 1;
         }
-        self.append(place, entries);
+        revision.append(entries);
+        // A new line with an early date must not draw another line's retraction.
+        aims.retain(|aim| aim.line_in(&revision.question.entries).is_some());
+        revision.aim(&aims);
     }
+}
+
+/// Marks or drops the new entries whose dates nothing vouches for, as `own` has had an outcome.
+fn mark_late(own: &Question, entries: &mut Vec<Entry>, late: LateLines, total: &mut Absorbed) {
+    let mark = if has_imported_outcome(own) { LateImport::Scored } else { LateImport::Unscored };
+    let known: HashSet<_> = own.entries.iter().map(Entry::who).collect();
+    let reopened = own.reopenings().max().filter(|_| own.status != Status::Resolved);
+    entries.retain_mut(|entry| {
+        // A line that is dated after the reopening owns up to it.
+        if reopened.is_some_and(|reopened| entry.time() > reopened) {
+            return true;
+        }
+        // A retraction could cancel a line that the answer has shown to be bad.
+        let takes_back = entry.forecast().is_none_or(|line| line.retracted_at.is_some());
+        if late == LateLines::LeftOut || (takes_back && known.contains(entry.who())) {
+            total.late_left_out += 1;
+            return false;
+        }
+        if let Entry::Forecast(line) = entry {
+            if line.late_import != Some(LateImport::Unscored) {
+                line.late_import = Some(mark);
+            }
+            match mark {
+                LateImport::Scored => total.late_scored += 1,
+                LateImport::Unscored => total.late_unscored += 1,
+            }
+        }
+        true
+    });
+}
+
+fn has_imported_outcome(question: &Question) -> bool {
+    // The first release did not say so, but a question that a command resolved always has a source.
+    let looks_imported = question.source.is_none()
+        && (question.resolves.is_none() || Identity::read(question).is_origin());
+    question.outcome.is_some() && (question.is_outcome_imported || looks_imported)
 }
 
 /// Each line that is here cancels one like it in the source, so a line made twice is kept twice.
@@ -133,13 +232,11 @@ fn new_entries(own: &Question, incoming: Vec<Entry>, total: &mut Absorbed) -> Ve
     }
     let mut new = Vec::new();
     for entry in incoming {
-        let forecasts = usize::from(matches!(entry, Entry::Forecast(_)));
         if let Some(count @ 1..) = present.get_mut(&fingerprint(&entry)) {
             *count -= 1;
-            total.repeats += forecasts;
+            total.repeats += usize::from(entry.forecast().is_some());
         } else {
             new.push(entry);
-            total.forecasts += forecasts;
         }
     }
     new
@@ -165,7 +262,9 @@ fn new_notes(own: &Question, mut incoming: Vec<String>) -> Vec<String> {
 fn close_like(question: &mut Question, closed: Question) {
     question.status = closed.status;
     question.outcome = closed.outcome;
+    question.is_outcome_imported = closed.is_outcome_imported;
     question.resolved = closed.resolved;
+    question.resolved_by = closed.resolved_by;
     if closed.source.is_some() {
         question.source = closed.source;
     }
@@ -174,6 +273,7 @@ fn close_like(question: &mut Question, closed: Question) {
         |line: &Forecast| line.why.ends_with(Forecast::UNDATED) && !question.is_timely(line.time);
     if question.forecasts().any(is_undated_and_late) {
         question.resolved = None;
+        question.resolved_by = None;
     }
 }
 
@@ -185,8 +285,8 @@ fn fingerprint(entry: &Entry) -> (Option<i64>, std::sync::Arc<str>, String) {
             line.who.clone(),
             format!("{:?}", line.estimate),
         ),
-        Entry::Retraction { time, who, .. } => {
-            (Some(origin::minute(*time)), who.clone(), String::new())
+        Entry::Retraction(retraction) => {
+            (Some(origin::minute(retraction.time)), retraction.who.clone(), String::new())
         }
     }
 }

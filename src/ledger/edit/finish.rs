@@ -40,6 +40,11 @@ impl<'a> Editor<'a> {
     /// Fails if the text would not read back as exactly the intended change.
     pub fn finish(mut self) -> Result<Edited> {
         let text = splice::apply(&self)?;
+        if splice::raises_format(&self) {
+            let message = "the ledger is now in format 2, as a retraction names its line";
+            let hint = "Everyone who uses it needs this release of Calibrant, or a later one.";
+            self.warnings.push(Diagnostic::warning(Code::RaisedFormat, message, hint));
+        }
         // Freeing the old layout first lets the second reading reuse its memory.
         self.reading.lines = Vec::new();
         self.reading.outline = Default::default();

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::Editor;
 use crate::{
     Code, Diagnostic, Error, Result,
+    diagnostic::{Change, Control, Remedy},
     ledger::{Entry, Estimate, Forecast, Question, Trigger, markup, names, rules::after_deadline},
     probability::Probability,
     text::{counted, listed, quoted},
@@ -87,16 +88,19 @@ impl Editor<'_> {
             other.who == trigger.who
                 && other.text.eq_ignore_ascii_case(&trigger.text)
                 && other.estimate != trigger.estimate
-                && question.firing(other).is_none()
+                && question.is_waiting(other)
         };
         if question.triggers.iter().any(is_twin) {
             let message = format!(
                 "you already have a trigger {} that moves elsewhere",
                 quoted(&trigger.text)
             );
-            return Err(
-                Error::new(Code::BadValue, message, "Word this one differently.").in_field("text")
-            );
+            return Err(Error::new(
+                Code::BadValue,
+                message,
+                "Withdraw that one, or word this one differently.",
+            )
+            .in_field("text"));
         }
         self.revise(place).question.triggers.push(trigger.clone());
         Ok(trigger)
@@ -110,39 +114,15 @@ impl Editor<'_> {
     pub fn fire(&mut self, id: &str, who: &str, number: Option<usize>) -> Result<Forecast> {
         let place = self.open_place(id)?;
         let question = self.at(place);
-        let own = (1..).zip(question.triggers.iter().filter(|trigger| &*trigger.who == who));
-        let waiting: Vec<_> =
-            own.filter(|(_, trigger)| question.firing(trigger).is_none()).collect();
-        let chosen: Vec<_> =
-            waiting.iter().filter(|(own, _)| number.is_none_or(|number| number == *own)).collect();
+        let mut chosen = waiting(question, who);
+        chosen.retain(|&(own, _)| number.is_none_or(|number| number == own));
         let [(_, trigger)] = chosen[..] else {
-            return Err(no_single_trigger(id, who, number, &waiting));
+            return Err(no_single_trigger(question, who, number));
         };
         let estimate = trigger.estimate.clone();
         let why = format!("trigger: {}", trigger.text).trim_end().to_owned();
         let forecast = Forecast { triggered: true, ..self.line(place, who, estimate, why)? };
         Ok(self.add_forecast(place, forecast))
-    }
-
-    /// Cancels `who`'s last line on an open question, and returns that line. `why` may be empty.
-    ///
-    /// # Errors
-    ///
-    /// Fails if the question is not open, or `who` has no line on it.
-    pub fn retract(&mut self, id: &str, who: &str, why: &str) -> Result<Forecast> {
-        let place = self.open_place(id)?;
-        let last = self.at(place).latest_by(who).cloned().ok_or_else(|| {
-            let message = format!("{who} has no forecast on {} to retract", quoted(id));
-            Error::new(
-                Code::NoForecast,
-                message,
-                "Check the id and the name that you forecast under.",
-            )
-        })?;
-        let time = self.stamp(place).max(last.time);
-        let why = markup::optional(why, "why")?;
-        self.append(place, [Entry::Retraction { time, who: last.who.clone(), why }]);
-        Ok(last)
     }
 
     /// Puts every line by `old` under the name `new`, and returns how many there were.
@@ -159,12 +139,11 @@ impl Editor<'_> {
         }
         let mut renamed = Vec::new();
         let mut total = 0;
-        for (place, question) in self.ledger().questions.iter().enumerate() {
-            let mut question = question.clone();
-            let lines = rename_in(&mut question, old, &new)?;
-            if lines > 0 {
+        for (place, before) in self.ledger().questions.iter().enumerate() {
+            let mut question = before.clone();
+            total += rename_in(&mut question, old, &new)?;
+            if question != *before {
                 renamed.push((place, question));
-                total += lines;
             }
         }
         if total == 0 {
@@ -197,7 +176,8 @@ impl Editor<'_> {
     }
 
     fn add_forecast(&mut self, place: usize, forecast: Forecast) -> Forecast {
-        self.reading.ledger.rules.doubts(&forecast, |warning, _| self.warnings.push(warning));
+        let rules = &self.reading.ledger.rules;
+        rules.report_lapses(&forecast, false, |warning, _| self.warnings.push(warning));
         if let Some(day) = self.at(place).resolve_by
             && day < self.today()
         {
@@ -212,7 +192,16 @@ impl Editor<'_> {
             let hint = "Check its date, and the `timezone` rule.";
             self.warnings.push(Diagnostic::warning(Code::BadDate, message, hint));
         }
-        self.append(place, [Entry::Forecast(forecast.clone())]);
+        if self.at(place).known_before_reopening(self.now).is_some() {
+            let message = "this question has just been reopened, so the forecast is not scored \
+                if it is resolved again within a day of that";
+            let remedy = Remedy::new(
+                "To change only an outcome, resolve with {}.",
+                [Change::Use(Control::Correct)],
+            );
+            self.warnings.push(Diagnostic::warning(Code::AfterReopening, message, remedy));
+        }
+        self.revise(place).append([Entry::Forecast(forecast.clone())]);
         forecast
     }
 }
@@ -227,13 +216,15 @@ fn checked_word(word: &str) -> Result<String> {
     Ok(word)
 }
 
-/// `waiting` holds the caller's triggers that have not fired, each with its number.
-fn no_single_trigger(
-    id: &str,
-    who: &str,
-    number: Option<usize>,
-    waiting: &[(usize, &Trigger)],
-) -> Error {
+/// The triggers of `who` that can still fire, each with its number.
+fn waiting<'q>(question: &'q Question, who: &str) -> Vec<(usize, &'q Trigger)> {
+    let own = (1..).zip(question.triggers.iter().filter(|trigger| &*trigger.who == who));
+    own.filter(|(_, trigger)| question.is_waiting(trigger)).collect()
+}
+
+pub fn no_single_trigger(question: &Question, who: &str, number: Option<usize>) -> Error {
+    let id = &question.id;
+    let waiting = waiting(question, who);
     let message = match number {
         Some(number) => format!("{who} has no trigger {number} waiting on {}", quoted(id)),
         None => {
@@ -263,6 +254,10 @@ fn rename_in(question: &mut Question, old: &str, new: &Arc<str>) -> Result<usize
         }
     }
     question.notes.extend(question.withdrawals_renamed(old, new));
+    question.rename_in_events(|who| (who == old).then(|| new.clone()));
+    if question.resolved_by.as_deref() == Some(old) {
+        question.resolved_by = Some(new.to_string());
+    }
 
     let before = question.entries.clone();
     question.settle();

@@ -2,28 +2,32 @@
 //! change, and the result is kept only if it reads back as those questions.
 
 mod absorb;
+mod closing;
 mod finish;
 mod forecasts;
+mod mending;
+mod notes;
 mod placement;
 mod questions;
 mod reshape;
+mod revision;
 mod splice;
 
+#[cfg(test)]
+mod record_tests;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
-use super::{Entry, Ledger, Question, Rules, Status, read::Reading};
-use crate::{
-    Code, Diagnostic, Error, Result,
-    text::{one_line, quoted},
-    time,
-};
+use self::revision::Revision;
+use super::{Entry, Ledger, Question, Rules, Status, event::Act, read::Reading};
+use crate::{Code, Diagnostic, Error, Result, text::quoted};
 
-pub use absorb::Absorbed;
+pub use absorb::{Absorbed, LateLines};
+pub use closing::Resolution;
 pub use finish::Edited;
 pub(super) use finish::says_the_same;
 pub use forecasts::NewForecast;
@@ -44,11 +48,8 @@ pub struct Editor<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// A question as it should read afterwards.
-struct Revision {
-    question: Question,
-    new_entries: Vec<Entry>,
-}
+/// Clocks differ, but a note that is dated further ahead than this is a mistake.
+const LONGEST_SKEW: SignedDuration = SignedDuration::from_hours(24);
 
 impl<'a> Editor<'a> {
     /// Starts an edit of `text`. New lines are dated `now`.
@@ -117,8 +118,32 @@ impl<'a> Editor<'a> {
     pub(crate) fn insert(&mut self, mut question: Question) {
         let place = self.places.len() + self.removed.len();
         question.settle();
+        question.read_events(&self.rules().timezone);
         self.places.insert(question.id.to_lowercase(), place);
-        self.revisions.insert(place, Revision { question, new_entries: Vec::new() });
+        self.revisions.insert(place, Revision::new(question));
+    }
+
+    /// Runs `change`, which may take several steps. If it fails, none of them is kept. Returns its
+    /// value with the warnings that it alone raised.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Vec<Diagnostic>)> {
+        let revisions = self.revisions.clone();
+        let removed = self.removed.clone();
+        let renamed = self.renamed.clone();
+        let count = self.places.len() + self.removed.len();
+        let earlier_warnings = self.warnings.len();
+        let result = change(self);
+        let warnings = self.warnings.split_off(earlier_warnings);
+        if result.is_err() {
+            self.revisions = revisions;
+            self.removed = removed;
+            self.renamed = renamed;
+            let standing = (0..count).filter(|place| !self.removed.contains(place));
+            self.places = standing.map(|place| (self.at(place).id.to_lowercase(), place)).collect();
+        }
+        Ok((result?, warnings))
     }
 
     /// Takes a question's whole section out, and frees its id.
@@ -164,18 +189,7 @@ impl<'a> Editor<'a> {
 
     fn revise(&mut self, place: usize) -> &mut Revision {
         let questions = &self.reading.ledger.questions;
-        self.revisions.entry(place).or_insert_with(|| Revision {
-            question: questions[place].clone(),
-            new_entries: Vec::new(),
-        })
-    }
-
-    fn append(&mut self, place: usize, entries: impl IntoIterator<Item = Entry, IntoIter: Clone>) {
-        let revision = self.revise(place);
-        let entries = entries.into_iter();
-        revision.new_entries.extend(entries.clone());
-        revision.question.entries.extend(entries);
-        revision.question.settle();
+        self.revisions.entry(place).or_insert_with(|| Revision::new(questions[place].clone()))
     }
 
     /// The time for a new line: this minute, unless that would put it before a line just made.
@@ -188,14 +202,15 @@ impl<'a> Editor<'a> {
             .iter()
             .map(Entry::time)
             .chain(question.triggers.iter().map(|trigger| trigger.time));
-        earlier.filter(|&time| time <= self.now).fold(minute, Timestamp::max)
-    }
-
-    fn leave_note(&mut self, place: usize, who: &str, text: &str) {
-        let note = format!(
-            "{} · {who} · {text}",
-            time::written(self.stamp(place), &self.rules().timezone)
-        );
-        self.revise(place).question.notes.push(one_line(&note));
+        let mut stamp = earlier.filter(|&time| time <= self.now).fold(minute, Timestamp::max);
+        // What follows one of these must be told from what came before it, even within the minute.
+        for event in &question.events {
+            let divides = event.is_reopening() || matches!(event.act, Act::WithdrewTrigger(_));
+            if divides && event.time.duration_since(self.now) < LONGEST_SKEW {
+                let just_after = event.time.checked_add(SignedDuration::from_secs(1));
+                stamp = stamp.max(just_after.unwrap_or(event.time));
+            }
+        }
+        stamp
     }
 }

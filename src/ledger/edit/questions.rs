@@ -1,15 +1,15 @@
 //! Edits to a question's own fields.
 
-use jiff::{Timestamp, civil::Date};
+use jiff::civil::Date;
 
 use super::Editor;
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy},
-    ledger::{Kind, Outcome, Question, Status, markup, names, read::field_line::Key},
+    ledger::{
+        Entry, Kind, Outcome, Question, event::CHANGED_FROM, kind::option_places, markup, names,
+    },
     probability::Probability,
-    text::{counted, quoted},
-    time,
+    text::quoted,
 };
 
 /// The fields to give a question. Those left as `None` stay as they are.
@@ -26,9 +26,9 @@ pub struct Fields {
     pub resolve_by: Option<Date>,
     /// Its topics.
     pub tags: Option<Vec<String>>,
-    /// How often such things happen. `Some(None)` removes it.
+    /// How often such things happen. `Some(None)` removes it, with its class.
     pub base_rate: Option<Option<Probability>>,
-    /// The cases that the base rate counts.
+    /// The cases that the base rate counts. Empty text removes them.
     pub reference_class: Option<String>,
     /// What sort of answer it has.
     pub kind: Option<Kind>,
@@ -71,191 +71,46 @@ impl Editor<'_> {
         Ok(id)
     }
 
-    /// Changes a question's fields and returns its id. Once it has a forecast, a change to its base
-    /// rate or to how it resolves leaves a dated note by `who`.
+    /// Changes a question's fields and returns its id. Once it has a forecast, a change to any of
+    /// its terms leaves a dated note by `who`.
+    ///
+    /// An option may be renamed, or added, which gives it 0% on the lines that are already there.
     ///
     /// # Errors
     ///
-    /// Fails if a field cannot be written, or the kind of a question that is in use would change.
+    /// Fails if a field cannot be written, or a question that is in use would change its kind or
+    /// lose an option.
     pub fn amend(&mut self, id: &str, who: &str, fields: Fields) -> Result<String> {
         let place = self.place(id)?;
         let old = self.at(place).clone();
-        let new = self.with_fields(old.clone(), fields)?;
-        let in_use = !(old.entries.is_empty() && old.triggers.is_empty() && old.outcome.is_none());
-        if in_use && !old.kind.has_terms_of(&new.kind) {
-            let message = "the kind, options and level cannot change once a question is in use";
-            return Err(Error::new(Code::BadField, message, "Void it and ask a new one.")
-                .in_field("options"));
+        let mut new = self.with_fields(old.clone(), fields)?;
+        if !(old.entries.is_empty() && old.triggers.is_empty() && old.outcome.is_none()) {
+            carry_over(&old, &mut new)?;
         }
-        let rate = |question: &Question| question.base_rate.map(|rate| rate.to_string());
-        let rule =
-            |question: &Question| question.resolves.as_ref().map(|rule| format!("\"{rule}\""));
-        let unit = |question: &Question| question.kind.unit().map(String::from);
-        let changes = [
-            ("base_rate", rate(&old), rate(&new)),
-            ("resolves", rule(&old), rule(&new)),
-            ("unit", unit(&old), unit(&new)),
-        ];
+        let changes = terms(&old).into_iter().zip(terms(&new));
         let id = new.id.clone();
         self.places.remove(&old.id.to_lowercase());
         self.places.insert(id.to_lowercase(), place);
         self.revise(place).question = new;
-        for (key, from, to) in changes {
+        for ((term, from), (_, to)) in changes {
             if from != to && !old.entries.is_empty() {
-                let from = from.as_deref().unwrap_or("nothing");
-                let to = to.as_deref().unwrap_or("nothing");
-                self.leave_note(place, who, &format!("{key} changed from {from} to {to}"));
+                self.note_change(place, who, term, from.as_deref(), to.as_deref());
             }
         }
         Ok(id)
     }
 
-    /// Records the answer, which became known `at` that time or else now.
-    ///
-    /// # Errors
-    ///
-    /// As for [`resolve_early`](Self::resolve_early), and before `resolve_by`.
-    pub fn resolve(
+    pub(super) fn note_change(
         &mut self,
-        id: &str,
-        outcome: Outcome,
-        source: &str,
-        at: Option<Timestamp>,
-    ) -> Result<()> {
-        let question = self.at(self.open_place(id)?);
-        if let Some(day) = question.resolve_by.filter(|&day| self.today() < day) {
-            let hint = Remedy::new(
-                "If the answer is already certain, {}.",
-                [Change::TurnOn(Control::Early)],
-            );
-            return Err(Error::new(
-                Code::TooEarly,
-                format!("{} is not due until {day}", quoted(id)),
-                hint,
-            )
-            .in_field("early"));
-        }
-        self.resolve_early(id, outcome, source, at)
-    }
-
-    /// As [`resolve`](Self::resolve), even before `resolve_by`.
-    ///
-    /// # Errors
-    ///
-    /// Fails if the question is not open, the outcome does not fit it, the source is empty, or `at`
-    /// is in the future.
-    pub fn resolve_early(
-        &mut self,
-        id: &str,
-        outcome: Outcome,
-        source: &str,
-        at: Option<Timestamp>,
-    ) -> Result<()> {
-        let place = self.open_place(id)?;
-        let kind = &self.at(place).kind;
-        if kind.outcome(&outcome.written(kind.options()))? != outcome {
-            return Err(Error::new(
-                Code::BadOutcome,
-                "the outcome does not fit the question",
-                "Look at the question's kind.",
-            ));
-        }
-        let source = markup::required(source, "source")?;
-        let zone = &self.rules().timezone;
-        // Today's date alone means the day's end, which is allowed though it is still to come.
-        if let Some(at) = at
-            && at > self.now
-            && time::written_end(at, zone) != self.today().to_string()
-        {
-            let error = Error::new(
-                Code::BadDate,
-                "the answer cannot become known in the future",
-                "Say when it did, or leave the time out.",
-            );
-            return Err(error.in_field("at"));
-        }
-        let resolved = Some(at.unwrap_or_else(|| self.stamp(place)));
-        self.keep_status_remark(place);
-        let question = &mut self.revise(place).question;
-        if let Some(planned) = &question.source
-            && *planned != source
-        {
-            question.notes.push(format!("the source was given as {planned}"));
-        }
-        question.status = Status::Resolved;
-        question.outcome = Some(outcome);
-        question.resolved = resolved;
-        question.source = Some(source);
-        question.settle();
-
-        let late = question.forecasts().count() - question.timely().count();
-        if late > 0 {
-            let late = counted(late, "forecast");
-            let message = format!("{late} came after the answer was known, and will not be scored");
-            let hint = "If the time is wrong, reopen the question and resolve it again.";
-            self.warnings.push(Diagnostic::warning(Code::AfterResolution, message, hint));
-        }
-        Ok(())
-    }
-
-    /// Marks an open question as one that cannot be answered. A `why` that is not empty is noted.
-    ///
-    /// # Errors
-    ///
-    /// Fails if the question is not open.
-    pub fn void(&mut self, id: &str, who: &str, why: &str) -> Result<()> {
-        let place = self.open_place(id)?;
-        let why = markup::optional(why, "why")?;
-        self.keep_status_remark(place);
-        self.revise(place).question.status = Status::Void;
-        if !why.is_empty() {
-            self.leave_note(place, who, &format!("made void: {why}"));
-        }
-        Ok(())
-    }
-
-    /// Opens a closed question again. What it had resolved to is kept in a dated note by `who`.
-    ///
-    /// # Errors
-    ///
-    /// Fails if no closed question has that id.
-    pub fn reopen(&mut self, id: &str, who: &str) -> Result<()> {
-        let place = self.place(id)?;
-        let old = self.at(place);
-        if old.status == Status::Open {
-            return Err(Error::new(
-                Code::BadValue,
-                format!("{} is already open", quoted(id)),
-                "Only a resolved or void question can be reopened.",
-            ));
-        }
-        let resolution = self.resolution_in_words(place);
-        self.keep_status_remark(place);
-        let question = &mut self.revise(place).question;
-        question.status = Status::Open;
-        question.outcome = None;
-        question.resolved = None;
-        question.settle();
-        if let Some(resolution) = resolution {
-            question.source = None;
-            self.leave_note(place, who, &format!("reopened; it had resolved to {resolution}"));
-        }
-        Ok(())
-    }
-
-    /// Returns `None` for a question with no outcome.
-    fn resolution_in_words(&self, place: usize) -> Option<String> {
-        let question = self.at(place);
-        let outcome = question.outcome?.written(question.kind.options());
-        // The field's own text may hold a remark, which would otherwise be lost.
-        let mut words = self.as_written(place, Key::Outcome).unwrap_or(outcome);
-        if let Some(at) = question.resolved {
-            words += &format!(" on {}", time::written_end(at, &self.rules().timezone));
-        }
-        if let Some(source) = &question.source {
-            words += &format!(", from {source}");
-        }
-        Some(words)
+        place: usize,
+        who: &str,
+        term: &str,
+        from: Option<&str>,
+        to: Option<&str>,
+    ) {
+        let from = from.unwrap_or("nothing");
+        let to = to.unwrap_or("nothing");
+        self.note_if_possible(place, who, &format!("{term}{CHANGED_FROM}{from} to {to}"));
     }
 
     /// A slug of `title` that no question has, and its suffix, which is `first` or higher.
@@ -265,23 +120,6 @@ impl Editor<'_> {
             (if number == 1 { slug.clone() } else { format!("{slug}-{number}") }, number)
         });
         ids.find(|(id, _)| !self.places.contains_key(id)).unwrap_or_default()
-    }
-
-    fn as_written(&self, place: usize, key: Key) -> Option<String> {
-        let node = &self.reading.outline.nodes[*self.reading.question_nodes.get(place)?];
-        node.field(key).map(|field| markup::unescape(&field.text).into_owned())
-    }
-
-    /// A remark on the old status would be untrue of the new one, so it moves to a note.
-    fn keep_status_remark(&mut self, place: usize) {
-        let has_remark = |status: &String| {
-            status.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).count() > 1
-        };
-        let note = self
-            .as_written(place, Key::Status)
-            .filter(has_remark)
-            .map(|status| format!("the status was {status}"));
-        self.revise(place).question.notes.extend(note);
     }
 
     fn with_fields(&self, mut question: Question, fields: Fields) -> Result<Question> {
@@ -303,8 +141,12 @@ impl Editor<'_> {
         };
         question.title = required(fields.title, "title")?.unwrap_or(question.title);
         question.resolves = required(fields.resolves, "resolves")?.or(question.resolves);
-        question.reference_class =
-            required(fields.reference_class, "reference_class")?.or(question.reference_class);
+        if let Some(class) = &fields.reference_class {
+            let class = markup::optional(class, "reference_class")?;
+            question.reference_class = if class.is_empty() { None } else { Some(class) };
+        } else if fields.base_rate == Some(None) {
+            question.reference_class = None;
+        }
         question.resolve_by = fields.resolve_by.or(question.resolve_by);
         question.base_rate = fields.base_rate.unwrap_or(question.base_rate);
         question.kind = fields.kind.map(Kind::checked).transpose()?.unwrap_or(question.kind);
@@ -332,4 +174,49 @@ impl Editor<'_> {
             _ => Ok(question),
         }
     }
+}
+
+/// What a forecaster relies on, each by its name and as a note gives it.
+fn terms(question: &Question) -> [(&'static str, Option<String>); 7] {
+    let in_quotes = |text: &String| format!("\"{text}\"");
+    [
+        ("title", Some(in_quotes(&question.title))),
+        ("base_rate", question.base_rate.map(|rate| rate.to_string())),
+        ("resolves", question.resolves.as_ref().map(in_quotes)),
+        ("resolve_by", question.resolve_by.map(|day| day.to_string())),
+        ("options", Some(in_quotes(&question.kind.options().join(" | ")))),
+        ("unit", question.kind.unit().map(String::from)),
+        ("level", question.kind.level().map(|level| level.to_string())),
+    ]
+}
+
+/// Makes the lines and the outcome of a question that is in use fit its new kind.
+fn carry_over(old: &Question, new: &mut Question) -> Result<()> {
+    let refuse = |message: &str, field| {
+        Err(Error::new(Code::BadField, message, "Void it and ask a new one.").in_field(field))
+    };
+    if old.kind.name() != new.kind.name() {
+        return refuse("the kind cannot change once a question is in use", "options");
+    }
+    if old.kind.level() != new.kind.level() && old.has_had_outcome() {
+        return refuse("the level cannot change once the answer is known", "level");
+    }
+    if old.kind.options() == new.kind.options() {
+        return Ok(());
+    }
+    let Some(places) = option_places(old.kind.options(), new.kind.options()) else {
+        let message = "once a question is in use, an option can only be renamed or added";
+        let hint = "List every option. Rename in one edit, keeping the order, and add in another.";
+        return Err(Error::new(Code::BadField, message, hint).in_field("options"));
+    };
+    let count = new.kind.options().len();
+    let forecasts = new.entries.iter_mut().filter_map(Entry::forecast_mut);
+    let estimates = forecasts.map(|line| &mut line.estimate);
+    for estimate in estimates.chain(new.triggers.iter_mut().map(|trigger| &mut trigger.estimate)) {
+        *estimate = estimate.with_options_at(&places, count);
+    }
+    if let Some(Outcome::Option(happened)) = &mut new.outcome {
+        *happened = places[*happened];
+    }
+    Ok(())
 }

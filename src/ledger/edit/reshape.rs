@@ -115,6 +115,7 @@ impl Editor<'_> {
             && has_only_forecasts
             && stays_closed
             && own.source.is_none()
+            && own.reopenings().next().is_none()
             && self.is_bare_section(place)
     }
 

@@ -94,6 +94,16 @@ impl Estimate {
         }
     }
 
+    /// The same chances among `count` options, where the old ones stand at `places`.
+    pub(crate) fn with_options_at(&self, places: &[usize], count: usize) -> Self {
+        let Self::Probabilities(chances) = self else { return self.clone() };
+        let mut moved = vec![Probability::saturating(0.0); count];
+        for (&place, &chance) in places.iter().zip(chances) {
+            moved[place] = chance;
+        }
+        Self::Probabilities(moved)
+    }
+
     /// The text that `Kind::estimate` reads back.
     pub(crate) fn written(&self, options: &[String]) -> String {
         self.shown(options, |probability| probability.to_string())

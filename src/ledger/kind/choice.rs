@@ -60,6 +60,17 @@ pub fn check_options(options: &[String]) -> Result<()> {
     Err(Error::new(Code::BadField, message, "List them as Rust | Go | Zig.").in_field("options"))
 }
 
+/// Where each old option stands among the new. Returns `None` unless that is beyond doubt: either
+/// every old name is still there, or some are renamed and all keep their places.
+pub fn option_places(old: &[String], new: &[String]) -> Option<Vec<usize>> {
+    let by_name: Vec<_> = old.iter().map(|option| place_of(option, new)).collect();
+    if by_name.iter().all(Option::is_some) {
+        return by_name.into_iter().collect();
+    }
+    let keeps_places = (0..).zip(&by_name).all(|(was, is)| is.is_none_or(|is| is == was));
+    (keeps_places && old.len() == new.len()).then(|| (0..old.len()).collect())
+}
+
 /// Refuses chances that do not add up to 1. Each may be half a point out, as 33% three times is.
 pub fn check_total(chances: &[Probability]) -> Result<()> {
     let total: f64 = chances.iter().map(|chance| chance.get()).sum();

@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub use answer::{Estimate, Outcome, Range};
-pub use choice::check_options;
+pub use choice::{check_options, option_places};
 pub use number::checked_level;
 
 /// What sort of answer a question has.
@@ -130,13 +130,6 @@ impl Kind {
             Self::Number { level, .. } => Some(*level),
             Self::YesNo | Self::Choice(_) => None,
         }
-    }
-
-    /// Whether a forecast made for this kind would mean the same for `other`. A unit may be renamed.
-    pub(crate) fn has_terms_of(&self, other: &Self) -> bool {
-        self.name() == other.name()
-            && self.options() == other.options()
-            && self.level() == other.level()
     }
 
     /// The kind as it may be written into a ledger.

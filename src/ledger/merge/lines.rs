@@ -1,15 +1,20 @@
-//! Merging the lines of one section. Both sides' additions are kept, unless they fill one field.
+//! Merging the lines of one section. Both sides' additions are kept, unless they fill one field or
+//! correct one line.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
 
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
+use super::meaning::is_correction;
 use crate::{
     ledger::{
         Rules,
         read::{
-            entry_line,
+            entry_line::{self, Parts},
             field_line::{Key, Pair},
             lines::{Block, Text, scan},
         },
@@ -34,6 +39,8 @@ struct Joiner<'a> {
     first_lines: [&'a str; 2],
     /// Their line for each slot that both sides filled.
     contested: HashMap<String, &'a str>,
+    /// Their correction of each dated line that we corrected differently, by ours.
+    corrections: HashMap<&'a str, &'a str>,
     /// The dated lines that our side added.
     own_dated: HashSet<&'a str>,
     merged: Vec<&'a str>,
@@ -54,9 +61,14 @@ pub fn merge<'a>(
         None => in_common(ours, theirs),
     };
     let own = Changes::between(&base, ours);
-    let other = Changes::between(&base, theirs);
+    let mut other = Changes::between(&base, theirs);
 
     let mut joiner = Joiner::new([ours, theirs], &own, &other);
+    joiner.corrections = rival_corrections(&base, &own, &other);
+    let theirs_in_dispute: HashSet<_> = joiner.corrections.values().copied().collect();
+    for added in &mut other.added {
+        added.retain(|line| !theirs_in_dispute.contains(line));
+    }
     for (at, (own_added, other_added)) in own.added.iter().zip(&other.added).enumerate() {
         for (own_part, other_part) in aligned(own_added, other_added) {
             joiner.join(own_part, other_part);
@@ -67,6 +79,62 @@ pub fn merge<'a>(
     }
     *conflicts += joiner.conflicts;
     joiner.merged
+}
+
+/// Where both sides replaced one dated line, and differently, their version by ours.
+fn rival_corrections<'a>(
+    base: &[&'a str],
+    own: &Changes<'a>,
+    other: &Changes<'a>,
+) -> HashMap<&'a str, &'a str> {
+    let mut rivals = HashMap::default();
+    let mut replacements = [own, other].map(Replacements::new);
+    for (at, line) in base.iter().enumerate() {
+        if !own.kept[at]
+            && !other.kept[at]
+            && let Some(old) = dated_parts(line)
+            && let [Some(ours), Some(theirs)] = replacements.each_mut().map(|side| side.take(&old))
+            && ours != theirs
+        {
+            rivals.insert(ours, theirs);
+        }
+    }
+    rivals
+}
+
+fn dated_parts(line: &str) -> Option<Parts<'_>> {
+    let body = Text::parse(line).body;
+    entry_line::is_dated(body).then(|| Parts::split(body))
+}
+
+/// The dated lines that one side added, by their time. One with a new time is left to the check
+/// of the whole result.
+struct Replacements<'a>(HashMap<&'a str, VecDeque<(&'a str, Parts<'a>)>>);
+
+impl<'a> Replacements<'a> {
+    fn new(changes: &Changes<'a>) -> Self {
+        let mut by_time = HashMap::<_, VecDeque<_>>::default();
+        for &line in changes.added.iter().flatten() {
+            if let Some(parts) = dated_parts(line) {
+                by_time.entry(parts.time).or_default().push_back((line, parts));
+            }
+        }
+        Self(by_time)
+    }
+
+    /// The line that stands for `old`, which no other line can then claim.
+    fn take(&mut self, old: &Parts<'a>) -> Option<&'a str> {
+        let candidates = self.0.get_mut(old.time)?;
+        let place = candidates.iter().position(|(_, new)| {
+            is_correction([
+                true,
+                new.who == old.who,
+                new.claim == old.claim,
+                new.reason == old.reason,
+            ])
+        })?;
+        Some(candidates.remove(place)?.0)
+    }
 }
 
 /// A section that both sides added starts from what they have in common.
@@ -81,6 +149,7 @@ impl<'a> Joiner<'a> {
         let mut joiner = Self {
             first_lines: sides.map(|side| side[0]),
             contested: HashMap::default(),
+            corrections: HashMap::default(),
             own_dated: own_added()
                 .filter(|line| entry_line::is_dated(Text::parse(line).body))
                 .collect(),
@@ -88,11 +157,12 @@ impl<'a> Joiner<'a> {
             conflicts: 0,
         };
         let own_slots: HashSet<_> = own_added().filter_map(|line| joiner.slot(line)).collect();
+        let counts = sides.map(|side| joiner.slot_counts(side));
         for &line in other.added.iter().flatten() {
             // Where a section holds many questions, as a list of them does, a key is no single slot.
             if let Some(key) = joiner.slot(line)
                 && own_slots.contains(&key)
-                && sides.iter().all(|side| joiner.count(&key, side) == 1)
+                && counts.iter().all(|counts| counts.get(&key) == Some(&1))
             {
                 joiner.contested.insert(key, line);
             }
@@ -124,13 +194,17 @@ impl<'a> Joiner<'a> {
         self.merged.extend(ending);
     }
 
-    /// Their line for the slot that `line` fills, if both sides filled it.
+    /// Their line for the slot that `line` fills, or the line that it corrects, if both sides have one.
     fn rival(&self, line: &str) -> Option<&'a str> {
-        self.contested.get(&self.slot(line)?).copied()
+        self.corrections.get(line).or_else(|| self.contested.get(&self.slot(line)?)).copied()
     }
 
-    fn count(&self, key: &str, lines: &[&str]) -> usize {
-        lines.iter().filter(|line| self.slot(line).as_deref() == Some(key)).count()
+    fn slot_counts(&self, lines: &[&str]) -> HashMap<String, usize> {
+        let mut counts = HashMap::default();
+        for key in lines.iter().filter_map(|line| self.slot(line)) {
+            *counts.entry(key).or_default() += 1;
+        }
+        counts
     }
 
     fn slot(&self, line: &str) -> Option<String> {

@@ -4,10 +4,10 @@ use std::{borrow::Cow, sync::Arc};
 
 use jiff::tz::TimeZone;
 
-use super::entry_line::{Annotations, Parts, trailing_brackets};
+use super::entry_line::{Annotations, Parts, split_late_import, trailing_brackets};
 use crate::{
     Code, Diagnostic, Error, Result,
-    ledger::{Entry, Estimate, Forecast, Kind, markup},
+    ledger::{Entry, Estimate, Forecast, Kind, LateImport, LineName, Retraction, Rules, markup},
     probability::{Probability, number},
     text::{quoted, strip_prefix_ignoring_case},
     time::Moment,
@@ -18,13 +18,14 @@ pub type Fault<'a> = (Box<Diagnostic>, &'a str);
 
 pub struct EntryReader<'a> {
     zone: &'a TimeZone,
+    format: Option<u32>,
     /// Each forecaster's name is allocated once.
     names: foldhash::HashMap<&'a str, Arc<str>>,
 }
 
 impl<'a> EntryReader<'a> {
-    pub fn new(zone: &'a TimeZone) -> Self {
-        Self { zone, names: foldhash::HashMap::default() }
+    pub fn new(rules: &'a Rules) -> Self {
+        Self { zone: &rules.timezone, format: rules.format, names: foldhash::HashMap::default() }
     }
 
     /// `reason` is the line's reason without its label.
@@ -46,7 +47,9 @@ impl<'a> EntryReader<'a> {
             .or_insert_with(|| markup::unescape(parts.who).into())
             .clone();
         if parts.is_retraction() {
-            return Ok(Entry::Retraction { time, who, why: markup::unescape(reason).into_owned() });
+            let line = parts.retracted_line().map(|name| self.line_name(name)).transpose()?;
+            let why = markup::unescape(reason).into_owned();
+            return Ok(Entry::Retraction(Retraction { time, who, why, line }));
         }
         let mut after_claim = Annotations::default();
         let mut after_reason = Annotations::default();
@@ -65,8 +68,8 @@ impl<'a> EntryReader<'a> {
             .transpose();
 
         // An annotation that cannot be read stays in the reason, and the forecast still counts.
-        let mut why =
-            Cow::Borrowed(if data_at.is_ok() && base_rate.is_ok() { bare_reason } else { reason });
+        let reason = if data_at.is_ok() && base_rate.is_ok() { bare_reason } else { reason };
+        let (mut why, late_import) = without_mark(reason);
         let mut word = None;
         if bracketed.contains(|c: char| c.is_ascii_digit()) {
             // `30% (was 50%)` holds a remark, and no vague word.
@@ -78,9 +81,23 @@ impl<'a> EntryReader<'a> {
             word,
             data_at: data_at.ok().flatten(),
             base_rate: base_rate.ok().flatten(),
+            late_import,
             triggered: strip_prefix_ignoring_case(&why, "trigger:").is_some(),
             ..Forecast::new(time, who, estimate, markup::unescape(&why).into_owned())
         }))
+    }
+
+    /// Reads `2026-04-01 09:00`, or `2026-04-01 09:00 #2` for the second line of that time.
+    fn line_name<'r>(&self, name: &'r str) -> Result<LineName, Fault<'r>> {
+        if self.format < Some(2) {
+            let message = "a retraction that names its line needs format 2, and is not counted";
+            let hint = "Set `format: 2` under Your rules.";
+            return Err((Box::new(Diagnostic::warning(Code::NoProbability, message, hint)), name));
+        }
+        let (time, number) = name.split_once('#').unwrap_or((name, "1"));
+        let time = Moment::parse(time).map_err(at(name))?.or_day_start(self.zone);
+        let Ok(number) = number.trim().parse() else { return Err((Box::new(unreadable()), name)) };
+        Ok(LineName { time, number })
     }
 
     /// A time alone is on the day of the forecast.
@@ -90,6 +107,17 @@ impl<'a> EntryReader<'a> {
                 .map_err(|_| error)
         };
         Ok(Moment::parse(text).or_else(same_day)?.or_day_start(self.zone))
+    }
+}
+
+/// A reason without the mark of a late import, and that mark.
+fn without_mark(reason: &str) -> (Cow<'_, str>, Option<LateImport>) {
+    match split_late_import(reason) {
+        (before, Some(late)) if reason.ends_with(Forecast::UNDATED) => {
+            let why = format!("{before} {}", Forecast::UNDATED);
+            (why.trim_start().to_owned().into(), Some(late))
+        }
+        (why, late) => (why.into(), late),
     }
 }
 

@@ -1,7 +1,10 @@
 //! The syntax of `time · who · probability · why`.
 
 use crate::{
-    ledger::markup::{self, MARKS},
+    ledger::{
+        Forecast, LateImport,
+        markup::{self, MARKS},
+    },
     probability::number,
     text::{strip_prefix_ignoring_case, trimmed},
     time,
@@ -47,7 +50,13 @@ impl<'a> Parts<'a> {
     }
 
     pub fn is_retraction(&self) -> bool {
-        self.claim.eq_ignore_ascii_case("retracted")
+        self.claim.eq_ignore_ascii_case("retracted") || self.retracted_line().is_some()
+    }
+
+    /// The name of the line, in `retracted 2026-04-01 09:00`.
+    pub fn retracted_line(&self) -> Option<&'a str> {
+        let name = strip_prefix_ignoring_case(self.claim, "retracted ")?.trim_start();
+        time::opens_with_date(name).then_some(name)
     }
 
     /// Whether the third part is an attempt at a forecast, right or wrong.
@@ -91,6 +100,20 @@ impl<'a> Annotations<'a> {
         }
         text
     }
+}
+
+/// Returns the part of a reason before the mark of a late import, and that mark. Without a mark,
+/// it returns the whole reason.
+pub fn split_late_import(reason: &str) -> (&str, Option<LateImport>) {
+    let marked = reason.strip_suffix(Forecast::UNDATED).map_or(reason, str::trim_end);
+    for late in LateImport::ALL {
+        if let Some(before) = marked.strip_suffix(late.mark())
+            && !markup::escapes_next(before)
+        {
+            return (before.trim_end(), Some(late));
+        }
+    }
+    (reason, None)
 }
 
 /// The text before a closing `(…)`, and the text inside it.

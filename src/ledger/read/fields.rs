@@ -20,6 +20,11 @@ use crate::{
     time::Moment,
 };
 
+/// The remark on a status that an import gave.
+pub const IMPORTED: &str = "(imported)";
+/// Stands in `resolved` between the time and whoever recorded the outcome.
+pub const RESOLVED_BY: &str = " · by ";
+
 /// A question's title as written, and the id that the layout gives it.
 pub struct Naming<'a> {
     pub title: &'a str,
@@ -123,8 +128,19 @@ pub fn question(
     if question.status != Status::Open {
         question.resolved = reader.read(Key::Resolved, |text| Ok(moment(text)?.or_day_end(zone)));
     }
+    if question.resolved.is_some() {
+        question.resolved_by = resolver(node);
+    }
+    question.is_outcome_imported = question.outcome.is_some()
+        && node.field(Key::Status).is_some_and(|status| status.text.ends_with(IMPORTED));
+    question.read_events(zone);
     reader.report_missing(&question);
     question
+}
+
+fn resolver(node: &Node<'_>) -> Option<String> {
+    let (_, who) = node.field(Key::Resolved)?.text.split_once(RESOLVED_BY)?;
+    Some(markup::unescape(who).into_owned())
 }
 
 /// Whether a value only says that there is none.

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::{
+    doubts,
     entries::{self, EntryReader, Fault},
     lines::{Line, Text},
     outline::{Item, Outline},
@@ -14,7 +15,9 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Result,
-    ledger::{Entry, Question, Rules, Standing, Trigger, markup, rules::after_deadline},
+    ledger::{
+        Entry, Question, Rules, Standing, Trigger, event::Act, markup, rules::after_deadline,
+    },
     text::quoted,
     time::Moment,
 };
@@ -70,7 +73,7 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         problems: &mut Problems<'_, 'a>,
     ) -> Vec<Vec<ItemPlace>> {
         let lines = problems.lines;
-        let new_reader = || EntryReader::new(&self.rules.timezone);
+        let new_reader = || EntryReader::new(self.rules);
         let read = |reader: &mut EntryReader<'r>, batch| {
             let mut problems = Problems { lines, found: Vec::new() };
             let runs = self.read_batch(batch, questions, reader, &mut problems);
@@ -151,7 +154,7 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
                     if let Some(warning) = lateness(time, question, run.deadline) {
                         problems.add(warning, item.line, item.parts.time);
                     }
-                    self.report_doubts(&entry, line.reason, item, problems);
+                    self.report_lapses(&entry, question, line.reason, item, problems);
                     run.entries.push(entry);
                 }
             }
@@ -183,7 +186,7 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
     {
         let (question, reason) = self.find_question(item, reason, self.owners[list])?;
         let entry = reader.read(&item.parts, reason, &questions[question].kind)?;
-        if self.outline.lists[list].holds_triggers && matches!(entry, Entry::Retraction { .. }) {
+        if self.outline.lists[list].holds_triggers && matches!(entry, Entry::Retraction(_)) {
             return Err((Box::new(entries::unreadable()), ""));
         }
         Ok(ReadLine { question, reason, entry })
@@ -211,9 +214,10 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         }
     }
 
-    fn report_doubts(
+    fn report_lapses(
         &self,
         entry: &Entry,
+        question: &Question,
         reason: &str,
         item: &Item<'_>,
         problems: &mut Problems<'_, '_>,
@@ -222,7 +226,11 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         if forecast.standing != Standing::Counted {
             return;
         }
-        self.rules.doubts(forecast, |warning, part| {
+        let has_new_options = question.events.iter().any(|event| {
+            matches!(&event.act, Act::Changed(term) if term == "options")
+                && event.time >= forecast.time
+        });
+        self.rules.report_lapses(forecast, has_new_options, |warning, part| {
             problems.add(warning, item.line, part.unwrap_or(item.parts.claim));
         });
         if let Some((warning, part)) = entries::unread_annotation(forecast, reason) {
@@ -230,7 +238,7 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         }
     }
 
-    /// Puts a question's lines in order, and warns of each retraction that cancels nothing.
+    /// Puts a question's lines in order. Reports each doubt, and each retraction that cancels nothing.
     fn settle(
         &self,
         question: &mut Question,
@@ -238,23 +246,35 @@ impl<'r, 'a: 'r> Lists<'r, 'a> {
         problems: &mut Problems<'_, '_>,
     ) {
         let idle_retractions = question.settle();
-        if idle_retractions.is_empty() {
+        let doubts = doubts::find(question, &self.rules.timezone);
+        if idle_retractions.is_empty() && doubts.is_empty() {
             return;
         }
-        let lists = &self.outline.lists;
-        let mut places: Vec<_> =
-            counted.iter().filter(|place| !lists[place.list].holds_triggers).collect();
-        places.sort_by_key(|place| place.time);
+        let places = entry_places(self.outline, counted);
+        let item = |entry: usize| &self.outline.lists[places[entry].list].items[places[entry].item];
         for entry in idle_retractions {
-            let place = places[entry];
-            if question.is_timely(place.time) {
+            if question.is_timely(places[entry].time) {
                 let message = "this retraction has no earlier line to cancel";
                 let hint = "Check its name and time, or delete it.";
-                let warning = Diagnostic::warning(Code::NoForecast, message, hint);
-                problems.add(warning, lists[place.list].items[place.item].line, "");
+                problems.add(
+                    Diagnostic::warning(Code::NoForecast, message, hint),
+                    item(entry).line,
+                    "",
+                );
             }
         }
+        for (entry, doubt) in doubts {
+            problems.add(doubt, item(entry).line, item(entry).parts.time);
+        }
     }
+}
+
+/// Where each of a question's entries stands, in their order. `counted` are its dated lines.
+pub fn entry_places(outline: &Outline<'_>, counted: &[ItemPlace]) -> Vec<ItemPlace> {
+    let mut places = counted.to_vec();
+    places.retain(|place| !outline.lists[place.list].holds_triggers);
+    places.sort_by_key(|place| place.time);
+    places
 }
 
 fn relabelled(question: &Question) -> Diagnostic {

@@ -3,6 +3,7 @@
 //! The steps are [`lines`], then the [`outliner`], then the [`rules`], the [`questions`] with their
 //! [`fields`], the [`owners`] of the lists, and the [`entries`] in the [`lists`].
 
+mod doubts;
 mod entries;
 pub mod entry_line;
 pub mod field_line;
@@ -96,6 +97,18 @@ impl<'a> Reading<'a> {
 
     pub fn item(&self, place: ItemPlace) -> &Item<'a> {
         &self.outline.lists[place.list].items[place.item]
+    }
+
+    /// Where each entry of the question at `place` stands, in the order of its entries.
+    pub fn entry_places(&self, place: usize) -> Vec<ItemPlace> {
+        lists::entry_places(&self.outline, &self.counted[place])
+    }
+
+    /// The same for its triggers.
+    pub fn trigger_places(&self, place: usize) -> Vec<ItemPlace> {
+        let mut places = self.counted[place].clone();
+        places.retain(|place| self.outline.lists[place.list].holds_triggers);
+        places
     }
 
     fn first_line(&self, place: usize) -> Option<usize> {

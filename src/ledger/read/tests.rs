@@ -119,7 +119,7 @@ fn each_mistake_is_named_on_its_line() {
             Warning,
             5,
         ),
-        ("# Your rules\n- format: 2", NewerFormat, Error, 6),
+        ("# Your rules\n- format: 3", NewerFormat, Error, 6),
         ("# Your rules\n- Round to fives.", ProseRule, Note, 6),
     ] {
         assert_eq!(problems(&format!("{RAIN}{tail}\n")), [(code, severity, line)], "{tail}");

@@ -45,6 +45,13 @@ impl<'a> Case<'a> {
         fired.then(|| self.moves().filter(|&(_, triggered)| triggered).map(|(by, _)| by).sum())
     }
 
+    /// How many of the lines that are scored, which are the first and the last, have a doubt.
+    pub fn doubtful(&self, zone: &jiff::tz::TimeZone) -> usize {
+        let last = self.lines.len() - 1;
+        let ends = self.lines.iter().step_by(last.max(1));
+        ends.filter(|(line, _)| !self.question.doubts(line, zone).is_empty()).count()
+    }
+
     pub fn untriggered_swings(&self) -> usize {
         self.moves().filter(|&(by, triggered)| !triggered && by.abs() > 0.30 + 1e-9).count()
     }

@@ -42,6 +42,8 @@ pub struct Scope {
     pub tag: Option<String>,
     /// Seeds the chart's band.
     pub seed: u64,
+    /// Whether to take the ledger as [`Ledger::strict`] gives it.
+    pub strict: bool,
 }
 
 /// What one forecaster's record shows, step by step.
@@ -70,6 +72,8 @@ pub struct Review {
     pub confident: Confident,
     /// How many lines were retracted.
     pub retractions: usize,
+    /// How many of the first and final forecasts have a doubt.
+    pub doubtful: usize,
     /// How many moves of over 30 points had no trigger.
     pub untriggered_swings: usize,
     /// The calibration chart of the final forecasts.
@@ -108,6 +112,8 @@ impl Review {
     /// Reviews the questions in `scope` that `who` forecast before the answer was known.
     pub fn of(ledger: &Ledger, who: &str, scope: &Scope) -> Self {
         let zone = &ledger.rules().timezone;
+        let strict = scope.strict.then(|| ledger.strict());
+        let ledger = strict.as_ref().unwrap_or(ledger);
         let mut cases = Vec::new();
         let mut retractions = 0;
         for question in ledger.questions() {
@@ -150,6 +156,7 @@ impl Review {
             against_base_rates,
             confident,
             retractions,
+            doubtful: cases.iter().map(|case| case.doubtful(zone)).sum(),
             untriggered_swings,
             calibration: Scorer::new().with_seed(scope.seed).reliability(&finals),
             trend: trend(&cases, zone),

@@ -161,7 +161,9 @@ impl Triggers {
         let fired =
             || cases.iter().filter_map(|case| Some((case.triggered_move()?, case.happened)));
         let has_own = |case: &Case<'_>| {
-            case.question.triggers.iter().any(|trigger| trigger.who == case.lines[0].0.who)
+            let mut own =
+                case.question.triggers.iter().filter(|trigger| trigger.who == case.lines[0].0.who);
+            own.any(|trigger| !case.question.is_withdrawn(trigger))
         };
         Self {
             written: cases.iter().filter(|case| has_own(case)).count(),

@@ -3,7 +3,7 @@
 use super::sort::{OwnProse, SortedProse};
 use crate::{
     ledger::{
-        FORMAT, Question, markup,
+        FIRST_FORMAT, Question, markup,
         read::{
             ItemPlace, Reading,
             field_line::Key,
@@ -21,7 +21,8 @@ pub fn write(reading: &Reading<'_>, prose: &SortedProse) -> String {
     let Reading { ledger, outline, .. } = reading;
     let mut blocks = vec![free_prose(reading, &prose.between[0], false)];
     if !outline.nodes.iter().any(|node| node.purpose == Some(Purpose::Rules)) {
-        blocks.push(write::rules_section(&ledger.rules.timezone).trim_end().to_owned());
+        blocks
+            .push(write::rules_section(&ledger.rules.timezone, FIRST_FORMAT).trim_end().to_owned());
     }
     for (place, own) in prose.own.iter().enumerate() {
         blocks.extend(question_blocks(reading, place, own));
@@ -40,7 +41,7 @@ fn free_prose(reading: &Reading<'_>, numbers: &[usize], after_question: bool) ->
         let (_, node) = outline.roles[line];
         let is_rules = outline.nodes[node].purpose == Some(Purpose::Rules);
         if is_rules && ledger.rules.format.is_none() {
-            Some(format!("# {title}\n\n- format: {FORMAT}"))
+            Some(format!("# {title}\n\n- format: {FIRST_FORMAT}"))
         } else if is_rules || (after_question && Some(line) == first) {
             Some(format!("# {title}"))
         } else {
@@ -69,7 +70,7 @@ fn question_blocks(reading: &Reading<'_>, place: usize, own: &OwnProse) -> Vec<S
         blocks.push(node.title.to_owned());
     }
     blocks.push(join_prose(lines, &own.before_lists, unnest));
-    blocks.extend(lists(reading, &writer, &reading.counted[place]));
+    blocks.extend(lists(reading, &writer, place));
     blocks.push(join_prose(lines, &own.after_lists, unnest));
     blocks
 }
@@ -120,11 +121,9 @@ fn heading_is_lost(node: &Node<'_>, question: &Question) -> bool {
 }
 
 /// The triggers and the forecasts, each under its heading.
-fn lists(reading: &Reading<'_>, writer: &Writer<'_>, counted: &[ItemPlace]) -> Vec<String> {
-    let is_trigger = |place: &ItemPlace| reading.outline.lists[place.list].holds_triggers;
-    let (trigger_places, mut entry_places): (Vec<_>, Vec<_>) =
-        counted.iter().copied().partition(is_trigger);
-    entry_places.sort_by_key(|place| place.time);
+fn lists(reading: &Reading<'_>, writer: &Writer<'_>, place: usize) -> Vec<String> {
+    let trigger_places = reading.trigger_places(place);
+    let entry_places = reading.entry_places(place);
 
     let mut triggers = Vec::new();
     for (trigger, place) in writer.question.triggers.iter().zip(trigger_places) {

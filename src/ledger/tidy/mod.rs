@@ -5,7 +5,7 @@
 mod layout;
 mod sort;
 
-use super::{FORMAT, Ledger, Rules, edit::says_the_same, read::Reading};
+use super::{FIRST_FORMAT, Ledger, Rules, edit::says_the_same, read::Reading};
 use crate::{Code, Error, Result};
 
 /// Returns the same ledger in the form that Calibrant writes.
@@ -46,7 +46,8 @@ fn first_difference<'a>(old: &'a Ledger, new: &Ledger) -> Option<&'a str> {
         }
     }
     let is_same = old.questions.len() == new.questions.len()
-        && new.rules == Rules { format: Some(FORMAT), ..old.rules.clone() }
+        && new.rules
+            == Rules { format: old.rules.format.or(Some(FIRST_FORMAT)), ..old.rules.clone() }
         && new.errors().next().is_none();
     if is_same { None } else { Some("the ledger") }
 }

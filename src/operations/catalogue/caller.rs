@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::{
     Code, Error, Result,
     ledger::names,
+    members::Rights,
     operations::{Sight, membership},
     text::quoted,
 };
@@ -13,7 +14,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub enum Caller {
     /// A member, or the agent that `mcp --as` names. No argument changes the name.
-    Known(String),
+    Known(String, Rights),
     /// An agent, which must name itself to write.
     Agent,
     /// A program on this machine, with the name to use if it gives none.
@@ -21,6 +22,13 @@ pub enum Caller {
 }
 
 impl Caller {
+    pub(super) fn rights(&self) -> Rights {
+        match self {
+            Self::Known(_, rights) => *rights,
+            Self::Agent | Self::Local(_) => Rights::Full,
+        }
+    }
+
     /// The caller's name, if they have one, and how much they see of others.
     pub(super) fn identify(&self, argument: Option<Value>) -> Result<(Option<String>, Sight)> {
         let named = match argument {
@@ -32,7 +40,7 @@ impl Caller {
             }
         };
         match self {
-            Self::Known(own) => {
+            Self::Known(own, _) => {
                 refuse_other(own, named.as_deref())?;
                 Ok((Some(own.clone()), Sight::Blind))
             }

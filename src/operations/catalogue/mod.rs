@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use self::operation::{on_ledger, pure};
 use super::{
-    calculators, detail, forecasting, listing, questions, resolving, review,
+    audit, calculators, detail, forecasting, listing, mending, questions, resolving, review,
     score::{self, Source},
 };
 
@@ -73,9 +73,10 @@ fn asking() -> Vec<Operation> {
     vec![
         on_ledger("list_questions", Effect::Reads, "List the ledger's questions, the soonest due first.", listing::list_questions),
         on_ledger("get_question", Effect::Reads, "Get a question with its history, triggers and pool. Others' forecasts stay hidden until you have made your own.", detail::get_question),
-        on_ledger("reveal_question", Effect::Adds, "See others' forecasts on an open question before making your own, which will then not be independent.", detail::reveal_question),
+        on_ledger("reveal_question", Effect::Adds, "See others' forecasts on an open question before making your own, which will then be marked as not independent.", detail::reveal_question),
         on_ledger("add_question", Effect::Adds, "Ask a question that anyone could settle. It needs title, resolves and resolve_by, and should have a base rate.", questions::add_question).not_idempotent(),
-        on_ledger("edit_question", Effect::Changes, "Change a question's fields. Changing base_rate or resolves after a forecast leaves a dated note.", questions::edit_question),
+        on_ledger("edit_question", Effect::Changes, "Change a question's fields. After a forecast, a change of its terms leaves a dated note.", questions::edit_question),
+        on_ledger("delete_question", Effect::Changes, "Remove a question that was asked by mistake. It must have had no outcome, and no forecast but your own from the last hour.", mending::delete_question),
     ]
 }
 
@@ -96,8 +97,8 @@ fn forecasting() -> Vec<Operation> {
         on_ledger(
             "retract_forecast",
             Effect::Changes,
-            "Cancel your last forecast on an open question, after a slip. The line stays in the file.",
-            forecasting::retract_forecast,
+            "Cancel one of your forecasts on an open question after a slip, or withdraw a trigger. The line stays in the file.",
+            mending::retract_forecast,
         ),
         on_ledger(
             "add_trigger",
@@ -120,7 +121,7 @@ fn closing() -> Vec<Operation> {
         on_ledger(
             "resolve_question",
             Effect::Changes,
-            "Record how a question turned out, citing the source.",
+            "Record how a question turned out, citing the source, or correct its outcome.",
             resolving::resolve_question,
         ),
         on_ledger(
@@ -169,6 +170,12 @@ fn scoring() -> Vec<Operation> {
             Effect::Reads,
             "Review one forecaster's record in four steps: words, base rates, triggers and scores.",
             review::review,
+        ),
+        on_ledger(
+            "audit",
+            Effect::Reads,
+            "Check the ledger against its git history, for lines that were added late, changed or removed.",
+            |context, request| audit::audit(context, &request, |_, _| {}),
         ),
     ]
 }

@@ -121,8 +121,14 @@ impl Operation {
                 .in_field("forecaster"));
         }
         let who = who.unwrap_or_default();
-        let context =
-            Context { store, who, sight, channel: Channel::Remote, expected_version: None };
+        let context = Context {
+            store,
+            who,
+            sight,
+            rights: caller.rights(),
+            channel: Channel::Remote,
+            expected_version: None,
+        };
         let mut response = (self.run)(Some(&context), arguments).map_err(naming_fields)?;
         response["notice"] = NOTICE.into();
         response["rules"] = json!(RulesView::new(context.read()?.rules()));

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    ledger,
+    ledger::{self, Doubtful},
     source::{OpenLedger, Opened},
 };
 use crate::{
@@ -30,6 +30,7 @@ pub struct Forecasts {
     /// The days and the tag in words, if any were chosen.
     pub period: Option<String>,
     pub skipped: Vec<Skipped>,
+    pub doubtful: Vec<Doubtful>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -69,6 +70,7 @@ impl Forecasts {
             rules: Rules::default(),
             period: None,
             skipped: Vec::new(),
+            doubtful: Vec::new(),
         };
         for (reason, count) in reasons {
             forecasts.skip(reason, count);
@@ -77,7 +79,8 @@ impl Forecasts {
     }
 
     fn from_ledger(open: OpenLedger, clock: Clock, wanted: &Wanted<'_>) -> Result<Self> {
-        let ledger = &*open.ledger;
+        let strict = wanted.period.strict.then(|| open.ledger.strict());
+        let ledger = strict.as_ref().unwrap_or(&open.ledger);
         let zone = &ledger.rules().timezone;
         let scope = wanted.period.scope(zone.to_datetime(clock.now()).date())?;
         if let Some(tag) = &scope.tag
@@ -105,13 +108,14 @@ impl Forecasts {
 
         let mut forecasts = Self {
             is_table: false,
+            doubtful: ledger::doubtful(&inside, selection, zone),
             rules: ledger.rules().clone(),
             ..Self::from_sheet(sheet, selection)
         };
         if *wanted.period != Period::default() {
             forecasts.period = Some(period::described(&scope));
         }
-        for (reason, count) in ledger::unscored(&inside, selection) {
+        for (reason, count) in ledger::unscored(&inside, selection, zone) {
             forecasts.skip(reason, count as u64);
         }
         forecasts.skip("that could not be read", ledger.unread_lines() as u64);
@@ -146,6 +150,10 @@ impl Forecasts {
         if let Some(kind) = kind {
             self.check_has(kind)?;
         }
+        self.doubtful.retain(|line| {
+            who.as_ref().is_none_or(|who| *who == line.who)
+                && kind.is_none_or(|kind| kind == line.kind)
+        });
         let groups = self.sheet.groups.iter_mut().flatten().map(|(_, group)| group);
         for record in groups.chain([&mut self.sheet.record]) {
             if let Some(who) = &who {
@@ -209,6 +217,10 @@ pub fn provenance(
 pub fn check_no_period(period: &Period) -> Result<()> {
     if *period == Period::default() {
         return Ok(());
+    }
+    if period.strict {
+        let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Strict)]);
+        return Err(Error::new(Code::BadValue, "only a ledger's lines can have doubts", remedy));
     }
     let remedy = Remedy::new("Choose a table's rows with {}.", [Change::Use(Control::Where)]);
     Err(Error::new(Code::BadValue, "only a ledger's questions have tags and quarters", remedy))

@@ -54,6 +54,8 @@ pub struct CheckText {
 pub struct CheckedText {
     #[serde(flatten)]
     check: Check,
+    /// How many diagnostics there are beyond the 1,000 gravest, which are listed.
+    more_diagnostics: usize,
     scores: ScoreReport,
 }
 
@@ -117,8 +119,9 @@ impl GivenForecast {
 
 pub fn check_predictions_md(request: CheckText) -> Result<CheckedText> {
     let ledger = Ledger::parse(&request.text);
-    let check = Check::new(&ledger);
+    let mut check = Check::new(&ledger);
+    let more_diagnostics = check.shorten();
     let opened = Opened::Ledger(OpenLedger::new("the request".to_owned(), ledger.into()));
     let scores = score_opened(opened, Clock::default(), &ScoreOptions::default())?;
-    Ok(CheckedText { check, scores })
+    Ok(CheckedText { check, more_diagnostics, scores })
 }

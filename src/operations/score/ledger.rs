@@ -6,9 +6,9 @@ use jiff::tz::TimeZone;
 
 use crate::{
     Code, Error, Result,
-    ledger::{Ledger, Quarter, Question, Status, record},
-    operations::{InField, left_out, warnings::scored_late},
-    scoring::{Record, Selection},
+    ledger::{Doubt, Forecast, KindName, Ledger, Quarter, Question, Status, record},
+    operations::{InField, left_out, warnings::scored_with_doubts},
+    scoring::{ForecastKind, Record, Selection},
     tables::{Needs, Sheet},
     text::quoted,
 };
@@ -28,7 +28,10 @@ pub fn sheet(ledger: &Ledger, questions: &[&Question], needs: Needs<'_>) -> Resu
         questions: questions.iter().map(|question| question.id.clone()).collect(),
         timings: Some(record::timings(questions.iter().copied(), zone)),
         base_rates: Some(questions.iter().map(|question| question.base_rate).collect()),
-        warnings: left_out(ledger).into_iter().chain(scored_late(ledger)).collect(),
+        warnings: left_out(ledger)
+            .into_iter()
+            .chain(scored_with_doubts(questions.iter().copied(), zone))
+            .collect(),
         ..Sheet::default()
     };
     if let Some(by) = needs.group_by {
@@ -47,12 +50,25 @@ pub fn sheet(ledger: &Ledger, questions: &[&Question], needs: Needs<'_>) -> Resu
 }
 
 /// How many forecasts on these questions were left out for each reason.
-pub fn unscored(questions: &[&Question], selection: Selection) -> [(&'static str, usize); 5] {
+pub fn unscored(
+    questions: &[&Question],
+    selection: Selection,
+    zone: &TimeZone,
+) -> [(&'static str, usize); 8] {
     let [mut open, mut void, mut unanswered, mut late, mut withdrawn] = [0; 5];
+    let mut imported_late = 0;
+    let mut doubted = 0;
+    let mut retracted_late = 0;
     for question in questions {
         let forecasts = question.forecasts().count();
         if question.outcome.is_some() {
-            late += forecasts - question.timely().count();
+            let in_time = question.forecasts().filter(|line| question.is_timely(line.time)).count();
+            late += forecasts - in_time;
+            imported_late += in_time - question.timely().count();
+            doubted += question.doubted().count();
+            let is_late =
+                |line: &&Forecast| question.doubts(line, zone).contains(&Doubt::RetractedLate);
+            retracted_late += question.retracted().filter(is_late).count();
             if selection == Selection::Final {
                 withdrawn += question.withdrawn_finals();
             }
@@ -69,8 +85,33 @@ pub fn unscored(questions: &[&Question], selection: Selection) -> [(&'static str
         ("on void questions", void),
         ("on resolved questions with no outcome", unanswered),
         ("later than the answer", late),
+        ("imported after the outcome", imported_late),
+        ("with a doubt", doubted),
+        ("retracted late", retracted_late),
         ("withdrawn", withdrawn),
     ]
+}
+
+/// A forecast that is scored in spite of a doubt.
+pub struct Doubtful {
+    pub who: String,
+    pub kind: ForecastKind,
+    pub doubts: Vec<Doubt>,
+}
+
+pub fn doubtful(questions: &[&Question], selection: Selection, zone: &TimeZone) -> Vec<Doubtful> {
+    let mut all = Vec::new();
+    for question in questions {
+        let kind = match question.kind.name() {
+            KindName::YesNo => ForecastKind::YesNo,
+            KindName::Choice => ForecastKind::Choice,
+            KindName::Number => ForecastKind::Number,
+        };
+        for (line, doubts) in record::doubtful(question, selection, zone) {
+            all.push(Doubtful { who: line.who.to_string(), kind, doubts });
+        }
+    }
+    all
 }
 
 /// The names of the clusters, and the cluster of each question: its first group, or one of its own.

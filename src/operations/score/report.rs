@@ -54,6 +54,8 @@ pub struct ScoreReport {
     /// How many rows were left out.
     pub skipped: u64,
     pub skipped_reasons: Vec<Skipped>,
+    /// How many of a ledger's scored forecasts have a doubt.
+    pub doubtful: usize,
     /// The chart of all the yes/no forecasts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reliability: Option<Reliability>,
@@ -155,6 +157,7 @@ impl ScoreReport {
             groups: yes_no.groups,
             skipped: forecasts.skipped.iter().map(|own| own.count).sum(),
             skipped_reasons: forecasts.skipped,
+            doubtful: forecasts.doubtful.len(),
             reliability: yes_no.reliability,
             panels: yes_no.panels,
             has_usual_bins: false,

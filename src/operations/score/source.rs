@@ -8,7 +8,7 @@ use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
     exchange::{self, Batch},
-    ledger::{Absorbed, Editor, Ledger, Question},
+    ledger::{Absorbed, Editor, LateLines, Ledger, Question},
     operations::Context,
     tables::{self, Document, Input, OpenTable, ReadingOptions},
     time::Clock,
@@ -134,7 +134,7 @@ fn merged(sources: Vec<Vec<Question>>) -> Result<Ledger> {
     let mut total = Absorbed::default();
     let apart = sources.concat();
     for questions in sources {
-        editor.absorb(questions, &mut total);
+        editor.absorb(questions, LateLines::Marked, &mut total);
     }
     // One title with two outcomes is two questions, as in the lists of two years.
     Ok(Ledger::from_questions(if total.conflicts > 0 {

@@ -13,7 +13,7 @@ use axum::{
 };
 use serde_json::{Map, Value};
 
-use super::{app::App, guard::SignedIn, page::Page, problem, runtime::blocking};
+use super::{app::App, guard::SignedIn, page::Page, problem, runtime::queued};
 use crate::{
     Code, Error, Result,
     operations::catalogue::{self, Caller, Operation},
@@ -49,8 +49,10 @@ async fn call(
     body: Bytes,
 ) -> Result<Json<Value>> {
     let operation = catalogue::find(&name, app.store().is_some()).ok_or_else(problem::not_found)?;
-    let caller = member.0.map_or_else(|| Caller::Local(app.settings.named.clone()), Caller::Known);
-    blocking(move || operation.call(app.store(), &caller, arguments(&body)?)).await.map(Json)
+    let caller = member.caller().unwrap_or_else(|| Caller::Local(app.settings.named.clone()));
+    queued(operation.writes(), move || operation.call(app.store(), &caller, arguments(&body)?))
+        .await
+        .map(Json)
 }
 
 fn arguments(body: &[u8]) -> Result<Map<String, Value>> {

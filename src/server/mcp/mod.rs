@@ -20,10 +20,11 @@ use serde_json::Value;
 
 use super::{
     guard::{LARGEST_BODY, SignedIn},
-    runtime::{GRACE, blocking, runtime},
+    runtime::{GRACE, queued, runtime},
 };
 use crate::{
     Code, Error, Result,
+    members::Rights,
     operations::{
         Store,
         catalogue::{self, Caller, Effect, Operation},
@@ -43,7 +44,10 @@ pub struct Tools {
 
 /// Serves until the client closes standard input.
 pub fn over_stdio(store: Option<Arc<Store>>, name: Option<String>) -> Result<()> {
-    let tools = Tools { store, caller: name.map_or(Caller::Agent, Caller::Known) };
+    let tools = Tools {
+        store,
+        caller: name.map_or(Caller::Agent, |name| Caller::Known(name, Rights::Full)),
+    };
     let serve = async {
         tools
             .serve(rmcp::transport::stdio())
@@ -110,17 +114,18 @@ impl ServerHandler for Tools {
             return Err(ErrorData::invalid_params(message, None));
         };
         let http_request = context.extensions.get::<Parts>();
-        let caller = match http_request.and_then(|parts| parts.extensions.get()) {
-            Some(SignedIn(Some(member))) => Caller::Known(member.clone()),
-            _ => self.caller.clone(),
-        };
+        let member = http_request.and_then(|parts| parts.extensions.get::<SignedIn>());
+        let caller = member.and_then(SignedIn::caller).unwrap_or_else(|| self.caller.clone());
         let store = self.store.clone();
         let arguments = request.arguments.unwrap_or_default();
-        let result =
-            match blocking(move || operation.call(store.as_ref(), &caller, arguments)).await {
-                Ok(response) => CallToolResult::structured(response),
-                Err(error) => CallToolResult::error(vec![ContentBlock::text(refusal(&error))]),
-            };
+        let result = match queued(operation.writes(), move || {
+            operation.call(store.as_ref(), &caller, arguments)
+        })
+        .await
+        {
+            Ok(response) => CallToolResult::structured(response),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(refusal(&error))]),
+        };
         Ok(result.into())
     }
 }

@@ -1,16 +1,20 @@
 //! Carrying out the forms that act on one question.
 
 use super::{
+    editing,
+    field::Field,
     form::Form,
     visit::{Visit, address},
 };
 use crate::{
     Result,
     operations::{
-        Context, OneQuestion, QuestionFields, Saved, Typed, Withdraw, detail,
+        Context, OneQuestion, Saved, Typed, Withdraw, detail,
         forecasting::{self, AddForecast, AddTrigger, FireTrigger, UpdateForecast},
-        questions::{self, EditQuestion},
+        mending::{self, Retract},
+        questions,
         resolving::{self, ResolveQuestion},
+        responses::QuestionRow,
     },
     server::{notices::Notice, problem},
 };
@@ -20,11 +24,25 @@ pub fn action(form: &Form) -> &str {
     form.name().split(' ').next().unwrap_or_default()
 }
 
+/// Asks when the answer was known. It offers the due date if a forecast came after that.
+pub fn known_since(form: &Form, question: &QuestionRow) -> Field {
+    let Some(due) = question.resolve_by.filter(|_| question.needs_time) else {
+        return form.field("at", "Known since (optional)").example("yesterday");
+    };
+    let form = if form.given("at").is_some() { form.clone() } else { form.clone().set("at", due) };
+    let hint =
+        "A forecast came after the due date. It is scored only if the answer came later still.";
+    form.field("at", "Known since").hint(hint).required()
+}
+
 /// Carries out the form, and gives the question's address and what to say about it.
 pub fn perform(visit: &Visit) -> Result<(String, Notice)> {
     let form = &visit.form;
     let context = Context { expected_version: form.given("version"), ..visit.context()? };
     let saved = run(&context, visit.id.clone(), form)?;
+    if action(form) == "delete" {
+        return Ok(("/questions".to_owned(), saved.into()));
+    }
     let address = address(saved.id.as_deref().unwrap_or_default());
     let mut notice = Notice::from(saved);
     if matches!(action(form), "resolve" | "void") {
@@ -50,14 +68,38 @@ fn run(context: &Context, id: String, form: &Form) -> Result<Saved> {
             let number = form.text("number").parse().ok();
             forecasting::fire_trigger(context, FireTrigger { id, number })
         }
-        "retract" => forecasting::retract_forecast(context, Withdraw { id, why: None }),
+        "retract" => {
+            let request = Retract {
+                id,
+                line: number(form, "line")?,
+                trigger: number(form, "trigger")?,
+                why: None,
+            };
+            mending::retract_forecast(context, request)
+        }
+        "delete" => mending::delete_question(context, OneQuestion { id }),
         "resolve" => resolving::resolve_question(context, resolution(id, form)),
+        "correct" => {
+            let changed = |name| editing::changed(form, name);
+            let request = ResolveQuestion {
+                correct: true,
+                source: changed("source"),
+                at: changed("at"),
+                ..resolution(id, form)
+            };
+            resolving::resolve_question(context, request)
+        }
+        "undo" => resolving::undo_closing(context, OneQuestion { id }),
         "void" => resolving::void_question(context, Withdraw { id, why: form.given("why") }),
         "reopen" => resolving::reopen_question(context, OneQuestion { id }),
-        "edit" => questions::edit_question(context, edit(id, form)),
+        "edit" => match editing::request(&id, form) {
+            Some(request) => questions::edit_question(context, request),
+            None => Ok(Saved::about(&id, "Nothing was changed.".to_owned())),
+        },
         "reveal" => {
             let seen = detail::reveal_question(context, OneQuestion { id })?;
-            Ok(Saved::about(&seen.row.id, "You can now see the others.".to_owned()))
+            let summary = "You can now see the others.".to_owned();
+            Ok(Saved { warnings: seen.warnings, ..Saved::about(&seen.row.id, summary) })
         }
         _ => Err(problem::not_found()),
     }
@@ -80,23 +122,14 @@ fn resolution(id: String, form: &Form) -> ResolveQuestion {
         source: Some(form.text("source")),
         early: form.given("early").is_some(),
         at: form.given("at"),
+        correct: false,
+        asks_when: true,
     }
 }
 
-fn edit(id: String, form: &Form) -> EditQuestion {
-    let fields = QuestionFields {
-        resolves: form.given("resolves"),
-        resolve_by: form.given("resolve_by"),
-        tags: Some(tags(form)),
-        base_rate: Some(form.value("base_rate")),
-        reference_class: form.given("reference_class"),
-        ..QuestionFields::default()
-    };
-    EditQuestion { id, title: Some(form.text("title")), new_id: None, fields }
-}
-
-pub fn tags(form: &Form) -> Vec<String> {
-    form.text("tags").split(',').map(String::from).collect()
+/// A number that cannot be read must not be taken for none, which means the latest line.
+fn number(form: &Form, name: &str) -> Result<Option<u32>> {
+    form.given(name).map(|text| text.parse().map_err(|_| problem::not_found())).transpose()
 }
 
 /// The estimate in whichever fields the question's kind was given.

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 
 use super::{
-    actions,
+    editing,
     form::Form,
     visit::{Visit, address},
 };
@@ -28,6 +28,7 @@ struct Ask<'a> {
 
 pub fn show(visit: Visit) -> Result<Response> {
     let context = visit.context()?;
+    context.check_may("ask a question")?;
     visit.page(
         "/new",
         "New question",
@@ -62,7 +63,7 @@ fn fields(form: &Form) -> QuestionFields {
     let mut fields = QuestionFields {
         resolves: Some(form.text("resolves")),
         resolve_by: Some(form.text("resolve_by")),
-        tags: Some(actions::tags(form)),
+        tags: Some(editing::tags(&form.text("tags"))),
         ..QuestionFields::default()
     };
     match form.text("kind").parse().unwrap_or(KindName::YesNo) {

@@ -52,6 +52,12 @@ impl Form {
         self
     }
 
+    /// Gives a field this value, whatever was sent.
+    pub fn set(mut self, name: &str, value: impl ToString) -> Self {
+        self.reply.0.retain(|(own, _)| own != name);
+        self.or(name, value)
+    }
+
     /// The field as it is, even if it is empty.
     pub fn text(&self, name: &str) -> String {
         self.given(name).unwrap_or_default()

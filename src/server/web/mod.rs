@@ -3,6 +3,7 @@
 mod actions;
 mod ask;
 mod calculators;
+mod editing;
 mod field;
 mod form;
 mod question;
@@ -33,6 +34,7 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/questions", shows(questions::show))
         .route("/questions/{id}", shows(question::show).merge(takes(question::act)))
         .route("/review", shows(reports::review))
+        .route("/audit", shows(reports::audit))
         .route("/scores", shows(reports::scores).post(upload::receive))
         .route("/calculators", shows(calculators::show))
         .merge(train::routes())

@@ -5,6 +5,7 @@ use axum::response::Response;
 
 use super::{
     actions,
+    editing::{self, Prefilled},
     field::Field,
     form::Form,
     timelines::{self, MOST_LINES},
@@ -15,8 +16,7 @@ use crate::{
     ledger::{Kind, Status},
     operations::{
         OneQuestion,
-        detail::{self, QuestionDetail},
-        responses::ForecastView,
+        detail::{self, HistoryLine, QuestionDetail},
     },
     text::counted,
     view::charts::Timeline,
@@ -29,6 +29,7 @@ struct QuestionPage<'a> {
     timelines: Vec<(String, Timeline)>,
     form: &'a Form,
     who: &'a str,
+    may_manage: bool,
 }
 
 pub fn show(visit: Visit) -> Result<Response> {
@@ -39,6 +40,7 @@ pub fn show(visit: Visit) -> Result<Response> {
         question: &question,
         form: &visit.form,
         who: &context.who,
+        may_manage: visit.may_manage(),
     };
     visit.page("/questions", &question.row.title, page)
 }
@@ -93,19 +95,24 @@ impl QuestionPage<'_> {
         if outcomes.is_empty() { field } else { field.menu("choose", outcomes) }
     }
 
-    fn history(&self) -> Vec<(&ForecastView, &'static str)> {
+    fn history(&self) -> Vec<HistoryLine<'_>> {
         self.question.history().into_iter().rev().take(MOST_LINES).collect()
     }
 
-    fn edit_form(&self) -> Form {
-        let QuestionDetail { row, resolves, reference_class, .. } = self.question;
-        self.form
-            .named("edit")
-            .or("title", &row.title)
-            .or("resolves", resolves.as_deref().unwrap_or_default())
-            .or("resolve_by", row.resolve_by.map(|day| day.to_string()).unwrap_or_default())
-            .or("tags", row.tags.join(", "))
-            .or("base_rate", row.base_rate.map(|rate| rate.to_string()).unwrap_or_default())
-            .or("reference_class", reference_class.as_deref().unwrap_or_default())
+    fn may_retract(&self, own: &HistoryLine<'_>) -> bool {
+        self.is_open() && own.line.statement.who == self.who && !own.is_retracted()
+    }
+
+    fn edit_form(&self) -> Prefilled {
+        editing::edit_form(self.form, self.question)
+    }
+
+    fn correction_form(&self) -> Prefilled {
+        editing::correction_form(self.form, self.question)
+    }
+
+    fn option_fields(&self, form: &Form) -> Vec<Field> {
+        let field = |place| form.field(&format!("option-{place}"), format!("Option {}", place + 1));
+        (0..self.question.row.options.len()).map(|place| field(place).required()).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The review and the scores.
+//! The review, the scores and the audit.
 
 use askama::Template;
 use axum::response::Response;
@@ -12,11 +12,13 @@ use crate::{
     Result,
     ledger::Ledger,
     operations::{
+        audit::{self, AuditRequest},
         review::{self, ReviewRequest},
         score::{self, BacktestRequest, Source},
     },
     reports::Report,
     scoring::Selection,
+    server::controls::explanation,
     view::{Document, html::Blocks},
 };
 
@@ -41,7 +43,31 @@ struct ScoresPage<'a> {
     /// The forecasters, best first.
     names: Vec<&'a str>,
     selection: Selection,
+    may_import: bool,
     form: &'a Form,
+}
+
+#[derive(Template)]
+#[template(path = "web/audit.html")]
+struct AuditPage<'a> {
+    audit: Option<Document>,
+    warnings: Vec<String>,
+    form: &'a Form,
+}
+
+pub fn audit(mut visit: Visit) -> Result<Response> {
+    let context = visit.context()?;
+    let request = AuditRequest {
+        since: visit.form.given("since"),
+        strict: visit.form.given("strict").is_some(),
+    };
+    let report = visit.form.answered(audit::audit(&context, &request, |_, _| {}));
+    let page = AuditPage {
+        audit: report.as_ref().map(Report::document),
+        warnings: report.iter().flat_map(|report| &report.warnings).map(explanation).collect(),
+        form: &visit.form,
+    };
+    visit.page("/scores", "Audit", page)
 }
 
 pub fn review(visit: Visit) -> Result<Response> {
@@ -83,6 +109,7 @@ pub fn scores(mut visit: Visit) -> Result<Response> {
         ledger: &ledger,
         names: rivals(&report),
         selection: report.selection,
+        may_import: visit.may_manage(),
         form: &visit.form,
     };
     visit.page("/scores", "Scores", page)

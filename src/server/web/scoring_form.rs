@@ -18,6 +18,7 @@ pub fn period_of(form: &Form) -> Period {
         since: form.given("since"),
         until: form.given("until"),
         tag: form.given("tag"),
+        strict: form.given("strict").is_some(),
     }
 }
 

@@ -30,6 +30,7 @@ struct TodayPage<'a> {
     date: String,
     form: &'a Form,
     is_member: bool,
+    may_manage: bool,
 }
 
 pub fn show(visit: Visit) -> Result<Response> {
@@ -46,6 +47,7 @@ pub fn show(visit: Visit) -> Result<Response> {
             date,
             form: &visit.form,
             is_member: visit.member.is_some(),
+            may_manage: visit.may_manage(),
         },
     )
 }
@@ -63,7 +65,9 @@ pub fn act(mut visit: Visit) -> Result<Response> {
 }
 
 pub fn start(visit: Visit) -> Result<Response> {
-    let saved = setup::start_ledger(&visit.context()?.store.file, &TimeZone::system())?;
+    let context = visit.context()?;
+    context.check_may("start a ledger")?;
+    let saved = setup::start_ledger(&context.store.file, &TimeZone::system())?;
     visit.done("/new", saved.into())
 }
 

@@ -63,7 +63,7 @@ pub async fn know_by_cookie(
         None => secrets::hex(&secrets::random::<16>()?),
     };
     let name = format!("guest:{}", &secrets::hashed(secret.as_bytes())[..24]);
-    request.extensions_mut().insert(SignedIn(Some(name)));
+    request.extensions_mut().insert(SignedIn { name: Some(name), ..SignedIn::ANYONE });
     let renewed = cookies::PLAYER.set(secret, request.headers(), &app.settings.address);
     Ok((renewed, next.run(request).await).into_response())
 }

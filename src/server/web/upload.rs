@@ -40,6 +40,7 @@ struct ScoredFile<'a> {
     names: Vec<&'a str>,
     /// Whether the forecasts are of a kind that can be corrected.
     has_chances: bool,
+    may_import: bool,
     sent: &'a Form,
     token: &'a str,
     form: ReadingForm,
@@ -54,6 +55,7 @@ struct UnclearFile<'a> {
     suggestions: &'a [Suggestion],
     /// Whether the question is which of the file's names is the user's.
     asks_for_name: bool,
+    may_import: bool,
     /// What a suggestion goes on to do: score or import.
     aim: &'a str,
     token: &'a str,
@@ -167,6 +169,7 @@ impl Step {
             warnings,
             names: rivals(&report),
             has_chances: report.overall.n() > 0 || report.choice.is_some(),
+            may_import: self.visit.may_manage(),
             sent,
             token: &self.token,
             form: self.form(),
@@ -206,6 +209,7 @@ impl Step {
             problem: error.map(explained),
             suggestions,
             asks_for_name: error.is_none(),
+            may_import: self.visit.may_manage(),
             aim: self.aim(),
             token: &self.token,
             form: self.form(),

@@ -15,14 +15,23 @@ use axum::{
 use super::form::Form;
 use crate::{
     Code, Error, Result,
+    members::Rights,
     operations::{Channel, Context, Sight, left_out},
     screen::Reply,
-    server::{app::App, guard::SignedIn, notices::Notice, page::Page, problem, runtime::blocking},
+    server::{
+        app::App,
+        guard::SignedIn,
+        notices::Notice,
+        page::Page,
+        problem,
+        runtime::{blocking, queued},
+    },
 };
 
 pub struct Visit {
     pub app: Arc<App>,
     pub member: Option<String>,
+    pub rights: Rights,
     /// The id in the address, if it has one.
     pub id: String,
     pub form: Form,
@@ -42,7 +51,7 @@ pub fn shows(handler: Handler) -> MethodRouter<Arc<App>> {
 /// Answers POST, with the body as the form.
 pub fn takes(handler: Handler) -> MethodRouter<Arc<App>> {
     post(move |mut visit: Visit, body: Bytes| {
-        blocking(move || {
+        queued(true, move || {
             visit.form = Form::new(Reply::decoded(&body));
             visit.answer(handler)
         })
@@ -53,7 +62,8 @@ impl FromRequestParts<Arc<App>> for Visit {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let Ok(Extension(SignedIn(member))) = Extension::from_request_parts(parts, app).await
+        let Ok(Extension(SignedIn { name: member, rights })) =
+            Extension::from_request_parts(parts, app).await
         else {
             return Err(problem::not_found());
         };
@@ -62,7 +72,7 @@ impl FromRequestParts<Arc<App>> for Visit {
         };
         let id = path.iter().next().map(|(_, id)| id.to_owned()).unwrap_or_default();
         let query = Reply::decoded(parts.uri.query().unwrap_or_default().as_bytes());
-        Ok(Self { app: app.clone(), member, id, form: Form::new(query) })
+        Ok(Self { app: app.clone(), member, rights, id, form: Form::new(query) })
     }
 }
 
@@ -80,6 +90,11 @@ impl Visit {
         self.member.as_ref().unwrap_or(&self.app.settings.user)
     }
 
+    /// Whether they may do more than forecast and read.
+    pub fn may_manage(&self) -> bool {
+        self.rights == Rights::Full
+    }
+
     pub fn context(&self) -> Result<Context> {
         let store = self.app.store().ok_or_else(problem::not_found)?.clone();
         let sight = if self.member.is_some() { Sight::Blind } else { Sight::usual_for(self.who()) };
@@ -87,6 +102,7 @@ impl Visit {
             store,
             who: self.who().clone(),
             sight,
+            rights: self.rights,
             channel: Channel::Remote,
             expected_version: None,
         })
@@ -104,6 +120,7 @@ impl Visit {
             page.warning = store.read().ok().and_then(|ledger| left_out(&ledger));
             page.section = Some(section);
             page.who = self.who().clone();
+            page.may_ask = self.may_manage();
             page.is_member = self.member.is_some();
             page.notice = self.app.notices.take(self.who());
         }

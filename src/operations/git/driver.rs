@@ -5,7 +5,7 @@ use std::{fs, io::Write, path::Path, process::Command};
 use serde::Serialize;
 
 use crate::{
-    Code, Error, Result, disk,
+    Code, Diagnostic, Error, Result, disk,
     ledger::{self, LedgerFile},
 };
 
@@ -13,6 +13,7 @@ use crate::{
 pub struct MergeReport {
     pub file: String,
     pub conflicts: usize,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Leaves the result in `ours`, as git expects.
@@ -23,7 +24,11 @@ pub fn merge(base: &Path, ours: &Path, theirs: &Path) -> Result<MergeReport> {
     let locked = file.lock()?;
     let merged = ledger::merge(&base, &locked.text, &theirs)?;
     locked.save(&merged.text)?;
-    Ok(MergeReport { file: ours.display().to_string(), conflicts: merged.conflicts })
+    Ok(MergeReport {
+        file: ours.display().to_string(),
+        conflicts: merged.conflicts,
+        warnings: merged.warnings,
+    })
 }
 
 /// Names the driver in `.gitattributes` beside the ledger, and defines it in this clone's settings.
@@ -35,10 +40,15 @@ pub fn install_driver(file: &LedgerFile, program: &Path) -> Result<()> {
 fn define_driver(folder: &Path, program: &Path) -> Result<()> {
     // Git gives the command to a shell, after it has expanded each %.
     let program = program.display().to_string().replace('\'', "'\\''").replace('%', "%%");
-    let driver = format!("'{program}' merge %O %A %B");
+    configure(folder, "merge.calibrant.driver", &format!("'{program}' merge %O %A %B"))?;
+    // Otherwise git runs the driver on common ancestors too, and takes its conflicts for a base.
+    configure(folder, "merge.calibrant.recursive", "binary")
+}
+
+fn configure(folder: &Path, setting: &str, value: &str) -> Result<()> {
     let output = Command::new("git")
         .current_dir(folder)
-        .args(["config", "--local", "merge.calibrant.driver", &driver])
+        .args(["config", "--local", setting, value])
         .output()
         .map_err(|cause| Error::io("run", "git".as_ref(), &cause))?;
     if !output.status.success() {
