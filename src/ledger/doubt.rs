@@ -4,16 +4,19 @@ use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 use super::{
     event::Act,
-    question::{Entry, Forecast, Question, Standing},
+    line::{Entry, Forecast, Standing},
+    question::Question,
 };
-use crate::keyword::keywords;
+use crate::{
+    keyword::keywords,
+    text::{counted, grouped},
+};
 
 /// A slip is noticed soon. After this long, taking a line back is a change of mind.
 pub const GRACE: SignedDuration = SignedDuration::from_hours(1);
 
 keywords! {
     /// Why a line may have had the benefit of hindsight.
-    #[derive(PartialOrd, Ord)]
     pub enum Doubt as "a doubt" {
         /// It was made after the question was due.
         AfterDeadline = "after-deadline",
@@ -39,6 +42,21 @@ impl Doubt {
             Self::RetractedLate => "retracted late",
         }
     }
+}
+
+/// Says what the doubts about some scored forecasts are. Returns `None` if there are no forecasts.
+pub fn sentence<'a>(
+    lines: impl ExactSizeIterator<Item = &'a Vec<Doubt>> + Clone,
+) -> Option<String> {
+    let mut counts = Vec::new();
+    for doubt in Doubt::ALL {
+        let count = lines.clone().filter(|doubts| doubts.contains(doubt)).count();
+        if count > 0 {
+            counts.push(format!("{} {}", grouped(count as u64), doubt.in_words()));
+        }
+    }
+    let lines = counted(lines.len(), "scored forecast");
+    (!counts.is_empty()).then(|| format!("There is a doubt about {lines}: {}.", counts.join(", ")))
 }
 
 impl Question {

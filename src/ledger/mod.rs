@@ -14,12 +14,13 @@
 //! ```
 
 pub(crate) mod audit;
-mod doubt;
+pub(crate) mod doubt;
 mod edit;
 pub(crate) mod event;
 mod file;
 mod index;
 mod kind;
+mod line;
 mod lineage;
 mod lookup;
 pub(crate) mod markup;
@@ -46,15 +47,16 @@ pub use doubt::Doubt;
 pub use edit::{Edited, Editor, Fields, NewForecast, Resolution};
 pub use file::LedgerFile;
 pub use kind::{Estimate, Kind, Outcome, Range};
+pub use line::{Forecast, Trigger};
 pub use merge::{Merged, merge};
-pub use question::{Forecast, Question, Status, Trigger};
+pub use question::{Question, Status};
 pub use rules::{Ranking, Rules};
 pub use tidy::tidy;
 
 pub(crate) use edit::{Absorbed, LateLines};
 pub(crate) use file::LARGEST as LARGEST_FILE;
 pub(crate) use kind::{KindName, check_options};
-pub(crate) use question::{Entry, LateImport, LineName, Retraction, Standing};
+pub(crate) use line::{Entry, LateImport, LineName, Retraction, Standing};
 pub(crate) use read::table::all as markdown_tables;
 pub(crate) use rules::{FIRST_FORMAT, FORMAT};
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use jiff::{Timestamp, civil::Date};
 
-use super::question::{Forecast, Question};
+use super::{line::Forecast, question::Question};
 
 /// Stands in an origin before the time that identifies a question with no id.
 pub const ASKED: &str = ", asked ";

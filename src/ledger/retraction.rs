@@ -8,7 +8,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use jiff::Timestamp;
 
-use super::question::{Entry, Forecast, LineName, Question, Retraction, Standing};
+use super::{
+    line::{Entry, Forecast, LineName, Retraction, Standing},
+    question::Question,
+};
 
 /// A retraction with the line that it is meant for, which holds wherever the lines come to stand.
 #[derive(Clone, Debug)]

@@ -10,7 +10,8 @@ use jiff::{Timestamp, tz::TimeZone};
 
 use super::{
     event::{Act, DatedNote, Event},
-    question::{Entry, Forecast, Question},
+    line::{Entry, Forecast},
+    question::Question,
 };
 
 const OPENING: &str = "withdrawn at ";

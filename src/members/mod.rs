@@ -289,6 +289,13 @@ mod tests {
     }
 
     #[test]
+    fn a_stored_member_keeps_their_rights() {
+        let rights = |text: &str| Roll::parse(text.as_bytes()).unwrap().members[0].rights();
+        let version_2 = include_str!("../../tests/fixtures/stored/members-2.json");
+        assert_eq!([VERSION_1, version_2].map(rights), [Rights::Full, Rights::ForecastOnly]);
+    }
+
+    #[test]
     fn a_newer_format_is_refused() {
         assert_eq!(
             Roll::parse(VERSION_1.replace("\"format\": 1", "\"format\": 3").as_bytes())

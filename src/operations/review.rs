@@ -42,8 +42,6 @@ pub struct ReviewReport {
     pub since: Option<Date>,
     #[schemars(with = "Option<String>")]
     pub until: Option<Date>,
-    /// Whether lines with a doubt were left out.
-    pub strict: bool,
     #[serde(flatten)]
     pub review: Review,
     pub warnings: Vec<Diagnostic>,
@@ -94,7 +92,6 @@ fn report(ledger: &Ledger, who: &str, scope: &Scope) -> ReviewReport {
         warnings.extend(scored_with_doubts(covered, zone));
     }
     ReviewReport {
-        strict: scope.strict,
         period: period::described(scope),
         since: scope.since,
         until: scope.until,

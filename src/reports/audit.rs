@@ -3,9 +3,9 @@
 use super::Report;
 use crate::{
     Diagnostic,
-    operations::audit::{Audit, short},
-    text::{capitalised, counted, grouped, listed},
-    view::{Block, Document, Table},
+    operations::audit::{Audit, AuditFinding, short},
+    text::{counted, grouped, listed},
+    view::{Block, Document, Words},
 };
 
 const LIMIT: &str =
@@ -16,13 +16,7 @@ impl Report for Audit {
         let mut blocks =
             vec![Block::Verdict(Some(self.passed), verdict(self)), Block::text(witnesses(self))];
         if !self.findings.is_empty() {
-            let table = Table::with_many_rows("Findings", &self.findings)
-                .text("finding", |own| own.code)
-                .text("commit", |own| short(&own.commit).to_owned())
-                .text("author", |own| own.who.clone())
-                .text("question", |own| own.question.clone())
-                .prose("what happened", |own| capitalised(&own.detail));
-            blocks.push(Block::Table(table.finish()));
+            blocks.push(Block::Bullets(self.findings.iter().map(finding).collect()));
         }
         blocks.push(Block::aside(LIMIT));
         Document::new(format!("Audit of {}", self.file), blocks)
@@ -31,6 +25,12 @@ impl Report for Audit {
     fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
+}
+
+fn finding(finding: &AuditFinding) -> Words {
+    let AuditFinding { code, commit, question, who, detail, .. } = finding;
+    let place = format!(" in {} by {who}. On {question}, {detail}.", short(commit));
+    Words::default().code(code.to_string()).plain(place)
 }
 
 fn verdict(audit: &Audit) -> String {

@@ -4,7 +4,7 @@ use super::Report;
 use crate::{
     Diagnostic,
     operations::{
-        detail::QuestionDetail,
+        detail::{HistoryLine, QuestionDetail},
         responses::{ForecastView, TriggerView},
     },
     text::counted,
@@ -99,8 +99,7 @@ fn forecasts(question: &QuestionDetail) -> Block {
         .text("", |own| own.line.statement.who.clone())
         .text("", |own| format!("{}.", own.line.number))
         .prose("", |own| with_word(own.line))
-        .prose("", |own| own.marks().join(", "))
-        .prose("", |own| own.line.why.clone());
+        .prose("", marked_reason);
     let mut blocks = vec![Block::Table(table.finish())];
     if question.row.hidden {
         let forecasters = counted(question.row.forecasters, "forecaster");
@@ -111,6 +110,15 @@ fn forecasts(question: &QuestionDetail) -> Block {
         blocks.push(Block::text("None yet."));
     }
     Block::section("Forecasts", blocks)
+}
+
+fn marked_reason(own: &HistoryLine<'_>) -> String {
+    let marks = own.marks();
+    if marks.is_empty() {
+        own.line.why.clone()
+    } else {
+        format!("[{}] {}", marks.join(", "), own.line.why)
+    }
 }
 
 fn with_word(line: &ForecastView) -> String {

@@ -3,7 +3,10 @@
 use super::Report;
 use crate::{
     Diagnostic,
-    ledger::review::{Finding, Review},
+    ledger::{
+        doubt,
+        review::{Finding, Review},
+    },
     operations::{
         INFORMATION_ONLY,
         review::{ExampleReview, ReviewReport},
@@ -51,9 +54,7 @@ impl Report for ReviewReport {
         if review.too_short {
             blocks.push(Block::notice(too_short(review.n as u64)));
         }
-        if review.doubtful > 0 {
-            blocks.push(Block::notice(doubts(self)));
-        }
+        blocks.extend(doubt::sentence(review.doubts.iter()).map(Block::notice));
         let advice = review.findings.iter().map(advice).collect();
         blocks.push(Block::section("What to practise", vec![Block::Advice(advice)]));
         blocks.push(Block::Beside(vec![words(review)], vec![base_rates(review), triggers(review)]));
@@ -78,17 +79,6 @@ impl Report for ExampleReview {
         document.blocks.push(Block::section("Keep your own record", vec![Block::Text(next)]));
         document
     }
-}
-
-fn doubts(report: &ReviewReport) -> String {
-    let forecasts = counted(report.review.doubtful, "scored forecast");
-    if report.strict {
-        return format!("This counts {forecasts} in spite of a late retraction.");
-    }
-    format!(
-        "There is a doubt about {forecasts}, made after the due date, a reopening or a look at the \
-        others, or imported late. Strict scoring leaves those out."
-    )
 }
 
 fn advice(finding: &Finding) -> Advice {

@@ -17,10 +17,10 @@ test("four mistakes are put right from the question's page, and the review shows
     await press(page, "Save forecast");
     await sees(page, `human:sam says ${chance}`);
   }
-  await press(page, "Retract your line 1, 8%");
+  await press(page, "Retract: your line 1, 8%");
   await sees(page, "Retracted your 8%");
   await inspect(page, "retracted");
-  await press(page, "Retract your line 2, 9%");
+  await press(page, "Retract: your line 2, 9%");
   await sees(page, "Retracted your 9%");
   await press(page, "Withdraw your trigger 1");
   await sees(page, "Withdrew trigger 1");
@@ -106,6 +106,9 @@ test("Today offers the due date for a late forecast, and doubts show on the page
     await press(page, "Save forecast");
     await sees(page, "made after the due date");
   }
+  await unfold(page, "Retract");
+  await sees(page, "it will be marked as retracted late");
+  await inspect(page, "doubts");
   await page.goto("/");
   await inspect(page, "known-since");
   await fill(page, { "Known since": "now", Source: "log" });

@@ -20,7 +20,7 @@ fn a_line_keeps_its_number_so_that_retracting_it_twice_is_harmless() {
     assert_eq!(folder.json("retract ship")["forecast"]["number"], 3);
     let shown = folder.json("show ship");
     assert_eq!((&shown["yours"], &shown["retracted"][0]["number"]), (&json!(0.1), &json!(2)));
-    assert_says(folder.ok("show ship"), "2.  20%  retracted");
+    assert_says(folder.ok("show ship"), "2.  20%  [retracted]");
     assert_says(folder.refused("retract ship --line 4", 1), "has 3 lines");
     assert_eq!(folder.refused("retract ship --line 0", 1)["code"], "no-forecast");
     folder.ok("check --strict");

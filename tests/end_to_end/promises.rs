@@ -59,6 +59,18 @@ fn a_ledger_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_ledger_of_format_2_opens_whole_and_so_does_its_export() {
+    let folder = with_stored("ledger-2.md", LEDGER);
+    insta::assert_snapshot!(folder.ok("export"));
+    assert_eq!(folder.json("check")["errors"], 0);
+
+    let imported = with_stored("ledger-export-2.json", "export.json");
+    imported.write(LEDGER, "# Your rules\n\n- format: 1\n- timezone: Europe/London\n");
+    imported.ok("import export.json");
+    assert_eq!(imported.ok("export"), folder.ok("export"));
+}
+
+#[test]
 fn progress_of_format_1_opens_whole_and_can_be_played_on() {
     let folder = with_stored("progress-1.sqlite", "home/progress.sqlite");
     insta::assert_snapshot!(folder.ok("train export"));

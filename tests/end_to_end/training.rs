@@ -61,8 +61,7 @@ fn written_text_stays_text_in_a_page_and_in_the_export() {
     let mut pages = String::new();
     for _ in 0..16 {
         let turn = server.send("GET /train/lesson", "", "").turn().to_owned();
-        let fields =
-            "have=1&lack=1&hits=1&alarms=1&answer=1&written-1=%3D1%2B<b>x&written-2=%1B[2J%C2%9B2J";
+        let fields = "have=1&lack=1&hits=1&alarms=1&answer=1&written-1=%3D1%2B<b>x%1B[2J%C2%9B2J&written-2=1";
         server.send("POST /train/lesson", "", &format!("turn={turn}&{fields}"));
         pages += &server.send("GET /train/lesson", "", "").body;
     }

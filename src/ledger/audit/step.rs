@@ -208,7 +208,7 @@ impl<'a> Step<'a> {
             let has_changed = changes.iter().all(|change| term.has_changed(change))
                 || (term == Term::Outcome && self.drops_outcome(place, question));
             if has_changed && !term.is_noted(&changes) {
-                let detail = format!("its {} changed with no note", term.name());
+                let detail = format!("the field {} changed with no note", term.name());
                 self.report(FindingCode::TermsChanged, question, None, detail);
             }
         }

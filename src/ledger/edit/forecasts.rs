@@ -81,7 +81,12 @@ impl Editor<'_> {
         let place = self.open_place(id)?;
         let Forecast { time, who, estimate, why, .. } =
             self.line(place, who, estimate, markup::required(text, "text")?)?;
-        let trigger = Trigger { time, who, estimate, text: why };
+        let mut trigger = Trigger { time, who, estimate, text: why };
+        while let Some(withdrawn) = self.at(place).withdrawal_of(&trigger)
+            && self.later_than(withdrawn, trigger.time) > trigger.time
+        {
+            trigger.time = self.later_than(withdrawn, trigger.time);
+        }
         // A fired line names its trigger by text alone, so two that wait must differ.
         let question = self.at(place);
         let is_twin = |other: &Trigger| {

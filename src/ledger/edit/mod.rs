@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 
 use self::revision::Revision;
-use super::{Entry, Ledger, Question, Rules, Status, event::Act, read::Reading};
+use super::{Entry, Ledger, Question, Rules, Status, read::Reading};
 use crate::{Code, Diagnostic, Error, Result, text::quoted};
 
 pub use absorb::{Absorbed, LateLines};
@@ -202,15 +202,20 @@ impl<'a> Editor<'a> {
             .iter()
             .map(Entry::time)
             .chain(question.triggers.iter().map(|trigger| trigger.time));
-        let mut stamp = earlier.filter(|&time| time <= self.now).fold(minute, Timestamp::max);
-        // What follows one of these must be told from what came before it, even within the minute.
-        for event in &question.events {
-            let divides = event.is_reopening() || matches!(event.act, Act::WithdrewTrigger(_));
-            if divides && event.time.duration_since(self.now) < LONGEST_SKEW {
-                let just_after = event.time.checked_add(SignedDuration::from_secs(1));
-                stamp = stamp.max(just_after.unwrap_or(event.time));
-            }
+        let is_past = |time: &Timestamp| time.duration_since(minute) < SignedDuration::from_mins(1);
+        let mut stamp = earlier.filter(is_past).fold(minute, Timestamp::max);
+        for reopened in question.reopenings() {
+            stamp = self.later_than(reopened, stamp);
         }
         stamp
+    }
+
+    /// `time`, or the second after a note, so that what follows the note can be told from what
+    /// came before it even within the minute.
+    fn later_than(&self, note: Timestamp, time: Timestamp) -> Timestamp {
+        if note.duration_since(self.now) > LONGEST_SKEW {
+            return time;
+        }
+        time.max(note.checked_add(SignedDuration::from_secs(1)).unwrap_or(note))
     }
 }

@@ -1,7 +1,7 @@
 //! One forecaster's part in one resolved question.
 
 use crate::{
-    ledger::{Forecast, Question},
+    ledger::{Doubt, Forecast, Question},
     probability::Probability,
 };
 
@@ -45,11 +45,12 @@ impl<'a> Case<'a> {
         fired.then(|| self.moves().filter(|&(_, triggered)| triggered).map(|(by, _)| by).sum())
     }
 
-    /// How many of the lines that are scored, which are the first and the last, have a doubt.
-    pub fn doubtful(&self, zone: &jiff::tz::TimeZone) -> usize {
+    /// The doubts about each scored line that has any. The first and the last are scored.
+    pub fn doubts(&self, zone: &jiff::tz::TimeZone) -> Vec<Vec<Doubt>> {
         let last = self.lines.len() - 1;
         let ends = self.lines.iter().step_by(last.max(1));
-        ends.filter(|(line, _)| !self.question.doubts(line, zone).is_empty()).count()
+        let doubts = ends.map(|(line, _)| self.question.doubts(line, zone));
+        doubts.filter(|doubts| !doubts.is_empty()).collect()
     }
 
     pub fn untriggered_swings(&self) -> usize {

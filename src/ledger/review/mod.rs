@@ -27,7 +27,7 @@ pub use findings::{Finding, Topic};
 pub use steps::{Briers, Confident, OutsideView, Skills, Triggers, Word};
 
 use self::{case::Case, findings::Figures};
-use super::{Ledger, Quarter, Question};
+use super::{Doubt, Ledger, Quarter, Question};
 use crate::scoring::{Comparison, Observation, Reliability, SHORT_RECORD, Scorer};
 
 /// Which questions a review covers. The default is all of them.
@@ -74,6 +74,9 @@ pub struct Review {
     pub retractions: usize,
     /// How many of the first and final forecasts have a doubt.
     pub doubtful: usize,
+    /// The doubts about each of them.
+    #[serde(skip)]
+    pub(crate) doubts: Vec<Vec<Doubt>>,
     /// How many moves of over 30 points had no trigger.
     pub untriggered_swings: usize,
     /// The calibration chart of the final forecasts.
@@ -142,6 +145,7 @@ impl Review {
             confident: &confident,
             untriggered_swings,
         });
+        let doubts: Vec<_> = cases.iter().flat_map(|case| case.doubts(zone)).collect();
         let finals: Vec<_> =
             cases.iter().map(|case| Observation::new(case.last(), case.happened)).collect();
         Self {
@@ -156,7 +160,8 @@ impl Review {
             against_base_rates,
             confident,
             retractions,
-            doubtful: cases.iter().map(|case| case.doubtful(zone)).sum(),
+            doubtful: doubts.len(),
+            doubts,
             untriggered_swings,
             calibration: Scorer::new().with_seed(scope.seed).reliability(&finals),
             trend: trend(&cases, zone),

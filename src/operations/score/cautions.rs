@@ -1,10 +1,10 @@
 //! What a response tells its reader to bear in mind.
 
-use super::{forecasts::Forecasts, ledger::Doubtful, scores::Scores, standings::Named};
+use super::{forecasts::Forecasts, scores::Scores, standings::Named};
 use crate::{
-    ledger::Doubt,
+    ledger::doubt,
     scoring::{Measures, SHORT_RECORD, ranking::MOST_WITH_INTERVALS},
-    text::{counted, grouped},
+    text::counted,
 };
 
 pub fn too_short(questions: u64) -> String {
@@ -56,7 +56,8 @@ pub fn about_scores(overall: &Measures, each: &[(String, Measures)]) -> Vec<Stri
 
 /// `forecasters` are those of the yes/no questions.
 pub fn about_forecasts(forecasts: &Forecasts, forecasters: &[Named<Scores>]) -> Vec<String> {
-    let mut cautions = Vec::from_iter(about_doubts(&forecasts.doubtful));
+    let doubts = forecasts.doubtful.iter().map(|line| &line.doubts);
+    let mut cautions = Vec::from_iter(doubt::sentence(doubts));
     let record = &forecasts.sheet.record;
     if forecasts.is_weighted && (!record.yes_no.is_empty() || !record.choice.is_empty()) {
         let caution = "The test of calibration and the intervals of the fair ranking cannot take weights, so they are left out.";
@@ -85,18 +86,6 @@ pub fn about_forecasts(forecasts: &Forecasts, forecasters: &[Named<Scores>]) -> 
         cautions.push(caution.to_owned());
     }
     cautions
-}
-
-fn about_doubts(lines: &[Doubtful]) -> Option<String> {
-    let mut counts = Vec::new();
-    for doubt in Doubt::ALL {
-        let count = lines.iter().filter(|line| line.doubts.contains(doubt)).count();
-        if count > 0 {
-            counts.push(format!("{} {}", grouped(count as u64), doubt.in_words()));
-        }
-    }
-    let lines = counted(lines.len(), "scored forecast");
-    (!counts.is_empty()).then(|| format!("There is a doubt about {lines}: {}.", counts.join(", ")))
 }
 
 /// Names the first two forecasters who differ only in letter case or a final stop.

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::response::Response;
+use jiff::Timestamp;
 
 use super::{
     actions,
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     Result,
-    ledger::{Kind, Status},
+    ledger::{Kind, Status, doubt::GRACE},
     operations::{
         OneQuestion,
         detail::{self, HistoryLine, QuestionDetail},
@@ -30,6 +31,7 @@ struct QuestionPage<'a> {
     form: &'a Form,
     who: &'a str,
     may_manage: bool,
+    now: Timestamp,
 }
 
 pub fn show(visit: Visit) -> Result<Response> {
@@ -41,6 +43,7 @@ pub fn show(visit: Visit) -> Result<Response> {
         form: &visit.form,
         who: &context.who,
         may_manage: visit.may_manage(),
+        now: context.store.clock.now(),
     };
     visit.page("/questions", &question.row.title, page)
 }
@@ -101,6 +104,11 @@ impl QuestionPage<'_> {
 
     fn may_retract(&self, own: &HistoryLine<'_>) -> bool {
         self.is_open() && own.line.statement.who == self.who && !own.is_retracted()
+    }
+
+    /// Whether retracting the line would leave a mark, so that the page should ask first.
+    fn is_old(&self, own: &HistoryLine<'_>) -> bool {
+        self.now.duration_since(own.line.statement.time) > GRACE
     }
 
     fn edit_form(&self) -> Prefilled {
