@@ -1,5 +1,7 @@
 // Conveniences only: every page and form works without this.
 
+import { asker, fill } from "./live.js";
+
 /**
  * Shows, under a field, what the record says of the suggestion that was typed into it.
  * @param {HTMLInputElement} input
@@ -33,7 +35,32 @@ function acceptDrops(box) {
   });
 }
 
+/**
+ * Gives a field for a date a calendar to pick from, and says how what is typed will be read.
+ * @param {HTMLInputElement} input
+ */
+function helpWithDay(input) {
+  const reading = document.createElement("output");
+  reading.className = "reading";
+  const ask = asker((said) => (reading.textContent = said));
+  const read = () => {
+    const query = new URLSearchParams({ text: input.value, day: input.dataset.day ?? "", field: input.name });
+    ask(`/day?${query}`);
+  };
+  input.addEventListener("input", read);
+  if (input.value) read();
+
+  // The browser's own control lies unseen over the icon. A keyboard has the field itself.
+  const picker = document.createElement("input");
+  Object.assign(picker, { type: "date", className: "picker", tabIndex: -1, ariaHidden: "true" });
+  picker.addEventListener("click", () => picker.showPicker());
+  picker.addEventListener("change", () => fill(input, picker.value));
+  input.classList.add("has-picker");
+  input.after(picker, reading);
+}
+
 for (const input of document.querySelectorAll("input")) {
+  if (input.dataset.day) helpWithDay(input);
   input.addEventListener("input", () => recall(input));
   recall(input);
 }

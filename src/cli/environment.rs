@@ -12,7 +12,7 @@ use super::{output::Output, prompt};
 use crate::{
     Code, Error, Result,
     ledger::LedgerFile,
-    members::Rights,
+    members::{OwnName, Rights},
     operations::{Channel, Context, Sight, Store},
     text::quoted,
     time::{Clock, Moment},
@@ -24,7 +24,7 @@ pub struct Global {
     /// The ledger (default: the nearest PREDICTIONS.md, then your personal one)
     #[arg(long = "file", id = "ledger", global = true, value_name = "PATH")]
     file: Option<PathBuf>,
-    /// Who you are (default: human: and your login name)
+    /// Who you are (default: the name that you gave the web app, else human: and your login name)
     #[arg(
         long = "as",
         id = "as",
@@ -83,16 +83,25 @@ impl Environment {
     }
 
     pub fn context(&self) -> Result<Context> {
+        let file = self.ledger()?;
+        let mut who = self.who();
+        if self.named.is_none()
+            && let Ok(data) = self.data_folder()
+            && let Some(chosen) = OwnName::for_ledger(file.path(), &data).read()?
+        {
+            who = chosen;
+        }
         Ok(Context {
-            store: Store::new(self.ledger()?, self.clock),
-            who: self.who(),
-            sight: Sight::usual_for(&self.who()),
+            store: Store::new(file, self.clock),
+            sight: Sight::usual_for(&who),
+            who,
             rights: Rights::Full,
             channel: Channel::Terminal,
             expected_version: None,
         })
     }
 
+    /// The name that was given, else the login name. In a ledger, a chosen name comes between.
     pub fn who(&self) -> String {
         if let Some(named) = &self.named {
             return named.clone();

@@ -83,6 +83,7 @@ controls! {
     Use "use"
     Value "value"
     Void "void"
+    Was "was"
     Weight "weight"
     Weights "weights"
     Where "where"

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     keyword::keywords,
     probability::{Pool, Probability},
+    text::strip_prefix_ignoring_case,
 };
 
 keywords! {
@@ -71,6 +72,8 @@ pub struct Question {
 impl Question {
     /// Starts the note by which an imported question is known again.
     pub(crate) const ORIGIN: &str = "imported from ";
+    /// Starts a criterion or a source that is only someone's own judgement.
+    pub(crate) const SELF_JUDGED: &str = "Self-judged";
 
     /// The forecasters' lines that stand, oldest first: none retracted, and no pools.
     pub fn forecasts(&self) -> impl DoubleEndedIterator<Item = &Forecast> + Clone {
@@ -155,6 +158,16 @@ impl Question {
         forecasts.chunk_by(|a, b| a.who == b.who).map(<[_]>::to_vec).collect()
     }
 
+    /// The forecasts that `who` made before the answer was known, oldest first.
+    pub(crate) fn timely_by(&self, who: &str) -> impl DoubleEndedIterator<Item = &Forecast> {
+        self.timely().filter(move |line| *line.who == *who)
+    }
+
+    /// The last of those, unless they withdrew it.
+    pub(crate) fn final_by(&self, who: &str) -> Option<&Forecast> {
+        self.timely_by(who).next_back().filter(|last| self.withdrawals().end_of(last).is_none())
+    }
+
     pub(crate) fn latest_by(&self, who: &str) -> Option<&Forecast> {
         self.forecasts().rfind(|forecast| &*forecast.who == who)
     }
@@ -180,6 +193,17 @@ impl Question {
     /// Each time that an outcome was taken back.
     pub(crate) fn reopenings(&self) -> impl Iterator<Item = Timestamp> {
         self.events.iter().filter(|event| event.is_reopening()).map(|event| event.time)
+    }
+
+    /// Whether a release that reads only format 1 would misread it.
+    pub(crate) fn needs_format_2(&self) -> bool {
+        matches!(self.kind, Kind::Date { .. }) || self.entries.iter().any(Entry::needs_format_2)
+    }
+
+    /// Whether how it resolves, or its source, names only someone's own judgement.
+    pub fn is_self_judged(&self) -> bool {
+        let mut texts = self.resolves.iter().chain(&self.source);
+        texts.any(|text| strip_prefix_ignoring_case(text, Self::SELF_JUDGED).is_some())
     }
 
     pub(crate) fn has_had_outcome(&self) -> bool {

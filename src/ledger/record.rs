@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use super::{Doubt, Estimate, Forecast, Outcome, Question, withdrawal::Withdrawals};
 use crate::{
     ledger::Kind,
+    probability::Interval,
     scoring::{
         self, ChoiceRow, Footing, Life, Observation, RangeRow, Record, Selection, Spell,
         TimeAverage, Timing, Track,
@@ -50,7 +51,13 @@ impl Record {
                         }
                         Outcome::Value(value) => {
                             let rows = record.number.entry(who.to_owned()).or_default();
-                            rows.extend(stretch.range_rows(&question.kind, value));
+                            rows.extend(stretch.range_rows(&question.kind, value, 0.0));
+                        }
+                        Outcome::Date(day) => {
+                            let rows = record.date.entry(who.to_owned()).or_default();
+                            let answer = time::day_number(day);
+                            let origin = first_day(question, zone);
+                            rows.extend(stretch.range_rows(&question.kind, answer, origin));
                         }
                     }
                 }
@@ -61,6 +68,7 @@ impl Record {
         }
         record.yes_no.sort_by(|a, b| a.name.cmp(&b.name));
         scoring::mark_logarithms(record.number.values_mut().flatten());
+        scoring::mark_logarithms(record.date.values_mut().flatten());
         record
     }
 }
@@ -88,19 +96,11 @@ impl Stretch<'_> {
         rows
     }
 
-    fn range_rows(&self, kind: &Kind, answer: f64) -> Vec<RangeRow> {
+    /// Every value is counted from `origin`.
+    fn range_rows(&self, kind: &Kind, answer: f64, origin: f64) -> Vec<RangeRow> {
         let mut rows = Vec::new();
         for (footing, estimate) in self.standing() {
-            let (Some(range), Some(level)) = (estimate.range(), kind.level()) else { continue };
-            rows.push(RangeRow {
-                footing,
-                bounds: range.bounds,
-                best: range.best,
-                level,
-                answer,
-                unit: kind.unit().unwrap_or_default().into(),
-                has_logarithms: false,
-            });
+            rows.extend(range_row(kind, estimate, answer, origin, footing));
         }
         rows
     }
@@ -126,6 +126,32 @@ impl Stretch<'_> {
         }
         spells
     }
+}
+
+/// One range against its answer, with every value counted from `origin`.
+pub fn range_row(
+    kind: &Kind,
+    estimate: &Estimate,
+    answer: f64,
+    origin: f64,
+    footing: Footing,
+) -> Option<RangeRow> {
+    let range = estimate.range()?;
+    Some(RangeRow {
+        footing,
+        bounds: Interval::checked(range.bounds.low() - origin, range.bounds.high() - origin)?,
+        best: range.best.map(|best| best - origin),
+        level: kind.level()?,
+        answer: answer - origin,
+        unit: kind.unit().unwrap_or("days").into(),
+        has_logarithms: false,
+    })
+}
+
+/// The number of the day on which a question was first forecast.
+fn first_day(question: &Question, zone: &TimeZone) -> f64 {
+    let first = question.timely().next();
+    first.map_or(0.0, |line| time::day_number(zone.to_datetime(line.time).date()))
 }
 
 /// The lines of a question that are scored in spite of a doubt, each with its doubts.

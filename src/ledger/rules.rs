@@ -130,7 +130,7 @@ impl Rules {
             Estimate::Probabilities(chances) => {
                 Estimate::Probabilities(chances.iter().map(admit).collect::<Result<_>>()?)
             }
-            Estimate::Interval(_) => estimate.clone(),
+            Estimate::Interval(_) | Estimate::Dates(_) => estimate.clone(),
         };
         let precise = |p: Probability| Probability::saturating(number::to_figures(p.get(), 9));
         let moved = estimate
@@ -226,7 +226,7 @@ pub fn after_deadline(day: Date) -> Diagnostic {
     let hint = "If the answer is known, resolve the question and say when it became known.";
     Diagnostic::warning(
         Code::AfterDeadline,
-        format!("this forecast is later than `resolve_by`, {day}"),
+        format!("this forecast is later than the due date, {day}"),
         hint,
     )
 }

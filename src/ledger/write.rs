@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::{
-    Entry, Forecast, LineName, Question, Retraction, Trigger, markup,
+    Entry, Forecast, KindName, LineName, Question, Retraction, Trigger, markup,
     names::Label,
     read::{
         entry_line::{self, Annotations},
@@ -106,6 +106,7 @@ impl Writer<'_> {
             Key::Resolves => question.resolves.clone()?,
             Key::ResolveBy => question.resolve_by?.to_string(),
             Key::Tags => question.tags.join(", "),
+            Key::Kind if question.kind.name() == KindName::Date => KindName::Date.to_string(),
             Key::Options => question.kind.options().join(" | "),
             Key::Unit => question.kind.unit()?.to_owned(),
             Key::Level => question.kind.level()?.to_string(),
@@ -126,7 +127,7 @@ impl Writer<'_> {
                 }
             }
             Key::Source => question.source.clone()?,
-            Key::Note => return None,
+            Key::Kind | Key::Note => return None,
         };
         if value.is_empty() { None } else { Some(value) }
     }

@@ -1,5 +1,8 @@
 //! Who may sign in to one ledger. Their secrets are kept hashed, in the data folder.
 
+mod own_name;
+mod paths;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -8,12 +11,16 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use self::paths::file_name;
 use crate::{
     Code, Error, Result,
     disk::{folder_of, lock_folder, replace},
     secrets::{hashed, hex, random},
     text::{listed, quoted},
 };
+
+pub use own_name::OwnName;
+pub use paths::real_path;
 
 /// The newest format that is read. A list has it only while a member may only forecast, as an
 /// earlier release would let them do everything.
@@ -86,11 +93,11 @@ impl Purpose {
 }
 
 impl Members {
-    /// A ledger is known by its real path, whether or not it exists yet.
     pub fn for_ledger(ledger: &Path, data_folder: &Path) -> Self {
-        let ledger = real_path(ledger);
-        let name = format!("{}.json", &hashed(ledger.as_os_str().as_encoded_bytes())[..32]);
-        Self { path: data_folder.join("members").join(name), ledger }
+        Self {
+            path: data_folder.join("members").join(file_name(ledger)),
+            ledger: real_path(ledger),
+        }
     }
 
     pub fn read(&self) -> Result<Roll> {
@@ -164,18 +171,6 @@ impl Members {
         })?;
         fs::remove_file(&old.path).map_err(|cause| Error::io("remove", &old.path, &cause))
     }
-}
-
-/// The path without symbolic links, as far as it exists.
-pub fn real_path(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    for start in absolute.ancestors() {
-        if let Ok(mut real) = start.canonicalize() {
-            real.extend(absolute.components().skip(start.components().count()));
-            return real;
-        }
-    }
-    absolute
 }
 
 impl Roll {

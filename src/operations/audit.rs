@@ -53,6 +53,9 @@ pub struct Audit {
     pub findings: Vec<AuditFinding>,
     /// How many findings there are beyond the 1,000 that a reply over HTTP or MCP lists.
     pub more_findings: usize,
+    /// The title of each question that is still in the ledger, by its id.
+    #[serde(skip)]
+    pub titles: foldhash::HashMap<String, String>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -126,6 +129,11 @@ pub fn audit(
         witnessed: verdict.witnessed,
         unwitnessed,
         unwitnessed_questions: verdict.unwitnessed,
+        titles: committed
+            .questions()
+            .iter()
+            .map(|own| (own.id.clone(), own.title.clone()))
+            .collect(),
         more_findings: found - verdict.findings.len(),
         findings: verdict.findings.into_iter().map(|own| AuditFinding::new(own, commits)).collect(),
         warnings,

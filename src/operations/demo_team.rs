@@ -9,9 +9,10 @@ use crate::{
     probability::Probability,
 };
 
-pub const VISITOR: &str = "human:you";
+pub const VISITOR: &str = "human:manager";
 const SCOUT: &str = "agent:scout";
 const QUESTIONS: &str = include_str!("../../assets/demo-team.txt");
+const OTHER_KINDS: &str = include_str!("../../assets/demo-team-kinds.txt");
 const WORDS: [&str; 5] = ["unlikely", "might", "likely", "likely", "almost sure"];
 const TEAM: [Teammate; 3] = [
     Teammate {
@@ -21,7 +22,7 @@ const TEAM: [Teammate; 3] = [
         why: "the plan looks sound and the team is keen",
     },
     Teammate {
-        name: "human:lead",
+        name: "human:designer",
         optimism: 0.2,
         insight: 0.3,
         why: "a little above the usual, from last week's check-in",
@@ -67,16 +68,9 @@ pub fn ledger(now: Timestamp) -> Result<String> {
             author.play(&script)?;
         }
     }
-    author.ask_everyone(
-        "What will the board decide about reporting?",
-        &Kind::Choice(["Build", "Buy", "Wait"].map(String::from).into()),
-        ["50 | 35 | 15", "30 | 50 | 20", "35 | 35 | 30"],
-    )?;
-    author.ask_everyone(
-        "How long will the security audit take?",
-        &Kind::Number { unit: "days".into(), level: Kind::DEFAULT_LEVEL },
-        ["10 to 18 (best 14)", "12 to 30", "9 to 35 (best 19)"],
-    )?;
+    for line in OTHER_KINDS.lines().skip(2) {
+        author.play_other_kind(line)?;
+    }
     Ok(author.text)
 }
 
@@ -164,26 +158,43 @@ impl Author {
         })
     }
 
-    /// An open question, with a forecast from each of the team.
-    fn ask_everyone(&mut self, title: &str, kind: &Kind, forecasts: [&str; 3]) -> Result<()> {
+    /// A date, a number or a choice, with a forecast from each of the team.
+    fn play_other_kind(&mut self, line: &str) -> Result<()> {
+        let cells: Vec<_> = line.split('|').collect();
+        let [asked, days, tag, kind, outcome, title, resolves, ref forecasts @ ..] = cells[..]
+        else {
+            return Ok(());
+        };
+        let asked: i64 = asked.parse().unwrap_or_default();
+        let due = asked + days.parse().unwrap_or(0);
+        let kind = match kind {
+            "date" => Kind::Date { level: Kind::DEFAULT_LEVEL },
+            _ if kind.contains(',') => Kind::Choice(kind.split(", ").map(String::from).collect()),
+            unit => Kind::Number { unit: unit.to_owned(), level: Kind::DEFAULT_LEVEL },
+        };
         let fields = Fields {
             title: Some(title.to_owned()),
-            resolves: Some("As the minutes record it.".to_owned()),
-            resolve_by: Some(self.date(24)),
+            resolves: Some(resolves.to_owned()),
+            resolve_by: Some(self.date(due)),
+            tags: Some(vec![tag.to_owned()]),
             kind: Some(kind.clone()),
             ..Fields::default()
         };
-        self.on_day(-6, |editor| {
-            let id = editor.ask(fields)?;
-            for (teammate, says) in TEAM.iter().zip(forecasts) {
-                editor.forecast(
-                    &id,
-                    teammate.name,
-                    NewForecast::new(kind.estimate(says)?, teammate.why),
-                )?;
+        let then = Some(self.date(asked));
+        let id = self.on_day(asked, |editor| editor.ask(fields))?;
+        for ((day, teammate), says) in (asked..).zip(&TEAM).zip(forecasts) {
+            let forecast = NewForecast::new(kind.estimate_on(says, then)?, teammate.why);
+            self.on_day(day, |editor| editor.forecast(&id, teammate.name, forecast))?;
+        }
+        if outcome != "open" {
+            let outcome = kind.outcome_on(outcome, then)?;
+            let mut known = due;
+            if let Outcome::Date(day) = outcome {
+                known = day.duration_since(self.date(0)).as_hours() / 24;
             }
-            Ok(())
-        })
+            self.on_day(known, |editor| editor.resolve(&id, outcome, "the monthly report", None))?;
+        }
+        Ok(())
     }
 
     /// The base rate moved by `shift` and by noise, to the nearest 5%.

@@ -7,19 +7,19 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Context, OneQuestion, left_out,
-    responses::{ForecastView, QuestionRow, RulesView, TriggerView},
+    Context, OneQuestion,
+    disagreement::Disagreement,
+    left_out,
+    responses::{EstimateView, ForecastView, QuestionRow, RulesView, TriggerView},
     revealing,
 };
 use crate::{
     Diagnostic, Result,
-    ledger::{Doubt, Question, Standing},
+    ledger::{Doubt, Question, Standing, marking::Marking},
     probability::{Pool, PoolMethod, Probability, pool_chances},
     time,
+    view::NumberFormat,
 };
-
-/// A spread wider than this means that forecasters have different evidence, and should talk.
-const WIDE_SPREAD: f64 = 0.30;
 
 /// A question with its history.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -29,7 +29,7 @@ pub struct QuestionDetail {
     pub resolves: Option<String>,
     pub reference_class: Option<String>,
     pub unit: Option<String>,
-    /// How often a range should hold the answer, on a number question.
+    /// How often a range should hold the answer, on a number or date question.
     pub level: Option<Probability>,
     #[schemars(with = "Option<String>")]
     pub resolved: Option<Timestamp>,
@@ -49,6 +49,13 @@ pub struct QuestionDetail {
     pub spread: Option<f64>,
     /// Whether that gap is over 30 points.
     pub wide_spread: bool,
+    /// Whether two of the latest ranges have no value in common.
+    pub disjoint_ranges: bool,
+    /// Either of those, in a sentence.
+    #[serde(skip)]
+    pub disagreement: Option<String>,
+    /// How each final forecast did, the best first, once there is an outcome.
+    pub results: Vec<ForecasterResult>,
     #[serde(skip)]
     pub pool_method: PoolMethod,
     /// Whether the rule of `delete` lets the caller delete it.
@@ -56,6 +63,17 @@ pub struct QuestionDetail {
     pub is_deletable: bool,
     pub rules: RulesView,
     pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ForecasterResult {
+    pub who: String,
+    /// Their final forecast.
+    pub forecast: EstimateView,
+    /// Its Brier score, unless it is a range.
+    pub brier: Option<f64>,
+    /// Whether it held the answer, if it is a range.
+    pub held: Option<bool>,
 }
 
 pub struct HistoryLine<'a> {
@@ -75,7 +93,7 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
     let question = &*context.view(whole);
     let zone = &ledger.rules().timezone;
     let lines = |standing| numbered_lines(question, standing, zone);
-    let spread = spread(question);
+    let disagreement = Disagreement::on(question);
     Ok(QuestionDetail {
         row: QuestionRow::new(context, &ledger, whole),
         resolves: question.resolves.clone(),
@@ -93,11 +111,37 @@ pub fn get_question(context: &Context, request: OneQuestion) -> Result<QuestionD
         retracted: lines(Standing::Retracted),
         pooled_lines: lines(Standing::Pooled),
         triggers: TriggerView::all(question, zone),
-        spread,
-        wide_spread: spread.is_some_and(|spread| spread > WIDE_SPREAD + 1e-9),
+        spread: disagreement.spread,
+        wide_spread: disagreement.is_wide(),
+        disjoint_ranges: disagreement.has_disjoint_ranges,
+        disagreement: disagreement.sentence(),
+        results: results(question),
         rules: RulesView::new(ledger.rules()),
         warnings: left_out(&ledger).into_iter().collect(),
     })
+}
+
+fn results(question: &Question) -> Vec<ForecasterResult> {
+    let mut results = Vec::new();
+    for line in question.latest() {
+        let Some(Marking { brier, held, .. }) = question.marking(&line.estimate) else { break };
+        let forecast = EstimateView::new(&line.estimate, question.kind.options());
+        results.push(ForecasterResult { who: line.who.to_string(), forecast, brier, held });
+    }
+    let loss = |own: &ForecasterResult| own.brier.unwrap_or(f64::from(own.held == Some(false)));
+    results.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
+    results
+}
+
+impl ForecasterResult {
+    /// Such as `Brier score 0.160`, or `missed`.
+    pub fn in_words(&self) -> String {
+        match (self.brier, self.held) {
+            (Some(brier), _) => format!("Brier score {}", NumberFormat::Score.number(brier)),
+            (None, Some(true)) => "range held".to_owned(),
+            (None, _) => "range missed".to_owned(),
+        }
+    }
 }
 
 fn numbered_lines(question: &Question, standing: Standing, zone: &TimeZone) -> Vec<ForecastView> {
@@ -178,23 +222,4 @@ impl QuestionDetail {
         }
         steps
     }
-}
-
-/// The gap between the highest and lowest latest forecast, on the option where it is widest.
-fn spread(question: &Question) -> Option<f64> {
-    let latest = question.latest();
-    if latest.len() < 2 {
-        return None;
-    }
-    let gap = |option: usize| {
-        let mut highest = 0.0_f64;
-        let mut lowest = 1.0_f64;
-        for chance in latest.iter().filter_map(|line| line.estimate.probabilities().get(option)) {
-            highest = highest.max(chance.get());
-            lowest = lowest.min(chance.get());
-        }
-        highest - lowest
-    };
-    let options = latest[0].estimate.probabilities().len();
-    (0..options).map(gap).reduce(f64::max)
 }

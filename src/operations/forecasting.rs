@@ -29,7 +29,7 @@ use crate::{
 pub struct AddForecast {
     /// The question's id
     pub id: String,
-    /// 61%, 0.61, "1 in 200" or 3:1; "Rust 60% | Go 40%" for a choice; "10 to 25 (best 14)" for a number
+    /// 61%, 0.61, "1 in 200" or 3:1; "Rust 60% | Go 40%" for a choice; "10 to 25 (best 14)" for a number; "1 Feb to 15 Mar (best 20 Feb)" for a date
     #[arg(value_name = "P")]
     #[schemars(required)]
     pub probability: Option<Typed>,
@@ -140,8 +140,12 @@ fn is_update_by(line: &Forecast, evidence: &str, factors: &str) -> bool {
 pub fn add_trigger(context: &Context, request: AddTrigger) -> Result<Saved> {
     context.change(request.id.clone(), move |context, editor, id| {
         let kind = &editor.question(id)?.kind;
-        let estimate = request.probability.estimate(kind).in_field("probability")?;
-        trigger(context, editor, id, estimate, &request.text)
+        let estimate =
+            request.probability.estimate(kind, editor.today()).in_field("probability")?;
+        let echo = request.probability.echo(&estimate, kind);
+        let mut saved = trigger(context, editor, id, estimate, &request.text)?;
+        saved.details.extend(echo);
+        Ok(saved)
     })
 }
 
@@ -167,7 +171,7 @@ pub(super) fn trigger(
     let number = context.own_triggers(question).count();
     let to = trigger.estimate.written(question.kind.options());
     let summary = format!("Trigger {number} on {id}: if {}, move to {to}.", trigger.text);
-    Ok(Saved { repeated, ..Saved::about(id, summary) })
+    Ok(Saved { repeated, ..Saved::about(id, summary) }.headed("Your trigger is saved."))
 }
 
 pub fn fire_trigger(context: &Context, request: FireTrigger) -> Result<Saved> {
@@ -229,7 +233,8 @@ pub(super) fn forecast(
     }
     let typed =
         required(request.probability, "probability", "a probability", "Give one such as 61%.")?;
-    let estimate = typed.estimate(&question.kind).in_field("probability")?;
+    let estimate = typed.estimate(&question.kind, editor.today()).in_field("probability")?;
+    let echo = typed.echo(&estimate, &question.kind);
     let hint = "Give your reason in a few words, so that you can learn from it later.";
     let why = required(request.why, "why", Control::Why, hint)?;
 
@@ -250,7 +255,9 @@ pub(super) fn forecast(
     }
     note_sight(context, editor, id)?;
     let line = editor.forecast(id, &context.who, new)?;
-    written(editor, id, &line)
+    let mut saved = written(editor, id, &line)?;
+    saved.details.extend(echo);
+    Ok(saved)
 }
 
 /// A reveal that came before anyone had forecast left no note, but has shown every line since.
@@ -281,6 +288,7 @@ fn written(editor: &Editor<'_>, id: &str, line: &Forecast) -> Result<Saved> {
     let zone = &editor.ledger().rules().timezone;
     let view = ForecastView::new(line, question.number_of(in_ledger), question, zone);
     let mut saved = Saved::about(id, format!("{} says {} on {id}.", line.who, view.statement.says));
+    saved.headline = Some(format!("You now say {}.", view.statement.spoken.text));
     saved.forecast = Some(view);
 
     let own_rate =
@@ -336,7 +344,7 @@ fn own_latest(question: &Question, who: &str) -> Result<Probability> {
         return Err(Error::new(Code::BadEstimate, message, "Give a new forecast instead."));
     }
     question.latest_by(who).and_then(|line| line.estimate.probability()).ok_or_else(|| {
-        let message = format!("{who} has no forecast on {} to update", quoted(&question.id));
+        let message = "you have no forecast on this question to update";
         Error::new(Code::NoForecast, message, "Make a first forecast, starting from the base rate.")
     })
 }

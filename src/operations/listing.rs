@@ -1,13 +1,15 @@
 //! Lists of questions: `list` and `due`.
 
+use std::cmp::Reverse;
+
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Context, InField, left_out, period, responses::QuestionRow};
+use super::{Context, InField, left_out, period, responses::QuestionRow, search::Search};
 use crate::{
     Diagnostic, Result,
-    ledger::{Ledger, Question, Status, names::forecaster_named, review::Scope},
+    ledger::{Ledger, Status, names::forecaster_named, review::Scope},
     time,
 };
 
@@ -23,7 +25,7 @@ pub struct ListQuestions {
     /// Only questions that this forecaster has answered
     #[arg(long, visible_alias = "forecaster")]
     pub who: Option<String>,
-    /// Only questions that mention every one of these words
+    /// Only questions that have every one of these words in their terms, reasons or notes
     #[arg(long, visible_alias = "search")]
     pub text: Option<String>,
     /// Only questions due or resolved on or after this date
@@ -38,6 +40,11 @@ pub struct ListQuestions {
     /// Skip this many first
     #[arg(long, value_name = "N")]
     pub offset: Option<u32>,
+    /// Whether a person is looking through it: the best matches then come first, and void
+    /// questions only when they are asked for or searched for.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub is_browsing: bool,
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -104,33 +111,31 @@ fn list(context: &Context, ledger: &Ledger, request: &ListQuestions) -> Result<Q
         Some(who) => Some(forecaster_named(who, &ledger.forecasters()).in_field("who")?),
         None => None,
     };
-    let search = request.text.as_deref().unwrap_or_default().to_lowercase();
-    let words: Vec<_> = search.split_whitespace().collect();
+    let search = Search::new(request.text.as_deref().unwrap_or_default());
+    let hides_void = request.is_browsing && request.status.is_none() && search.is_empty();
 
-    let matches = |question: &&Question| {
-        request.status.is_none_or(|status| question.status == status)
+    let mut found = Vec::new();
+    for question in ledger.by_urgency() {
+        let is_wanted = request.status.is_none_or(|status| question.status == status)
+            && !(hides_void && question.status == Status::Void)
             && scope.covers(question, &ledger.rules().timezone)
-            && who.is_none_or(|who| question.latest_by(who).is_some())
-            && (words.is_empty() || mentions(&context.view(question), &words))
-    };
-    let found: Vec<_> = ledger.by_urgency().filter(matches).collect();
+            && who.is_none_or(|who| question.latest_by(who).is_some());
+        if is_wanted && search.is_empty() {
+            found.push((question, 0));
+        } else if is_wanted && let Some(rank) = search.rank(&context.view(question)) {
+            found.push((question, rank));
+        }
+    }
+    if request.is_browsing && !search.is_empty() {
+        found.sort_by_key(|&(question, rank)| (question.status == Status::Void, Reverse(rank)));
+    }
 
     let offset = request.offset.unwrap_or(0) as usize;
     let limit = request.limit.unwrap_or(u32::MAX) as usize;
     let page = found.iter().skip(offset).take(limit);
     Ok(QuestionList {
         total: found.len(),
-        questions: page.map(|question| QuestionRow::new(context, ledger, question)).collect(),
+        questions: page.map(|(question, _)| QuestionRow::new(context, ledger, question)).collect(),
         warnings: left_out(ledger).into_iter().collect(),
     })
-}
-
-/// Whether every one of `words`, which are in lower case, is in the question or one of its reasons.
-fn mentions(question: &Question, words: &[&str]) -> bool {
-    let mut texts = vec![question.id.as_str(), &question.title];
-    texts.extend(question.resolves.as_deref());
-    texts.extend(question.tags.iter().map(String::as_str));
-    texts.extend(question.forecasts().map(|forecast| forecast.why.as_str()));
-    let text = texts.join("\n").to_lowercase();
-    words.iter().all(|word| text.contains(word))
 }

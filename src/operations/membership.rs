@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     Code, Diagnostic, Error, Result,
-    diagnostic::shell_word,
+    diagnostic::{Remedy, shell_word},
     ledger::{
         LedgerFile,
         names::{self, forecaster_named},
@@ -24,6 +24,9 @@ pub struct Invitation {
     pub link: Option<String>,
     /// An agent's bearer token.
     pub token: Option<String>,
+    /// What else was done, each in a sentence.
+    pub details: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Serialize)]
@@ -148,7 +151,8 @@ pub fn calendar_token(members: &Members, name: &str, now: Timestamp) -> Result<S
 }
 
 pub fn spent_link() -> Error {
-    let hint = "Ask whoever runs this server for a new one, from `calibrant member link`.";
+    let hint = Remedy::from("Ask whoever runs this server for a new one.")
+        .with_aside("They get it from `calibrant member link`.");
     Error::new(Code::SignInNeeded, "this link has been used, or has expired", hint)
 }
 
@@ -169,7 +173,13 @@ pub fn prefixed(kind: &str, name: &str) -> Result<String> {
 }
 
 fn invite(member: &mut Member, site: &str, now: Timestamp) -> Result<Invitation> {
-    let mut invitation = Invitation { name: member.name.clone(), link: None, token: None };
+    let mut invitation = Invitation {
+        name: member.name.clone(),
+        link: None,
+        token: None,
+        details: Vec::new(),
+        warnings: Vec::new(),
+    };
     if member.agent {
         invitation.token = Some(member.issue(Purpose::Token, now)?);
     } else {

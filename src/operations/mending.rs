@@ -52,7 +52,7 @@ fn retract_line(
         // With no number to go by, a second retraction so soon is taken for the first again.
         None if Recent::new(context, editor, question).is_retraction() => {
             let summary = format!("Your last line on {id} is already a retraction.");
-            return Ok(Saved::about(id, summary).again());
+            return Ok(Saved::about(id, summary).headed("It is already retracted.").again());
         }
         None => question.latest_by(who).map(|latest| question.number_of(latest)),
     };
@@ -71,7 +71,8 @@ fn retract_line(
     } else {
         format!("Retracted your {subject}.")
     };
-    Ok(Saved { repeated, forecast: Some(view), ..Saved::about(id, summary) })
+    let headline = format!("Retracted your {}.", view.statement.spoken.text);
+    Ok(Saved { repeated, forecast: Some(view), ..Saved::about(id, summary) }.headed(headline))
 }
 
 fn withdraw_trigger(
@@ -85,12 +86,13 @@ fn withdraw_trigger(
     let trigger = editor.retract_trigger(id, &context.who, number)?;
     if editor.question(id)?.notes.len() == notes {
         let summary = format!("Trigger {number} on {id} is already withdrawn.");
-        return Ok(Saved::about(id, summary).again());
+        return Ok(Saved::about(id, summary).headed("It is already withdrawn.").again());
     }
     if !why.trim().is_empty() {
         editor.note(id, &context.who, why)?;
     }
-    Ok(Saved::about(id, format!("Withdrew trigger {number} on {id}: if {}.", trigger.text)))
+    Ok(Saved::about(id, format!("Withdrew trigger {number} on {id}: if {}.", trigger.text))
+        .headed("Your trigger is withdrawn."))
 }
 
 pub fn delete_question(context: &Context, request: OneQuestion) -> Result<Saved> {
@@ -105,7 +107,7 @@ pub fn delete_question(context: &Context, request: OneQuestion) -> Result<Saved>
         }
         let title = editor.question(id)?.title.clone();
         editor.delete(id, &context.who)?;
-        Ok(Saved::about(id, format!("Deleted {id}: {title}")))
+        Ok(Saved::about(id, format!("Deleted {id}: {title}")).headed(format!("Deleted “{title}”")))
     });
     let is_retry = context.store.has_just_done(Deed::Deleting, &context.who, &wanted);
     match result {

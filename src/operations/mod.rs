@@ -5,6 +5,7 @@
 //! here are those that the JSON itself holds, such as a `summary` or a `verdict`.
 
 pub mod audit;
+pub mod briefing;
 pub mod calculators;
 pub mod calendar;
 pub mod catalogue;
@@ -12,6 +13,8 @@ pub mod check;
 mod context;
 pub mod demo_team;
 pub mod detail;
+pub mod digest;
+mod disagreement;
 pub mod export;
 pub mod forecasting;
 pub mod git;
@@ -19,6 +22,7 @@ pub mod import;
 pub mod listing;
 pub mod membership;
 pub mod mending;
+pub mod naming;
 mod one_question;
 mod period;
 mod question_fields;
@@ -30,6 +34,7 @@ mod retry;
 pub mod revealing;
 pub mod review;
 pub mod score;
+mod search;
 pub mod setup;
 mod store;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::{
     Channel, Context, InField, QuestionFields, Saved, Typed,
     forecasting::{self, AddForecast},
     missing, required,
+    typed::echo_day,
 };
 use crate::{
     Error, Result,
@@ -18,14 +19,16 @@ use crate::{
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(extend("required" = ["title", "resolves", "resolve_by"]))]
+#[schemars(extend("required" = ["resolve_by"]))]
 pub struct AddQuestion {
     /// The question
-    #[schemars(required)]
     pub title: Option<String>,
     /// A short name (default: made from the title)
     #[arg(long)]
     pub id: Option<String>,
+    /// Copy this question's title and terms, apart from its due date and any that are given
+    #[arg(long, value_name = "ID")]
+    pub like: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     pub fields: QuestionFields,
@@ -63,15 +66,29 @@ pub struct EditQuestion {
     pub fields: QuestionFields,
 }
 
+impl AddQuestion {
+    /// The request with the terms of the question that it is like, if it names one.
+    pub fn with_model(mut self, context: &Context) -> Result<Self> {
+        let Some(like) = self.like.take() else { return Ok(self) };
+        let ledger = context.read()?;
+        let model = context.find(&ledger, &like).map_err(|error| error.moved_to_field("like"))?;
+        self.title.get_or_insert_with(|| model.title.clone());
+        self.fields = self.fields.or_like(model);
+        Ok(self)
+    }
+}
+
 pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
     context.check_may("ask a question")?;
+    let request = request.with_model(context)?;
     required(request.title.as_ref(), "title", "a title", "Ask the question, in quotes.")?;
     refuse_vague(&request.fields)?;
     context.write(move |context, editor| ask(context, editor, request.clone()))
 }
 
 fn ask(context: &Context, editor: &mut Editor<'_>, request: AddQuestion) -> Result<Saved> {
-    let AddQuestion { title, id, fields, probability, why, word, trigger } = request;
+    let AddQuestion { title, id, fields, probability, why, word, trigger, .. } = request;
+    let typed_day = fields.resolve_by.clone().unwrap_or_default();
     let fields = Fields { id, title, ..fields.read(editor, &Kind::YesNo)? };
     let earlier = earlier_attempt(context, editor, &fields);
     let repeated = earlier.is_some();
@@ -86,7 +103,7 @@ fn ask(context: &Context, editor: &mut Editor<'_>, request: AddQuestion) -> Resu
         let why = why.or_else(|| Some("first forecast".to_owned()));
         let first = AddForecast { probability, why, word, ..AddForecast::default() };
         saved = forecasting::forecast(context, editor, &id, first)?;
-        saved.details.insert(0, saved.summary.clone());
+        saved.details.insert(0, saved.headline.clone().unwrap_or_default());
     }
     if let Some((to, text)) = trigger {
         saved.repeated &= add_first_trigger(context, editor, &id, &to, &text)?.repeated;
@@ -100,7 +117,8 @@ fn ask(context: &Context, editor: &mut Editor<'_>, request: AddQuestion) -> Resu
         Some(day) => format!("Asked {id}, due {day}."),
         None => format!("Asked {id}."),
     };
-    Ok(saved)
+    saved.details.extend(question.resolve_by.and_then(|day| echo_day(&typed_day, day)));
+    Ok(saved.headed("Your question is saved."))
 }
 
 /// Refuses a question that does not say how it is settled, and by when.
@@ -133,7 +151,7 @@ fn add_first_trigger(
     to: &Typed,
     text: &str,
 ) -> Result<Saved> {
-    let estimate = to.estimate(&editor.question(id)?.kind).in_field("trigger")?;
+    let estimate = to.estimate(&editor.question(id)?.kind, editor.today()).in_field("trigger")?;
     // The editor would blame the field `probability`, which here holds the first forecast.
     let admitted = editor.ledger().rules().admit(estimate.clone(), &[]);
     admitted.map_err(|error| error.moved_to_field("trigger"))?;
@@ -156,6 +174,7 @@ fn edit(
     request: EditQuestion,
 ) -> Result<Saved> {
     let before = editor.question(id)?.clone();
+    let typed_day = request.fields.resolve_by.clone();
     let fields = request.fields.read(editor, &before.kind)?;
     let fields = Fields { id: request.new_id, title: request.title, ..fields };
     if fields == Fields::default() && request.note.is_none() {
@@ -171,12 +190,15 @@ fn edit(
         editor.note(&id, &context.who, note)?;
     }
     let after = editor.question(&id)?;
-    let summary = if *after == before {
-        format!("{id} already says that.")
+    let mut saved = if *after == before {
+        Saved::about(&id, format!("{id} already says that.")).headed("It already says that.")
     } else {
-        format!("Changed {id}.")
+        Saved::about(&id, format!("Changed {id}.")).headed("Your changes are saved.")
     };
-    Ok(Saved::about(&id, summary).with_notes(&before, after))
+    if let (Some(typed), Some(day)) = (typed_day, after.resolve_by) {
+        saved.details.extend(echo_day(&typed, day));
+    }
+    Ok(saved.with_notes(&before, after))
 }
 
 /// Whether this is a retry of the caller's last note.

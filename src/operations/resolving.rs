@@ -1,20 +1,21 @@
 //! Closing a question, and opening it again.
 
 use clap::Args;
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
     Channel, Context, InField, OneQuestion, Saved, Typed, Withdraw, required, store::Deed,
+    typed::echo_outcome,
 };
 use crate::{
     Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
-    ledger::{Editor, Question, Resolution, Status},
-    scoring,
-    text::{one_line, quoted},
+    ledger::{Editor, Estimate, Outcome, Question, Resolution, Status},
+    text::one_line,
     time,
+    view::NumberFormat::Score,
 };
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -23,7 +24,7 @@ pub struct ResolveQuestion {
     /// The question's id
     #[schemars(required)]
     pub id: Option<String>,
-    /// yes or no, an option, or a number
+    /// yes or no, an option, a number or a date
     #[schemars(required)]
     pub outcome: Option<Typed>,
     /// Where the answer can be seen; only a correction can do without
@@ -50,7 +51,7 @@ pub fn resolve_question(context: &Context, request: ResolveQuestion) -> Result<S
     context.check_may("resolve a question")?;
     let hint = "`calibrant due` lists what is waiting.";
     let id = required(request.id.clone(), "id", "the question's id", hint)?;
-    let hint = "Give yes or no, an option, or a number.";
+    let hint = "Give yes or no, an option, a number or a date.";
     let typed = required(request.outcome.as_ref(), "outcome", "the outcome", hint)?.to_string();
     if request.correct {
         return context
@@ -81,11 +82,14 @@ fn resolve(
 ) -> Result<Saved> {
     let question = editor.question(id)?;
     let source = request.source.as_deref().unwrap_or_default();
-    if context.channel == Channel::Remote && is_resolved_so(question, typed, source) {
-        return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
+    if context.channel == Channel::Remote && is_resolved_so(question, typed, source, editor.today())
+    {
+        return Ok(Saved::about(id, format!("{id} is already resolved so."))
+            .headed("It is already resolved so.")
+            .again());
     }
     if question.status == Status::Resolved {
-        let message = format!("{} is already resolved", quoted(id));
+        let message = "this question is already resolved";
         let remedy = Remedy::new("To change its outcome, use {}.", [Change::Use(Control::Correct)]);
         return Err(Error::new(Code::ClosedQuestion, message, remedy));
     }
@@ -99,9 +103,9 @@ fn resolve(
             saved
                 .details
                 .push(format!("It was reopened within a day, so it stays known since {known}."));
-        } else if let Some(problem) = forecast_after_due(question, &zone) {
+        } else if let Some(problem) = forecast_too_late(question, resolution.outcome, &zone) {
             if request.asks_when {
-                let hint = "Say when the answer was known: the due date, a later time, or “now”.";
+                let hint = "Say when the answer was known: that day, a later time, or “now”.";
                 return Err(Error::new(Code::MissingArgument, problem, hint).in_field("at"));
             }
             let controls = [Change::Use(Control::Correct), Change::Use(Control::At)];
@@ -115,6 +119,8 @@ fn resolve(
 
     let question = editor.question(id)?;
     saved.summary = format!("Resolved {id}: {}.", outcome.written(question.kind.options()));
+    saved.headline = Some(format!("Resolved: {}.", outcome.spoken(question.kind.options())));
+    saved.details.extend(echo_outcome(typed, outcome, &question.kind));
     saved.details.extend(own_score(question, &context.who));
     Ok(saved)
 }
@@ -128,15 +134,20 @@ fn correct(
 ) -> Result<Saved> {
     let before = editor.question(id)?.clone();
     let correction = resolution(editor, id, typed, request)?;
-    let outcome = correction.outcome.written(before.kind.options());
+    let outcome = correction.outcome;
+    let options = before.kind.options();
     editor.correct(id, &context.who, correction)?;
 
     let after = editor.question(id)?;
     if *after == before {
-        return Ok(Saved::about(id, format!("{id} is already resolved so.")).again());
+        return Ok(Saved::about(id, format!("{id} is already resolved so."))
+            .headed("It is already resolved so.")
+            .again());
     }
-    let mut saved =
-        Saved::about(id, format!("Corrected {id}: {outcome}.")).with_notes(&before, after);
+    let mut saved = Saved::about(id, format!("Corrected {id}: {}.", outcome.written(options)))
+        .headed(format!("Corrected: {}.", outcome.spoken(options)))
+        .with_notes(&before, after);
+    saved.details.extend(echo_outcome(typed, outcome, &before.kind));
     saved.details.extend(own_score(after, &context.who));
     Ok(saved)
 }
@@ -148,7 +159,8 @@ fn resolution(
     request: &ResolveQuestion,
 ) -> Result<Resolution> {
     let at = known_at(editor, request.at.as_deref())?;
-    let outcome = editor.question(id)?.kind.outcome(typed).in_field("outcome")?;
+    let outcome =
+        editor.question(id)?.kind.outcome_on(typed, Some(editor.today())).in_field("outcome")?;
     Ok(Resolution {
         source: request.source.clone(),
         at,
@@ -157,8 +169,14 @@ fn resolution(
     })
 }
 
-/// Says so if the question has a forecast that was made after it was due.
-fn forecast_after_due(question: &Question, zone: &TimeZone) -> Option<String> {
+/// Says so if a forecast was made after the day that the question asked for, or after it was due.
+fn forecast_too_late(question: &Question, outcome: Outcome, zone: &TimeZone) -> Option<String> {
+    let last = question.timely().next_back()?;
+    if let Outcome::Date(day) = outcome
+        && zone.to_datetime(last.time).date() > day
+    {
+        return Some(format!("a forecast was made after the day itself, {day}"));
+    }
     let due = question.resolve_by?;
     question
         .has_line_after_due(zone)
@@ -168,7 +186,8 @@ fn forecast_after_due(question: &Question, zone: &TimeZone) -> Option<String> {
 pub fn void_question(context: &Context, request: Withdraw) -> Result<Saved> {
     context.check_may("void a question")?;
     context.change(request.id.clone(), move |context, editor, id| {
-        let saved = Saved::about(id, format!("{id} is void, and will not be scored."));
+        let saved = Saved::about(id, format!("{id} is void, and will not be scored."))
+            .headed("The question is void, and will not be scored.");
         if is_retry(context, editor.question(id)?, Status::Void) {
             return Ok(saved.again());
         }
@@ -189,7 +208,8 @@ pub fn undo_closing(context: &Context, request: OneQuestion) -> Result<Saved> {
 fn open_again(context: &Context, id: String, is_undo: bool) -> Result<Saved> {
     context.check_may("reopen a question")?;
     context.change(id, move |context, editor, id| {
-        let saved = Saved::about(id, format!("{id} is open again."));
+        let saved =
+            Saved::about(id, format!("{id} is open again.")).headed("The question is open again.");
         if is_retry(context, editor.question(id)?, Status::Open) {
             return Ok(saved.again());
         }
@@ -207,9 +227,9 @@ fn is_retry(context: &Context, question: &Question, wanted: Status) -> bool {
     context.channel == Channel::Remote && question.status == wanted
 }
 
-fn is_resolved_so(question: &Question, outcome: &str, source: &str) -> bool {
+fn is_resolved_so(question: &Question, outcome: &str, source: &str, today: Date) -> bool {
     question.outcome.is_some()
-        && question.outcome == question.kind.outcome(outcome).ok()
+        && question.outcome == question.kind.outcome_on(outcome, Some(today)).ok()
         && question.source == Some(one_line(source))
 }
 
@@ -220,15 +240,20 @@ fn known_at(editor: &Editor<'_>, text: Option<&str>) -> Result<Option<Timestamp>
     Ok(Some(moment.or_day_end(zone)))
 }
 
-/// How the caller's last forecast did, if they made one on a yes/no question.
+/// How the caller's final forecast did, if they made one.
 fn own_score(question: &Question, who: &str) -> Option<String> {
-    let own = question.timely().rfind(|line| *line.who == *who)?.estimate.probability()?;
-    let happened = question.happened()?;
-    let mut sentence =
-        format!("Your {own} has a Brier score of {:.3}", scoring::brier(own, happened));
-    if let Some(base) = question.base_rate {
-        sentence +=
-            &format!("; the base rate, {base}, scores {:.3}", scoring::brier(base, happened));
+    let own = &question.final_by(who)?.estimate;
+    let said = own.spoken(question.kind.options(), |chance| chance.to_string());
+    let marking = question.marking(own)?;
+    let Some(brier) = marking.brier else {
+        let verb = if marking.held == Some(true) { "held" } else { "missed" };
+        return Some(format!("Your range, {said}, {verb} the answer."));
+    };
+    let mut sentence = format!("Your {said} has a Brier score of {}", Score.number(brier));
+    if let Some(base) = question.base_rate
+        && let Some(brier) = question.marking(&Estimate::Probability(base))?.brier
+    {
+        sentence += &format!("; the base rate, {base}, scores {}", Score.number(brier));
     }
     Some(sentence + ". Lower is better.")
 }

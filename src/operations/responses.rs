@@ -9,7 +9,9 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     Result,
-    ledger::{Doubt, Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status},
+    ledger::{
+        DateRange, Doubt, Estimate, Forecast, Kind, Ledger, Outcome, Question, Range, Rules, Status,
+    },
     probability::Probability,
     text::counted,
     time,
@@ -19,7 +21,7 @@ use crate::{
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct QuestionRow {
     pub id: String,
-    /// `yes-no`, `choice` or `number`.
+    /// `yes-no`, `choice`, `number` or `date`.
     #[serde(serialize_with = "kind_by_name")]
     #[schemars(with = "String")]
     pub kind: Kind,
@@ -29,7 +31,7 @@ pub struct QuestionRow {
     pub resolve_by: Option<Date>,
     /// Days until `resolve_by` while the question is open; negative when it is overdue.
     pub due_in_days: Option<i64>,
-    /// `yes` or `no`, an option, or a number.
+    /// `yes` or `no`, an option, a number or a date.
     pub outcome: Option<OutcomeView>,
     pub tags: Vec<String>,
     pub base_rate: Option<Probability>,
@@ -45,6 +47,11 @@ pub struct QuestionRow {
     pub yours: Option<EstimateView>,
     /// Whether other people's forecasts are withheld until the caller has forecast.
     pub hidden: bool,
+    /// Whether only someone's own judgement settles it.
+    pub self_judged: bool,
+    /// The outcome as a person would say it.
+    #[serde(skip)]
+    pub answer: Option<String>,
     #[serde(skip)]
     pub version: String,
     /// Whether resolving it needs the time of the answer, as a forecast came after the due date.
@@ -66,6 +73,9 @@ pub struct EstimateView {
     value: Bare,
     #[serde(skip)]
     pub text: String,
+    /// As a person would say it, with a part for each option, or for a range and its best guess.
+    #[serde(skip)]
+    pub parts: Vec<String>,
     /// Short enough for a list: the likeliest option, or a range without its best guess.
     #[serde(skip)]
     pub gist: String,
@@ -78,6 +88,7 @@ enum Bare {
     Probability(Probability),
     Probabilities(Vec<Probability>),
     Interval(Range),
+    Dates(DateRange),
 }
 
 /// Who said what, and when.
@@ -94,6 +105,9 @@ pub struct Statement {
     /// The estimate as the ledger shows it.
     #[serde(skip)]
     pub says: String,
+    /// The estimate as a person would say it.
+    #[serde(skip)]
+    pub spoken: EstimateView,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -149,8 +163,7 @@ impl QuestionRow {
         let question = context.view(whole);
         let options = whole.kind.options();
         let forecasters = whole.latest().len();
-        let view =
-            |estimate: &Estimate| EstimateView::new(estimate, options, ledger.rules().decimals);
+        let decimals = ledger.rules().decimals;
         let mut due_in_days = None;
         if question.status == Status::Open
             && let Some(day) = question.resolve_by
@@ -173,8 +186,14 @@ impl QuestionRow {
             needs_time: whole.status == Status::Open
                 && whole.has_line_after_due(&ledger.rules().timezone)
                 && whole.known_before_reopening(context.store.clock.now()).is_none(),
-            pooled: question.pooled(ledger.rules().pool()).as_ref().map(view),
-            yours: question.latest_by(&context.who).map(|own| view(&own.estimate)),
+            pooled: question
+                .pooled(ledger.rules().pool())
+                .map(|pool| EstimateView::rounded(&pool, options, decimals)),
+            yours: question
+                .latest_by(&context.who)
+                .map(|own| EstimateView::new(&own.estimate, options)),
+            self_judged: question.is_self_judged(),
+            answer: question.outcome.map(|outcome| outcome.spoken(options)),
             hidden: matches!(question, Cow::Owned(_)) && forecasters > 0,
         }
     }
@@ -187,7 +206,7 @@ impl QuestionRow {
 
     /// When it is due or how it ended, in a few words.
     pub fn standing(&self) -> String {
-        match (&self.outcome, self.due_in_days) {
+        match (&self.answer, self.due_in_days) {
             (Some(outcome), _) => format!("resolved {outcome}"),
             (None, Some(0)) => "due today".to_owned(),
             (None, Some(days @ ..0)) => format!("{} overdue", counted(-days, "day")),
@@ -197,10 +216,10 @@ impl QuestionRow {
 }
 
 impl OutcomeView {
-    fn new(outcome: Outcome, kind: &Kind) -> Self {
+    pub fn new(outcome: Outcome, kind: &Kind) -> Self {
         match outcome {
             Outcome::Value(value) => Self::Number(value),
-            Outcome::Happened(_) | Outcome::Option(_) => {
+            Outcome::Happened(_) | Outcome::Option(_) | Outcome::Date(_) => {
                 Self::Word(outcome.written(kind.options()))
             }
         }
@@ -217,25 +236,43 @@ impl std::fmt::Display for OutcomeView {
 }
 
 impl EstimateView {
-    fn new(estimate: &Estimate, options: &[String], decimals: u8) -> Self {
+    /// Someone's forecast, exactly as they gave it.
+    pub fn new(estimate: &Estimate, options: &[String]) -> Self {
+        Self::showing(estimate, options, |chance| chance.to_string())
+    }
+
+    /// A pool, with no more decimals than a forecast may have.
+    pub fn rounded(estimate: &Estimate, options: &[String], decimals: u8) -> Self {
+        // Near either end, rounding would double a chance or make it certain.
+        let show = |chance: Probability| {
+            let is_extreme = !(0.01..=0.99).contains(&chance.get());
+            if is_extreme { chance.brief() } else { chance.rounded(decimals).to_string() }
+        };
+        Self::showing(estimate, options, show)
+    }
+
+    fn showing(
+        estimate: &Estimate,
+        options: &[String],
+        show: impl Fn(Probability) -> String,
+    ) -> Self {
         let value = match estimate {
             Estimate::Probability(probability) => Bare::Probability(*probability),
             Estimate::Probabilities(chances) => Bare::Probabilities(chances.clone()),
             Estimate::Interval(range) => Bare::Interval(*range),
+            Estimate::Dates(dates) => Bare::Dates(*dates),
         };
-        // Rounding must not make a pool look certain.
-        let show = |chance: Probability| {
-            let rounded = chance.rounded(decimals);
-            if rounded.is_certain() { chance.brief() } else { rounded.to_string() }
-        };
-        let text = estimate.shown(options, show);
+        let text = estimate.spoken(options, &show);
         let chances = options.iter().zip(estimate.probabilities());
-        let likeliest = chances.rev().max_by(|a, b| a.1.get().total_cmp(&b.1.get()));
-        let gist = match likeliest {
-            Some((option, &chance)) => format!("{option} {}", show(chance)),
-            None => text.split(" (").next().unwrap_or_default().to_owned(),
-        };
-        Self { value, text, gist }
+        let mut parts: Vec<_> =
+            chances.map(|(option, &chance)| format!("{option} {}", show(chance))).collect();
+        if parts.is_empty() {
+            parts = text.split(" (").map(|part| part.trim_end_matches(')').to_owned()).collect();
+        }
+        let numbered = estimate.probabilities().iter().map(|chance| chance.get()).enumerate();
+        let likeliest = numbered.take(parts.len()).rev().max_by(|a, b| a.1.total_cmp(&b.1));
+        let gist = parts[likeliest.map_or(0, |(place, _)| place)].clone();
+        Self { value, text, parts, gist }
     }
 }
 
@@ -253,6 +290,7 @@ impl Statement {
             estimate: estimate.clone(),
             when: time::written(time, zone),
             says: estimate.written(question.kind.options()),
+            spoken: EstimateView::new(estimate, question.kind.options()),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! What needs a forecaster's attention now, and what their record offers a new question.
 
-use std::collections::BTreeMap;
-
 use jiff::{SignedDuration, tz::TimeZone};
 
 use super::{
@@ -15,12 +13,11 @@ use crate::{
         Question, Status,
         review::{Finding, Review, Scope},
     },
-    probability::number::whole_percent,
-    text::{counted, listed},
+    text::listed,
 };
 
 /// A forecast that has stood this long is worth another look.
-const STALE: SignedDuration = SignedDuration::from_hours(21 * 24);
+pub(super) const STALE: SignedDuration = SignedDuration::from_hours(21 * 24);
 const MOST: usize = 12;
 
 pub struct Today {
@@ -36,7 +33,7 @@ pub struct Today {
     pub practice: Option<Finding>,
 }
 
-/// A tag or word, and what the caller's record says of it.
+/// A word, and what the caller's record says of it.
 pub struct Memory {
     pub name: String,
     pub says: String,
@@ -54,11 +51,13 @@ pub fn today(context: &Context) -> Result<Today> {
     let mut stale = Vec::new();
     let mut unanswered = Vec::new();
     let now = context.store.clock.now();
-    for &question in &later {
+    for &question in due.iter().chain(&later) {
         if triggers.len() < MOST {
             let waiting = waiting_triggers(question, &context.who, &ledger.rules().timezone);
             triggers.extend(waiting.into_iter().map(|trigger| (question, trigger)));
         }
+    }
+    for &question in &later {
         match question.latest_by(&context.who).map(|own| now.duration_since(own.time)) {
             Some(age) if age >= STALE => stale.push((question, age.as_hours() / 24)),
             Some(_) => {}
@@ -89,31 +88,6 @@ fn waiting_triggers(question: &Question, who: &str, zone: &TimeZone) -> Vec<Trig
     let mut triggers = TriggerView::all(question, zone);
     triggers.retain(|trigger| trigger.statement.who == who && trigger.is_waiting());
     triggers
-}
-
-/// How often the caller's own questions with each tag came true.
-pub fn tag_rates(context: &Context) -> Result<Vec<Memory>> {
-    let mut outcomes = BTreeMap::<String, Vec<bool>>::new();
-    for question in context.read()?.questions() {
-        if let Some(happened) = question.happened()
-            && question.latest_by(&context.who).is_some()
-        {
-            for tag in &question.tags {
-                outcomes.entry(tag.to_lowercase()).or_default().push(happened);
-            }
-        }
-    }
-    let mut memories = Vec::new();
-    for (name, outcomes) in outcomes {
-        let yes = outcomes.iter().filter(|&&happened| happened).count();
-        let all = counted(outcomes.len(), "question");
-        let rate = whole_percent(yes as f64 / outcomes.len() as f64);
-        memories.push(Memory {
-            says: format!("{yes} of your {all} on {name} came true: {rate}."),
-            name,
-        });
-    }
-    Ok(memories)
 }
 
 /// What the caller has meant by each vague word.

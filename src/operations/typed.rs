@@ -2,13 +2,16 @@
 
 use std::{convert::Infallible, fmt, str::FromStr};
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
     Result,
-    ledger::{Estimate, Kind},
+    ledger::{Estimate, Kind, Outcome},
     probability::Probability,
+    text::one_line,
+    time,
 };
 
 /// A number, or text that is read as on the command line.
@@ -48,11 +51,47 @@ impl Typed {
         }
     }
 
-    pub fn estimate(&self, kind: &Kind) -> Result<Estimate> {
+    pub fn estimate(&self, kind: &Kind, today: Date) -> Result<Estimate> {
         match kind {
             Kind::YesNo => self.probability().map(Estimate::Probability),
-            Kind::Choice(_) | Kind::Number { .. } => kind.estimate(&self.to_string()),
+            Kind::Choice(_) | Kind::Number { .. } | Kind::Date { .. } => {
+                kind.estimate_on(&self.to_string(), Some(today))
+            }
         }
+    }
+
+    /// Says how a range was read, unless it was typed just as the ledger writes it.
+    pub fn echo(&self, estimate: &Estimate, kind: &Kind) -> Option<String> {
+        estimate.range()?;
+        let spoken = estimate.spoken(&[], |chance| chance.to_string());
+        echo(&self.to_string(), &estimate.written(&[]), &with_unit(spoken, kind))
+    }
+}
+
+/// Says how a day was read, unless it was typed in full.
+pub fn echo_day(typed: &str, day: Date) -> Option<String> {
+    echo(typed, &day.to_string(), &time::in_full(day))
+}
+
+pub fn echo_outcome(typed: &str, outcome: Outcome, kind: &Kind) -> Option<String> {
+    match outcome {
+        Outcome::Date(day) => echo_day(typed, day),
+        Outcome::Value(_) => {
+            echo(typed, &outcome.written(&[]), &with_unit(outcome.spoken(&[]), kind))
+        }
+        Outcome::Happened(_) | Outcome::Option(_) => None,
+    }
+}
+
+fn echo(typed: &str, written: &str, meaning: &str) -> Option<String> {
+    let typed = one_line(typed);
+    (typed != written && typed != meaning).then(|| format!("Read “{typed}” as {meaning}."))
+}
+
+fn with_unit(amount: String, kind: &Kind) -> String {
+    match kind.unit() {
+        Some(unit) if !unit.is_empty() => format!("{amount} {unit}"),
+        _ => amount,
     }
 }
 

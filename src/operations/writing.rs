@@ -20,6 +20,9 @@ pub struct Saved {
     pub file: String,
     /// What was done, in a sentence.
     pub summary: String,
+    /// The same for a page, which shows the question itself and so needs no id.
+    #[serde(skip)]
+    pub headline: Option<String>,
     /// Whether this was a retry, and so nothing was written.
     pub repeated: bool,
     /// The question's id.
@@ -39,6 +42,10 @@ impl Saved {
     /// Marks the result of a write that had already been made.
     pub fn again(self) -> Self {
         Self { repeated: true, ..self }
+    }
+
+    pub fn headed(self, headline: impl Into<String>) -> Self {
+        Self { headline: Some(headline.into()), ..self }
     }
 
     /// Adds a detail for each note that the write left.

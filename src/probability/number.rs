@@ -60,6 +60,24 @@ pub fn plain(value: f64) -> String {
     }
 }
 
+/// As [`plain`], with commas between the thousands. Four digits go without, as they may be a year.
+pub fn with_commas(value: f64) -> String {
+    let digits = plain(value);
+    if !(1e4..1e15).contains(&value.abs()) {
+        return digits;
+    }
+    let sign = if value < 0.0 { "-" } else { "" };
+    let fraction = digits.find('.').map_or("", |point| &digits[point..]);
+    format!("{sign}{}{fraction}", crate::text::grouped(value.abs() as u64))
+}
+
+/// `value` with so many decimals. A half rounds up, where `format!` would round it to even.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let scale = 10f64.powi(decimals as i32);
+    // Adding zero turns −0.0 into 0.0.
+    format!("{:.decimals$}", (value * scale).round() / scale + 0.0)
+}
+
 /// `value` to three significant figures.
 pub fn brief(value: f64) -> String {
     plain(to_figures(value, 3))
@@ -84,6 +102,12 @@ mod tests {
         let read = ["1,000", "1,234,567.5", "3,5", "0,125", "−40", "12 500", "1e3"].map(amount);
         assert_eq!(read, [1000.0, 1234567.5, 3.5, 0.125, -40.0, 12500.0, 1000.0].map(Some));
         assert_eq!(["1,2,3", "1.000,5", "1 2", "inf", ""].map(amount), [None; 5]);
+    }
+
+    #[test]
+    fn large_amounts_are_grouped() {
+        let shown = [2027.0, 40000.0, -1234567.5].map(with_commas);
+        assert_eq!(shown, ["2027", "40,000", "-1,234,567.5"]);
     }
 
     #[test]

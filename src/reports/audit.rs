@@ -4,7 +4,7 @@ use super::Report;
 use crate::{
     Diagnostic,
     operations::audit::{Audit, AuditFinding, short},
-    text::{counted, grouped, listed},
+    text::{counted, grouped, listed, quoted},
     view::{Block, Document, Words},
 };
 
@@ -16,7 +16,8 @@ impl Report for Audit {
         let mut blocks =
             vec![Block::Verdict(Some(self.passed), verdict(self)), Block::text(witnesses(self))];
         if !self.findings.is_empty() {
-            blocks.push(Block::Bullets(self.findings.iter().map(finding).collect()));
+            blocks
+                .push(Block::Bullets(self.findings.iter().map(|own| finding(self, own)).collect()));
         }
         blocks.push(Block::aside(LIMIT));
         Document::new(format!("Audit of {}", self.file), blocks)
@@ -27,10 +28,16 @@ impl Report for Audit {
     }
 }
 
-fn finding(finding: &AuditFinding) -> Words {
+fn finding(audit: &Audit, finding: &AuditFinding) -> Words {
     let AuditFinding { code, commit, question, who, detail, .. } = finding;
+    let question = called(audit, question);
     let place = format!(" in {} by {who}. On {question}, {detail}.", short(commit));
     Words::default().code(code.to_string()).plain(place)
+}
+
+/// A question that has been removed is known only by its id.
+fn called(audit: &Audit, id: &str) -> String {
+    quoted(audit.titles.get(id).map_or(id, String::as_str))
 }
 
 fn verdict(audit: &Audit) -> String {
@@ -55,7 +62,7 @@ fn witnesses(audit: &Audit) -> String {
     if audit.unwitnessed > 0 {
         sentence += &format!(
             " The rest were committed with it, after it or on another branch, on: {}.",
-            listed(&audit.unwitnessed_questions)
+            listed(audit.unwitnessed_questions.iter().map(|id| called(audit, id)))
         );
     }
     sentence

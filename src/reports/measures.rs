@@ -31,7 +31,8 @@ pub fn figures(measures: &Measures) -> Vec<Figure> {
             "Skill",
             Skill,
             measures.skill,
-            measures.skill_interval,
+            // On fewer questions it runs to thousands of per cent, and says nothing.
+            measures.skill_interval.filter(|_| measures.questions >= 10),
             "error saved over always giving the overall rate",
         ),
         figure(
@@ -72,7 +73,7 @@ fn log_score(measures: &Measures) -> Option<Figure> {
 /// Why a log score is infinite, and what it would be if `clipped`.
 pub fn certain_misses(count: u64, clipped: f64) -> String {
     let noun = if count == 1 { "miss" } else { "misses" };
-    format!("{count} certain {noun}; {clipped:.3} if clipped to 1–99%")
+    format!("{count} certain {noun}; {} if clipped to 1–99%", Score.number(clipped))
 }
 
 /// The score, and whether its skill could be luck.

@@ -2,13 +2,14 @@
 
 use super::Report;
 use crate::{
+    Diagnostic,
     operations::membership::{Invitation, MemberList},
     view::{Block, Document, Table, Words},
 };
 
 impl Report for Invitation {
     fn document(&self) -> Document {
-        let mut blocks = Vec::new();
+        let mut blocks: Vec<_> = self.details.iter().map(Block::text).collect();
         if let Some(link) = &self.link {
             blocks.push(Block::text(format!(
                 "Send {} this link. It signs one browser in, within seven days:",
@@ -24,6 +25,10 @@ impl Report for Invitation {
             blocks.push(Block::Code(token.clone()));
         }
         Document::untitled(blocks)
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 }
 

@@ -1,8 +1,10 @@
 //! What each response says, in words and in order. Every front end draws the same [`Document`].
 
 mod audit;
+mod briefing;
 mod calculators;
 mod comparison;
+mod digest;
 mod ledger_file;
 mod measures;
 mod members;
@@ -17,4 +19,4 @@ pub mod trial;
 
 pub use recalibration::correction_figure;
 pub use report::Report;
-pub use score::{score_csv, score_figure, unmet_requirements};
+pub use score::{score_csv, score_figure, score_overview, unmet_requirements};

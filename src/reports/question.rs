@@ -4,7 +4,7 @@ use super::Report;
 use crate::{
     Diagnostic,
     operations::{
-        detail::{HistoryLine, QuestionDetail},
+        detail::{ForecasterResult, HistoryLine, QuestionDetail},
         responses::{ForecastView, TriggerView},
     },
     text::counted,
@@ -28,13 +28,19 @@ impl Report for QuestionDetail {
                 self.pool_method, pooled.text
             )));
         }
-        if self.wide_spread
-            && let Some(spread) = self.spread
+        if let Some(disagreement) = &self.disagreement
+            && self.row.outcome.is_none()
         {
             blocks.push(Block::notice(format!(
-                "The spread is {:.0} points. Someone may have evidence that the others lack: compare reasons.",
-                spread * 100.0
+                "{disagreement} Someone may have evidence that the others lack: compare reasons."
             )));
+        }
+        if !self.results.is_empty() {
+            let table = Table::with_rows("Results", &self.results)
+                .text("", |own| own.who.clone())
+                .prose("", |own| own.forecast.text.clone())
+                .text("", ForecasterResult::in_words);
+            blocks.push(Block::section("Results", vec![Block::Table(table.finish())]));
         }
         if !self.rules.prose.is_empty() {
             let rules = self.rules.prose.iter().map(Words::from).collect();
@@ -57,6 +63,7 @@ fn facts(question: &QuestionDetail) -> Block {
     let fields = [
         ("id", Some(row.id.clone())),
         ("status", Some(row.standing())),
+        ("judged", row.self_judged.then(|| "self-judged".to_owned())),
         ("resolves", question.resolves.clone()),
         ("resolve by", row.resolve_by.map(|day| day.to_string())),
         ("options", Some(row.options.join(" | "))),

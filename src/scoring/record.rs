@@ -14,6 +14,8 @@ keywords! {
         Choice = "choice",
         /// A range for a number.
         Number = "number" | "range",
+        /// A range for a date.
+        Date = "date",
         /// Quantiles of a number.
         Quantile = "quantile",
     }
@@ -30,6 +32,8 @@ pub struct Record {
     pub yes_no: Vec<Track>,
     pub choice: ByForecaster<ChoiceRow>,
     pub number: ByForecaster<RangeRow>,
+    /// In days from the question's first forecast.
+    pub date: ByForecaster<RangeRow>,
     pub quantile: ByForecaster<QuantileRow>,
 }
 
@@ -40,6 +44,7 @@ impl Record {
             ForecastKind::YesNo => self.yes_no.iter().map(|track| track.name.as_str()).collect(),
             ForecastKind::Choice => self.choice.keys().map(String::as_str).collect(),
             ForecastKind::Number => self.number.keys().map(String::as_str).collect(),
+            ForecastKind::Date => self.date.keys().map(String::as_str).collect(),
             ForecastKind::Quantile => self.quantile.keys().map(String::as_str).collect(),
         }
     }
@@ -61,8 +66,8 @@ impl Record {
                 let rows = self.choice.get(who).into_iter().flatten();
                 Box::new(rows.map(move |row| row.answer(by.loss())))
             }
-            ForecastKind::Number => {
-                let rows = self.number.get(who).into_iter().flatten();
+            ForecastKind::Number | ForecastKind::Date => {
+                let rows = self.ranges(kind).get(who).into_iter().flatten();
                 if by == Yardstick::LogIntervalScore {
                     Box::new(rows.filter_map(|row| row.log_answer()))
                 } else {
@@ -75,12 +80,17 @@ impl Record {
         }
     }
 
+    /// The ranges of dates if `kind` is that, and otherwise those of numbers.
+    pub fn ranges(&self, kind: ForecastKind) -> &ByForecaster<RangeRow> {
+        if kind == ForecastKind::Date { &self.date } else { &self.number }
+    }
+
     /// Ranges in mixed units are compared by their logarithms, so that days are not added to dollars.
     pub fn usual_yardstick(&self, kind: ForecastKind) -> Yardstick {
         match kind {
             ForecastKind::YesNo | ForecastKind::Choice => Yardstick::Brier,
             ForecastKind::Number if self.has_mixed_units() => Yardstick::LogIntervalScore,
-            ForecastKind::Number => Yardstick::IntervalScore,
+            ForecastKind::Number | ForecastKind::Date => Yardstick::IntervalScore,
             ForecastKind::Quantile => Yardstick::Wis,
         }
     }
@@ -95,6 +105,7 @@ impl Record {
         self.yes_no.retain(|track| track.name == who);
         self.choice.retain(|name, _| name == who);
         self.number.retain(|name, _| name == who);
+        self.date.retain(|name, _| name == who);
         self.quantile.retain(|name, _| name == who);
     }
 
@@ -104,6 +115,7 @@ impl Record {
             ForecastKind::YesNo => self.yes_no = all.yes_no,
             ForecastKind::Choice => self.choice = all.choice,
             ForecastKind::Number => self.number = all.number,
+            ForecastKind::Date => self.date = all.date,
             ForecastKind::Quantile => self.quantile = all.quantile,
         }
     }
@@ -149,7 +161,8 @@ impl Record {
     fn footings_mut(&mut self) -> impl Iterator<Item = &mut Footing> {
         let choice = self.choice.values_mut().flatten().map(Scored::footing_mut);
         let number = self.number.values_mut().flatten().map(Scored::footing_mut);
+        let date = self.date.values_mut().flatten().map(Scored::footing_mut);
         let quantile = self.quantile.values_mut().flatten().map(Scored::footing_mut);
-        choice.chain(number).chain(quantile)
+        choice.chain(number).chain(date).chain(quantile)
     }
 }

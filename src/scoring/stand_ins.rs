@@ -24,6 +24,7 @@ impl Record {
             yes_no: vec![track],
             choice: pooled_rows(name, &self.choice, |rows| pooled_choice(rows, pool)),
             number: pooled_rows(name, &self.number, pooled_range),
+            date: pooled_rows(name, &self.date, pooled_range),
             quantile: pooled_rows(name, &self.quantile, pooled_quantiles),
         }
     }

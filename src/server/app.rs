@@ -3,7 +3,13 @@
 use std::sync::Arc;
 
 use super::{address::Address, notices::Notices, problem, uploads::Uploads};
-use crate::{Result, members::Members, operations::Store, time::Clock, training::Log};
+use crate::{
+    Result,
+    members::{Members, OwnName},
+    operations::Store,
+    time::Clock,
+    training::Log,
+};
 
 pub struct Settings {
     pub address: Address,
@@ -12,6 +18,8 @@ pub struct Settings {
     pub named: Option<String>,
     /// Who uses the pages while there are no members.
     pub user: String,
+    /// Where that user keeps the name that they choose, unless one was given.
+    pub own_name: Option<OwnName>,
     pub clock: Clock,
 }
 

@@ -7,10 +7,11 @@ use crate::{Result, view::html::STYLESHEET};
 
 const CSS: &str = "text/css; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
-const STYLESHEETS: [&str; 5] = [
+const STYLESHEETS: [&str; 6] = [
     STYLESHEET,
     include_str!("../../assets/controls.css"),
     include_str!("../../assets/app.css"),
+    include_str!("../../assets/journal.css"),
     include_str!("../../assets/screen.css"),
     include_str!("../../assets/diagrams.css"),
 ];
@@ -23,6 +24,8 @@ async fn serve(Path(name): Path<String>) -> Result<impl IntoResponse> {
     let (media_type, text) = match name.as_str() {
         "style.css" => (CSS, STYLESHEETS.join("\n")),
         "app.js" => (JAVASCRIPT, include_str!("../../assets/app.js").to_owned()),
+        "ask.js" => (JAVASCRIPT, include_str!("../../assets/ask.js").to_owned()),
+        "live.js" => (JAVASCRIPT, include_str!("../../assets/live.js").to_owned()),
         "drill.js" => (JAVASCRIPT, include_str!("../../assets/drill.js").to_owned()),
         "screen.js" => (JAVASCRIPT, include_str!("../../assets/screen.js").to_owned()),
         "icon.svg" => ("image/svg+xml", include_str!("../../assets/icon.svg").to_owned()),

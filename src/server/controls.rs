@@ -9,7 +9,7 @@ use crate::{
 
 pub fn label(control: Control) -> String {
     let label = match control {
-        Control::By => "Resolve by",
+        Control::By => "Due",
         Control::At => "Known since",
         Control::Correct => "Change outcome",
         Control::Join => "Match rows on",
@@ -37,7 +37,21 @@ pub fn label(control: Control) -> String {
 pub fn worded(diagnostic: &Diagnostic) -> Diagnostic {
     let mut brief = diagnostic.clone();
     brief.remedy = diagnostic.remedy.without_asides();
-    brief.worded(word)
+    let mut worded = brief.worded(word);
+    worded.message = without_backticks(&worded.message);
+    worded.hint = without_backticks(&worded.hint);
+    worded
+}
+
+/// Backticks mark names in a terminal. Those between quotes are someone's own, and stay.
+pub fn without_backticks(text: &str) -> String {
+    let mut is_quoted = false;
+    let mut plain = text.to_owned();
+    plain.retain(|letter| {
+        is_quoted ^= matches!(letter, '"' | '“' | '”');
+        is_quoted || letter != '`'
+    });
+    plain
 }
 
 fn word(change: &Change) -> String {

@@ -156,7 +156,7 @@ fn check_host_and_origin(own: &Address, parts: &Parts) -> Result<()> {
     if may_act && !parts.headers.get_all(header::ORIGIN).iter().all(is_own) {
         return Err(Error::new(
             Code::Forbidden,
-            "the request's Origin is another site",
+            "the request came from another site",
             "Use this server's own pages.",
         ));
     }
@@ -191,8 +191,8 @@ fn identify(gate: &Gate, offered: Option<(Purpose, String)>) -> Result<SignedIn>
     {
         return Ok(SignedIn { name: Some(member.name.clone()), rights: member.rights() });
     }
-    let hint = "Open your sign-in link, or send your token as `Authorization: Bearer …`. \
-        Whoever runs the server gets either from `calibrant member`.";
+    let hint = Remedy::from("Open your sign-in link, or ask whoever runs this server for one.")
+        .with_aside("A program sends its token as `Authorization: Bearer …`. Both come from `calibrant member`.");
     Err(Error::new(Code::SignInNeeded, "this ledger is for its members", hint))
 }
 

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use axum::{Router, response::Redirect, routing::get};
 
 use self::{app::App, guard::Gate};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, diagnostic::Remedy};
 
 pub use address::Address;
 pub use app::{Offer, Settings};
@@ -36,7 +36,8 @@ pub use listener::Server;
 pub fn bind(settings: Settings) -> Result<Server> {
     let mut gate = Gate::open(settings.address.clone(), page::failure);
     if let Offer::Everything { members, .. } = &settings.offer {
-        gate = gate.for_members(members.clone(), settings.clock)?;
+        gate = Gate::open(settings.address.clone(), page::failure_with_tabs)
+            .for_members(members.clone(), settings.clock)?;
     }
     Server::bind(gate, |url| {
         router(Arc::new(App {
@@ -65,7 +66,8 @@ fn router(app: Arc<App>) -> Router {
             Error::new(
                 Code::WrongMethod,
                 "this address does not take that method",
-                "Operations take POST.",
+                Remedy::from("Go back, and use the page's own links.")
+                    .with_aside("Operations take POST."),
             )
         })
         .with_state(app)

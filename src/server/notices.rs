@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::controls::sentence;
-use crate::{Code, operations::Saved};
+use super::controls::{sentence, worded};
+use crate::{Code, operations::Saved, view::People};
 
 #[derive(Default)]
 pub struct Notices(Mutex<foldhash::HashMap<String, Notice>>);
@@ -13,6 +13,16 @@ pub struct Notice {
     pub details: Vec<String>,
     /// The address of a question that can be reopened.
     pub undo: Option<String>,
+}
+
+impl Notice {
+    /// In a page's words.
+    pub fn naming(mut self, people: &People) -> Self {
+        for sentence in self.details.iter_mut().chain([&mut self.summary]) {
+            *sentence = people.in_text(sentence);
+        }
+        self
+    }
 }
 
 impl Notices {
@@ -31,9 +41,9 @@ impl From<Saved> for Notice {
         for warning in &saved.warnings {
             // Every page already says what the ledger leaves out.
             if warning.code != Code::LeftOut {
-                details.push(sentence(&warning.message));
+                details.push(sentence(&worded(warning).message));
             }
         }
-        Self { summary: saved.summary, details, undo: None }
+        Self { summary: saved.headline.unwrap_or(saved.summary), details, undo: None }
     }
 }

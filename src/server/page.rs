@@ -24,9 +24,13 @@ const TABS: [(&str, &str); 6] = [
 pub struct Page {
     title: String,
     body: String,
-    /// The address of the tab that it is under. Without one there are no tabs.
+    /// The address of the tab that it is under, which may be empty. Without one there are no tabs.
     pub section: Option<&'static str>,
-    pub who: String,
+    /// The reader's name, if it is known.
+    pub who: Option<String>,
+    pub may_rename: bool,
+    /// Where to come back to, if the page should first ask for their name.
+    pub asks_name: Option<String>,
     pub is_member: bool,
     pub may_ask: bool,
     pub notice: Option<Notice>,
@@ -48,6 +52,11 @@ impl Page {
     pub fn new(title: impl Into<String>, body: impl Template) -> Self {
         Self { title: title.into(), body: body.to_string(), ..Self::default() }
     }
+
+    /// With the tabs of the journal, though it is under none.
+    pub fn with_tabs(self) -> Self {
+        Self { section: Some(""), ..self }
+    }
 }
 
 impl IntoResponse for Page {
@@ -56,13 +65,20 @@ impl IntoResponse for Page {
     }
 }
 
+/// An error as a page, on a server that has no journal.
 pub fn failure(error: &Error) -> Response {
-    let status = problem::status(error);
-    let title = match status.as_u16() {
+    (problem::status(error), failure_page(error)).into_response()
+}
+
+pub fn failure_with_tabs(error: &Error) -> Response {
+    (problem::status(error), failure_page(error).with_tabs()).into_response()
+}
+
+fn failure_page(error: &Error) -> Page {
+    let title = match problem::status(error).as_u16() {
         401 => "Sign in",
         404 => "Not found",
         _ => "That did not work",
     };
-    (status, Page::new(title, Failure { title, problem: controls::worded(error.diagnostic()) }))
-        .into_response()
+    Page::new(title, Failure { title, problem: controls::worded(error.diagnostic()) })
 }

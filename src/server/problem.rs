@@ -8,7 +8,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Code, Error};
+use crate::{Code, Error, diagnostic::Remedy};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -74,6 +74,6 @@ pub fn not_found() -> Error {
     Error::new(
         Code::NotFound,
         "there is nothing at this address",
-        "Check it. The page /api lists the operations.",
+        Remedy::from("Check it.").with_aside("The page /api lists the operations."),
     )
 }

@@ -12,7 +12,7 @@ use axum::{
 };
 
 use super::{app::App, cookies, guard::SignedIn, page::Page, runtime::blocking};
-use crate::{Result, members::Purpose, operations::membership};
+use crate::{Result, members::Purpose, operations::membership, view::People};
 
 #[derive(Template)]
 #[template(path = "web/sign_in.html")]
@@ -32,7 +32,8 @@ async fn welcome(State(app): State<Arc<App>>, Path(link): Path<String>) -> Resul
         let holder = roll.holder(Purpose::Link, &link, app.settings.clock.now());
         Ok(holder.ok_or_else(membership::spent_link)?.name.clone())
     });
-    Ok(Page::new("Sign in", Welcome { name: name.await? }))
+    let name = People::default().name(&name.await?).to_owned();
+    Ok(Page::new("Sign in", Welcome { name }))
 }
 
 async fn sign_in(

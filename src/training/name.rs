@@ -58,7 +58,7 @@ impl DrillName {
         match topic {
             Topic::BaseRates => Self::BaseRates,
             Topic::Updating => Self::Evidence,
-            Topic::Confidence | Topic::Words => Self::Intervals,
+            Topic::Confidence | Topic::Words | Topic::Ranges => Self::Intervals,
             Topic::Skill => Self::Lesson,
         }
     }

@@ -35,6 +35,8 @@ pub enum Block {
     /// Lines that belong together, such as the steps of a sum.
     Lines(Vec<String>),
     Advice(Vec<Advice>),
+    /// Things in a list, each with a line about it.
+    Entries(Vec<(Words, String)>),
     Figures(Vec<Figure>),
     /// Names and their values.
     Facts(Vec<(String, Words)>),
@@ -138,6 +140,13 @@ impl Block {
     pub fn section(title: impl Into<String>, blocks: Vec<Self>) -> Self {
         Self::Section(title.into(), blocks)
     }
+}
+
+/// Entries as bullets, for a renderer that gives each one paragraph.
+pub(super) fn as_bullets(entries: &[(Words, String)]) -> Block {
+    let bullet =
+        |(subject, remark): &(Words, String)| subject.clone().plain(format!(" – {remark}"));
+    Block::Bullets(entries.iter().map(bullet).collect())
 }
 
 impl Figure {

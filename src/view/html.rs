@@ -53,6 +53,21 @@ impl<'a> Blocks<'a> {
     fn inner<'b>(&self, blocks: &'b [Block]) -> Blocks<'b> {
         Blocks { blocks, is_served: self.is_served }
     }
+
+    /// The words as markup, with their text escaped.
+    fn inline(&self, words: &Words) -> String {
+        let mut markup = String::new();
+        for span in &words.0 {
+            markup += &match span {
+                Span::Link { text, address } if self.is_served => {
+                    format!("<a href=\"{}\">{}</a>", escaped(address), escaped(text))
+                }
+                Span::Plain(text) | Span::Link { text, .. } => escaped(text),
+                Span::Code(text) => format!("<code>{}</code>", escaped(text)),
+            };
+        }
+        markup
+    }
 }
 
 impl<'a> TableView<'a> {
@@ -69,20 +84,9 @@ impl<'a> TableView<'a> {
     }
 }
 
-/// The words as markup, with their text escaped.
-fn inline(words: &Words) -> String {
-    let escaped = |text: &str| {
-        let Ok(escaped) = askama::filters::escape(text, askama::filters::Html);
-        escaped.to_string()
-    };
-    let mut markup = String::new();
-    for span in &words.0 {
-        match span {
-            Span::Plain(text) => markup += &escaped(text),
-            Span::Code(text) => markup += &format!("<code>{}</code>", escaped(text)),
-        }
-    }
-    markup
+pub(super) fn escaped(text: &str) -> String {
+    let Ok(escaped) = askama::filters::escape(text, askama::filters::Html);
+    escaped.to_string()
 }
 
 fn plain_problem(diagnostic: &Diagnostic) -> String {

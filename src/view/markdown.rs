@@ -3,7 +3,7 @@
 use annotate_snippets::Renderer;
 
 use super::{
-    document::{Advice, Block, Document, Figure},
+    document::{Advice, Block, Document, Figure, as_bullets},
     table::{Layout, Table},
     terminal::problem,
     words::{Span, Words},
@@ -52,6 +52,7 @@ impl Markdown {
             Block::Code(text) => self.parts.push(fenced(text, "text")),
             Block::Prose(markdown) => self.parts.push(markdown.trim().to_owned()),
             Block::Bullets(items) => self.list("-", items.iter().map(inline)),
+            Block::Entries(entries) => self.block(&as_bullets(entries), level),
             Block::Numbered(items) => self.list("1.", items.iter().map(inline)),
             Block::Lines(lines) => self.list("-", lines.iter().map(|line| escaped(line))),
             Block::Advice(advice) => self.list("1.", advice.iter().map(advice_item)),
@@ -137,7 +138,7 @@ fn inline(words: &Words) -> String {
     let mut text = String::new();
     for span in &words.0 {
         match span {
-            Span::Plain(plain) => text += &escaped_inside(plain),
+            Span::Plain(plain) | Span::Link { text: plain, .. } => text += &escaped_inside(plain),
             Span::Code(code) if code.contains('`') => text += &escaped_inside(code),
             Span::Code(code) => text += &format!("`{}`", printable(code)),
         }

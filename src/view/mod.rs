@@ -8,6 +8,7 @@ mod document;
 pub mod html;
 pub mod markdown;
 mod numbers;
+mod people;
 pub mod prose;
 mod table;
 pub mod terminal;
@@ -17,5 +18,6 @@ mod words;
 
 pub use document::{Advice, Block, Clue, Document, Figure};
 pub use numbers::NumberFormat;
+pub use people::People;
 pub use table::{Table, TableBuilder};
-pub use words::Words;
+pub use words::{Words, question_address};

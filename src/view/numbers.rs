@@ -2,7 +2,7 @@
 
 use crate::probability::{
     Interval,
-    number::{brief, signed_percent, whole_percent},
+    number::{brief, fixed, signed_percent, whole_percent},
 };
 
 /// A score that is smaller than this is only rounding.
@@ -95,12 +95,6 @@ impl NumberFormat {
             None => String::new(),
         }
     }
-}
-
-fn fixed(value: f64, decimals: usize) -> String {
-    let scale = 10f64.powi(decimals as i32);
-    // Adding zero turns −0.0 into 0.0.
-    format!("{:.decimals$}", (value * scale).round() / scale + 0.0)
 }
 
 /// How many decimals show so many significant figures of a value that is not 0.

@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 
 use super::{
-    document::{Advice, Block, Document, Figure},
+    document::{Advice, Block, Document, Figure, as_bullets},
     prose::{self, Passage},
     table::{Layout, Table},
     words::Words,
@@ -96,6 +96,7 @@ impl Terminal {
             Block::Verdict(Some(false), text) => self.paragraph("✗ ", text, RED.bold()),
             Block::Prose(markdown) => self.prose(markdown),
             Block::Bullets(items) => self.list(items, |_| "  - ".to_owned()),
+            Block::Entries(entries) => self.block(&as_bullets(entries)),
             Block::Numbered(items) => self.list(items, |number| format!("  {number}. ")),
             Block::Lines(lines) => {
                 for line in lines {

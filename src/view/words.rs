@@ -1,4 +1,4 @@
-//! A sentence or two, in which some parts are commands or hashes.
+//! A sentence or two, in which some parts are commands, hashes or links.
 
 use std::fmt;
 
@@ -10,6 +10,11 @@ pub struct Words(pub(super) Vec<Span>);
 pub enum Span {
     Plain(String),
     Code(String),
+    /// Only a served page makes it a link.
+    Link {
+        text: String,
+        address: String,
+    },
 }
 
 impl Words {
@@ -27,10 +32,22 @@ impl Words {
         self
     }
 
+    /// A question's title, which leads to its page.
+    pub fn question(mut self, id: &str, title: &str) -> Self {
+        self.0.push(Span::Link { text: title.to_owned(), address: question_address(id) });
+        self
+    }
+
     pub fn code(mut self, text: impl Into<String>) -> Self {
         self.0.push(Span::Code(text.into()));
         self
     }
+}
+
+/// Where a question's page is served.
+pub fn question_address(id: &str) -> String {
+    let Ok(id) = askama::filters::urlencode_strict(id);
+    format!("/questions/{id}")
 }
 
 impl<T: AsRef<str>> From<T> for Words {
@@ -44,7 +61,7 @@ impl fmt::Display for Words {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for span in &self.0 {
             match span {
-                Span::Plain(text) => f.write_str(text)?,
+                Span::Plain(text) | Span::Link { text, .. } => f.write_str(text)?,
                 Span::Code(text) => write!(f, "`{text}`")?,
             }
         }

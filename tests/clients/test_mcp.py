@@ -19,16 +19,18 @@ def connect(request, ledger):
     transport, mode = request.param.split()
     url = ledger.serve() if transport == "http" else None
 
-    def client(name):
+    def client(name, compact=False):
         if transport == "stdio":
             arguments = ["mcp", "--as", f"agent:{name}"] if name else ["mcp"]
+            arguments += ["--compact"] if compact else []
             server = StdioServerParameters(command=ledger.binary, args=arguments, cwd=ledger.folder, env=ledger.env)
             return Client(server, mode=mode)
         http = httpx2.AsyncClient(trust_env=False)
         if name:
             token = json.loads(ledger.run("member", "add", name, "--agent", "--json"))["token"]
             http.headers["Authorization"] = f"Bearer {token}"
-        return Client(streamable_http_client(f"{url}/mcp", http_client=http), mode=mode)
+        query = "?compact" if compact else ""
+        return Client(streamable_http_client(f"{url}/mcp{query}", http_client=http), mode=mode)
 
     return client
 
@@ -96,3 +98,39 @@ def test_three_agents_forecast_blind_then_pool_resolve_and_score(connect, ledger
         "- 2026-12-01 09:00 · agent:cy · 50% · my own view",
         "- 2026-12-01 09:00 · agent:ann · 90% · tests pass (from 50%: odds 1 × 9 = 9)",
     ]
+
+
+def test_the_whole_habit_with_only_the_compact_tools(connect, ledger):
+    with (ledger.folder / "PREDICTIONS.md").open("a") as file:
+        for number in range(30):
+            outcome = "yes" if number % 3 == 0 else "no"
+            file.write(f"\n# Will part {number} ship?\n\n- status: resolved\n- outcome: {outcome}\n")
+
+    async def play():
+        async with connect("ann", compact=True) as client:
+            listing = await client.list_tools()
+            text = listing.model_dump_json(by_alias=True, exclude_none=True)
+            assert len(text.encode()) < 16_000
+            assert '"null"' not in text and "$ref" not in text
+
+            rate = (await call(client, "get_briefing", question="Will the app ship?"))["reference"]["rate"]
+            assert rate == pytest.approx(1 / 3)
+            terms = {"resolves": "Yes if tagged.", "resolve_by": "today", "base_rate": rate, "tags": ["app"]}
+            await call(client, "add_question", title="Will the app ship?", id="app", **terms)
+            await call(client, "add_forecast", id="app", probability=0.5, why="on plan", word="maybe")
+            await call(client, "add_trigger", id="app", probability=0.2, text="the rehearsal fails")
+            await call(client, "update_forecast", id="app", likelihood_ratios=[3], why="tests pass")
+            await call(client, "fire_trigger", id="app")
+            assert (await call(client, "get_question", id="app"))["yours"] == 0.2
+            await call(client, "resolve_question", id="app", outcome="no", source="the tags")
+            review = await call(client, "review")
+            assert review["brier"]["final"] == pytest.approx(0.04) and "calibration" not in review
+
+            for arguments, rows, more in [({}, 25, 7), ({"offset": 25}, 7, 0), ({"limit": 30}, 30, 2)]:
+                listed = await call(client, "list_questions", **arguments)
+                assert (len(listed["questions"]), listed["more"]) == (rows, more)
+        async with connect("bo") as client:
+            listed = await call(client, "list_questions")
+            assert len(listed["questions"]) == 32 and "more" not in listed
+
+    asyncio.run(play())

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use crate::{
     Result,
     cli::{environment::Environment, prompt},
+    ledger::{Kind, KindName},
     operations::{
         Context, Typed,
         questions::{self, AddQuestion},
@@ -13,8 +14,9 @@ use crate::{
     time,
 };
 
-pub fn run(mut request: AddQuestion, environment: &Environment) -> Result<ExitCode> {
+pub fn run(request: AddQuestion, environment: &Environment) -> Result<ExitCode> {
     let context = environment.context()?;
+    let mut request = request.with_model(&context)?;
     let incomplete = request.title.is_none()
         || request.fields.resolves.is_none()
         || request.fields.resolve_by.is_none();
@@ -32,7 +34,7 @@ fn ask(request: &mut AddQuestion, context: &Context) -> Result<()> {
     prompt::fill(&mut fields.resolves, "How could anyone settle it?", prompt::anything)?;
     let date = |text: &str| time::typed_days(text, context.today(&ledger));
     prompt::fill(&mut fields.resolve_by, "By when (2027-03-31, friday, +2w)?", date)?;
-    if fields.options.is_some() || fields.unit.is_some() || fields.level.is_some() {
+    if fields.implied_kind(&Kind::YesNo).is_some_and(|kind| kind != KindName::YesNo) {
         return Ok(());
     }
     if fields.base_rate.is_none() {

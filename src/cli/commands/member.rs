@@ -5,14 +5,14 @@ use std::{path::PathBuf, process::ExitCode};
 use crate::{
     Result,
     cli::environment::Environment,
-    members::{Members, Rights},
-    operations::membership,
+    members::{Members, OwnName, Rights},
+    operations::{membership, naming},
 };
 
 #[derive(clap::Subcommand)]
 pub enum Member {
     /// Add a member, and print their one-time sign-in link or their token
-    #[command(after_help = example!("member add kit", "member add scout --agent"))]
+    #[command(after_help = example!("member add kit", "member add Sam --was sam", "member add scout --agent"))]
     Add {
         /// Their name; without a prefix it gets human: or agent:
         name: String,
@@ -22,6 +22,9 @@ pub enum Member {
         /// They may forecast and read, but not ask, edit, resolve, reopen, void, delete or import
         #[arg(long)]
         forecast_only: bool,
+        /// The name that their earlier forecasts are under, which are moved to the new one
+        #[arg(long, value_name = "OLD")]
+        was: Option<String>,
         #[command(flatten)]
         site: Site,
     },
@@ -65,13 +68,30 @@ impl Member {
         file.read()?;
         let members = Members::for_ledger(file.path(), &environment.data_folder()?);
         match self {
-            Self::Add { name, agent, forecast_only, site } => {
+            Self::Add { name, agent, forecast_only, was, site } => {
                 let rights = if forecast_only { Rights::ForecastOnly } else { Rights::Full };
-                output.show(&if agent {
+                let name = membership::prefixed(if agent { "agent" } else { "human" }, &name)?;
+                let mut moved = None;
+                if let Some(old) = was {
+                    let own = OwnName::for_ledger(file.path(), &environment.data_folder()?);
+                    moved = Some(naming::hand_over(
+                        &environment.context()?,
+                        &members,
+                        &own,
+                        &old,
+                        &name,
+                    )?);
+                }
+                let mut invitation = if agent {
                     membership::add_agent(&members, &name, rights, now)?
                 } else {
                     membership::add_person(&members, &name, rights, &site.public_url, now)?
-                })
+                };
+                invitation.details.extend(moved);
+                invitation
+                    .warnings
+                    .extend(naming::left_without_member(&environment.context()?, &members)?);
+                output.show(&invitation)
             }
             Self::Adopt { old_path } => output.show(&membership::adopt(&members, &old_path)?),
             Self::Link { name, site } => {

@@ -12,6 +12,7 @@ mod check;
 mod combine;
 mod compare;
 mod completions;
+mod digest;
 mod due;
 mod export;
 mod hosting;
@@ -43,8 +44,8 @@ use super::{
 use crate::{
     Result,
     operations::{
-        Context, OneQuestion, Saved, Withdraw, audit::AuditRequest, calculators, forecasting,
-        listing, mending, questions, resolving, review::review_example,
+        Context, OneQuestion, Saved, Withdraw, audit::AuditRequest, briefing, calculators,
+        forecasting, listing, mending, questions, resolving, review::review_example,
     },
 };
 
@@ -73,8 +74,11 @@ pub enum Command {
     /// Start a ledger, with the local time zone
     #[command(after_help = example!("init"))]
     Init(init::Init),
+    /// Before you forecast, see how similar questions turned out and how you did on them
+    #[command(after_help = example!(r#"brief "Will the billing release slip?" --tag release -p 20%"#))]
+    Brief(briefing::BriefingRequest),
     /// Ask a question
-    #[command(after_help = example!(r#"add "Will it ship?" --id ship --resolves "Yes if v2 is tagged." --by +2w --base-rate 35%"#))]
+    #[command(after_help = example!(r#"add "Will it ship?" --id ship --resolves "Yes if v2 is tagged." --by +2w --base-rate 35%"#, r#"add "When will it ship?" --kind date --resolves "The day that v2 is tagged." --by 2027-Q2"#, r#"add --like ship --by "end of next month""#))]
     Add(questions::AddQuestion),
     /// Append a forecast
     #[command(after_help = example!(r#"forecast ship 75% --word likely --why "on plan""#))]
@@ -115,6 +119,9 @@ pub enum Command {
     /// List the questions that are waiting to be resolved
     #[command(after_help = example!("due --by friday"))]
     Due(Sighted<due::DueOptions>),
+    /// Sum up the week for a mail or a chat; it prints nothing when there is nothing to say
+    #[command(after_help = example!("digest", "digest --since yesterday --format html"))]
+    Digest(Sighted<digest::DigestOptions>),
     /// Show a question's history, triggers and pool
     #[command(after_help = example!("show ship --blind"))]
     Show(Sighted<OneQuestion>),
@@ -173,8 +180,8 @@ pub enum Command {
     #[command(subcommand, after_help = example!("member add kit"))]
     Member(member::Member),
     /// Serve the operations to one agent, as MCP tools on standard input and output
-    #[command(after_help = example!("mcp --as agent:scout"))]
-    Mcp,
+    #[command(after_help = example!("mcp --compact --as agent:scout"))]
+    Mcp(serve::Mcp),
     /// Print the skill that teaches an agent to forecast
     #[command(after_help = example!("skill > SKILL.md"))]
     Skill,
@@ -195,6 +202,9 @@ impl Command {
         match self {
             Self::Demo => output.show(&review_example()),
             Self::Init(init) => init.run(environment),
+            Self::Brief(request) => {
+                output.show(&briefing::get_briefing(&environment.context()?, request)?)
+            }
             Self::Add(request) => add::run(request, environment),
             Self::Forecast(request) => write(forecasting::add_forecast, request, environment),
             Self::Update(request) => write(forecasting::update_forecast, request, environment),
@@ -209,6 +219,7 @@ impl Command {
             Self::Rename(request) => write(forecasting::rename_forecaster, request, environment),
             Self::List(list) => looking::list(&list, environment),
             Self::Due(due) => due::run(&due, environment),
+            Self::Digest(digest) => digest::run(&digest, environment),
             Self::Show(show) => looking::show(&show, environment),
             Self::Check(check) => check.request.run(&check.context_for_all(environment)?, output),
             Self::Audit(request) => audit::run(&request, environment),
@@ -230,7 +241,7 @@ impl Command {
             Self::Trial(trial) => trial.run(environment),
             Self::Serve(serve) => serve.run(environment),
             Self::Member(member) => member.run(environment),
-            Self::Mcp => serve::mcp(environment),
+            Self::Mcp(mcp) => serve::mcp(&mcp, environment),
             Self::Skill => print_text(SKILL),
             Self::Merge(merge) => merge.run(environment),
             Self::Completions(completions) => completions.run(Cli::command()),

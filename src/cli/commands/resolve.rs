@@ -45,7 +45,9 @@ fn ask(request: &mut ResolveQuestion, context: &Context) -> Result<()> {
         output::say(resolves);
     }
     let asked = format!("Outcome ({})?", question.kind.answers());
-    prompt::fill(&mut request.outcome, &asked, |text| question.kind.outcome(text))?;
+    prompt::fill(&mut request.outcome, &asked, |text| {
+        question.kind.outcome_on(text, Some(context.today(&ledger)))
+    })?;
     prompt::fill(&mut request.source, "Where can that be seen?", prompt::anything)?;
     if let Some(day) = question.resolve_by
         && day > context.today(&ledger)

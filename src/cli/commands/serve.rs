@@ -8,7 +8,7 @@ use crate::{
     cli::{environment::Environment, output},
     disk,
     ledger::LedgerFile,
-    members::Members,
+    members::{Members, OwnName},
     operations::{Store, demo_team, membership},
     server::{self, Offer, Server, Settings},
     training::Log,
@@ -27,6 +27,13 @@ pub struct Serve {
     /// Offer just the drills, to anyone, keeping each browser's progress by a cookie
     #[arg(long, conflicts_with_all = ["calculators_only", "demo", "ledger"])]
     training_only: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Mcp {
+    /// Offer only the tools of the habit, with short descriptions and short answers
+    #[arg(long)]
+    compact: bool,
 }
 
 const FOR_PROGRAMS: &str = "The HTTP API is described at /api, and MCP is at /mcp.";
@@ -78,7 +85,15 @@ impl Serve {
     }
 
     fn bind(&self, offer: Offer, environment: &Environment) -> Result<Server> {
+        let mut own_name = None;
+        if let Offer::Everything { store, .. } = &offer
+            && environment.named.is_none()
+            && !self.demo
+        {
+            own_name = Some(OwnName::for_ledger(store.file.path(), &environment.data_folder()?));
+        }
         server::bind(Settings {
+            own_name,
             address: self.hosting.address()?,
             offer,
             named: environment.named.clone(),
@@ -88,7 +103,7 @@ impl Serve {
     }
 }
 
-pub fn mcp(environment: &Environment) -> Result<ExitCode> {
+pub fn mcp(options: &Mcp, environment: &Environment) -> Result<ExitCode> {
     let store = match environment.ledger() {
         Ok(file) => Some(Store::new(file, environment.clock)),
         Err(error) => {
@@ -105,6 +120,6 @@ pub fn mcp(environment: &Environment) -> Result<ExitCode> {
         Some(name) => membership::agent_name(name, environment.is_name_inherited)?,
         None => None,
     };
-    server::mcp::over_stdio(store, name)?;
+    server::mcp::over_stdio(store, name, options.compact)?;
     Ok(ExitCode::SUCCESS)
 }

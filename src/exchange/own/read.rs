@@ -95,6 +95,7 @@ fn read_kind(get: &dyn Fn(&str) -> String) -> Result<Kind> {
         KindName::Number => {
             Ok(Kind::Number { unit: one_line(&get("unit")), level: fraction(&get("level"))? })
         }
+        KindName::Date => Ok(Kind::Date { level: fraction(&get("level"))? }),
     }
 }
 
@@ -139,7 +140,9 @@ fn read_line(get: &dyn Fn(&str) -> String, question: &mut Question) -> Result<()
     let why = one_line(&get("why"));
     let estimate = || match question.kind {
         Kind::YesNo => fraction(&get("probability")).map(Estimate::Probability),
-        Kind::Choice(_) | Kind::Number { .. } => question.kind.estimate(&get("estimate")),
+        Kind::Choice(_) | Kind::Number { .. } | Kind::Date { .. } => {
+            question.kind.estimate(&get("estimate"))
+        }
     };
     match line.as_str() {
         "trigger" => {

@@ -69,8 +69,7 @@ fn needs_later_keys(question: &Question) -> bool {
 }
 
 fn version_of(questions: &[Question]) -> u64 {
-    let mut entries = questions.iter().flat_map(|question| &question.entries);
-    if entries.any(Entry::needs_format_2) { VERSION } else { 1 }
+    if questions.iter().any(Question::needs_format_2) { VERSION } else { 1 }
 }
 
 fn question_fields(question: &Question) -> Value {

@@ -12,7 +12,7 @@ use crate::{
         markup,
         read::{field_line::Key, fields::IMPORTED},
     },
-    text::{counted, quoted},
+    text::counted,
     time,
 };
 
@@ -112,7 +112,7 @@ impl Editor<'_> {
         let old = self.at(place).clone();
         if old.status != Status::Resolved {
             let message =
-                format!("{} is {}, so it has no outcome to correct", quoted(id), old.status);
+                format!("this question is {}, so it has no outcome to correct", old.status);
             let remedy = Remedy::new("Resolve it without {}.", [Change::Use(Control::Correct)]);
             return Err(Error::new(Code::BadValue, message, remedy).in_field("correct"));
         }
@@ -176,11 +176,14 @@ impl Editor<'_> {
 
     fn close(&mut self, id: &str, who: Option<&str>, resolution: Resolution) -> Result<()> {
         let place = self.open_place(id)?;
+        // A date that has come is certain, whenever the question is due.
+        let has_come = matches!(resolution.outcome, Outcome::Date(day) if day <= self.today());
         if let Some(day) = self.at(place).resolve_by
             && self.today() < day
             && !resolution.early
+            && !has_come
         {
-            let message = format!("{} is not due until {day}", quoted(id));
+            let message = format!("this question is not due until {day}");
             let remedy = Remedy::new(
                 "If the answer is already certain, {}.",
                 [Change::TurnOn(Control::Early)],
@@ -244,7 +247,7 @@ impl Editor<'_> {
     fn open_again(&mut self, id: &str, who: &str, opening: &str) -> Result<()> {
         let place = self.place(id)?;
         if self.at(place).status == Status::Open {
-            let message = format!("{} is already open", quoted(id));
+            let message = "this question is already open";
             let hint = "Only a resolved or void question can be reopened.";
             return Err(Error::new(Code::BadValue, message, hint));
         }

@@ -41,7 +41,8 @@ impl<'a> Editor<'a> {
     pub fn finish(mut self) -> Result<Edited> {
         let text = splice::apply(&self)?;
         if splice::raises_format(&self) {
-            let message = "the ledger is now in format 2, as a retraction names its line";
+            let message = "the ledger is now in format 2, which a date question needs, \
+                as does a retraction that names its line";
             let hint = "Everyone who uses it needs this release of Calibrant, or a later one.";
             self.warnings.push(Diagnostic::warning(Code::RaisedFormat, message, hint));
         }

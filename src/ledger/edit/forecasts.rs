@@ -231,18 +231,19 @@ pub fn no_single_trigger(question: &Question, who: &str, number: Option<usize>) 
     let id = &question.id;
     let waiting = waiting(question, who);
     let message = match number {
-        Some(number) => format!("{who} has no trigger {number} waiting on {}", quoted(id)),
+        Some(number) => format!("you have no trigger {number} waiting on this question"),
         None => {
-            format!("{who} has {} waiting on {}", counted(waiting.len(), "trigger"), quoted(id))
+            format!("you have {} waiting on this question", counted(waiting.len(), "trigger"))
         }
     };
     let hint = if waiting.is_empty() {
-        format!("Write one first: calibrant trigger {id} 30% \"what would have to happen\"")
+        let command = format!("calibrant trigger {id} 30% \"what would have to happen\"");
+        Remedy::from("Write one first.").with_aside(&format!("Run `{command}`."))
     } else {
         let choices = waiting
             .iter()
             .map(|(number, trigger)| format!("{number} for {}", quoted(&trigger.text)));
-        format!("Give its number: {}.", listed(choices))
+        format!("Give its number: {}.", listed(choices)).into()
     };
     Error::new(Code::UnknownTrigger, message, hint).in_field("number")
 }

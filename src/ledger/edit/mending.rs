@@ -118,7 +118,7 @@ impl Editor<'_> {
         let place = self.place(id)?;
         let question = self.at(place);
         if let Some(bar) = question.bar_to_deleting(who, self.now) {
-            let message = format!("{} cannot be deleted, as {bar}", quoted(id));
+            let message = format!("this question cannot be deleted, as {bar}");
             let hint = if question.outcome.is_some() {
                 "If it should not be scored, reopen it and make it void."
             } else {

@@ -24,7 +24,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use self::revision::Revision;
 use super::{Entry, Ledger, Question, Rules, Status, read::Reading};
-use crate::{Code, Diagnostic, Error, Result, text::quoted};
+use crate::{Code, Diagnostic, Error, Result, diagnostic::Remedy, text::quoted};
 
 pub use absorb::{Absorbed, LateLines};
 pub use closing::Resolution;
@@ -176,8 +176,9 @@ impl<'a> Editor<'a> {
         if *status == Status::Open {
             return Ok(place);
         }
-        let hint = format!("If that was a mistake, run `calibrant reopen {id}` first.");
-        Err(Error::new(Code::ClosedQuestion, format!("{} is already {status}", quoted(id)), hint))
+        let hint = Remedy::from("If that was a mistake, reopen it first.")
+            .with_aside(&format!("Run `calibrant reopen {id}`."));
+        Err(Error::new(Code::ClosedQuestion, format!("this question is already {status}"), hint))
     }
 
     fn at(&self, place: usize) -> &Question {

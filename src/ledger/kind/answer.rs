@@ -1,11 +1,16 @@
 //! What a forecast says, and how a question turned out.
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
     Code, Error, Result,
-    probability::{Interval, Probability, number::plain},
+    probability::{
+        Interval, Probability,
+        number::{plain, with_commas},
+    },
+    time,
 };
 
 /// What a forecast says.
@@ -19,6 +24,8 @@ pub enum Estimate {
     Probabilities(Vec<Probability>),
     /// A range for the number.
     Interval(Range),
+    /// A range for the date.
+    Dates(DateRange),
 }
 
 /// A range for a number, with the best guess if one was given.
@@ -57,6 +64,29 @@ impl Range {
     }
 }
 
+/// A range for a date, which includes both of its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DateRange {
+    /// The earliest day.
+    #[schemars(with = "String")]
+    pub low: Date,
+    /// The latest day.
+    #[schemars(with = "String")]
+    pub high: Date,
+    /// The single likeliest day.
+    #[schemars(with = "Option<String>")]
+    pub best: Option<Date>,
+}
+
+impl DateRange {
+    /// The same range as numbers of days. Returns `None` if its days are out of order.
+    pub(crate) fn in_days(self) -> Option<Range> {
+        let bounds = Interval::checked(time::day_number(self.low), time::day_number(self.high))?;
+        Range::new(bounds, self.best.map(time::day_number)).ok()
+    }
+}
+
 /// How a question turned out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -67,6 +97,8 @@ pub enum Outcome {
     Option(usize),
     /// The number.
     Value(f64),
+    /// The date.
+    Date(Date),
 }
 
 impl Estimate {
@@ -74,7 +106,7 @@ impl Estimate {
     pub fn probability(&self) -> Option<Probability> {
         match self {
             Self::Probability(probability) => Some(*probability),
-            Self::Probabilities(_) | Self::Interval(_) => None,
+            Self::Probabilities(_) | Self::Interval(_) | Self::Dates(_) => None,
         }
     }
 
@@ -83,13 +115,15 @@ impl Estimate {
         match self {
             Self::Probability(probability) => std::slice::from_ref(probability),
             Self::Probabilities(chances) => chances,
-            Self::Interval(_) => &[],
+            Self::Interval(_) | Self::Dates(_) => &[],
         }
     }
 
+    /// Its range, with any dates as their [numbers](time::day_number).
     pub(crate) fn range(&self) -> Option<Range> {
         match self {
             Self::Interval(range) => Some(*range),
+            Self::Dates(dates) => dates.in_days(),
             Self::Probability(_) | Self::Probabilities(_) => None,
         }
     }
@@ -121,14 +155,38 @@ impl Estimate {
                 parts.join(" | ")
             }
             Self::Interval(Range { bounds, best }) => {
-                let low = plain(bounds.low());
-                let high = plain(bounds.high());
-                match best {
-                    Some(best) => format!("{low} to {high} (best {})", plain(*best)),
-                    None => format!("{low} to {high}"),
-                }
+                range_in_words(bounds.low(), bounds.high(), *best, plain)
+            }
+            Self::Dates(DateRange { low, high, best }) => {
+                range_in_words(*low, *high, *best, |day| day.to_string())
             }
         }
+    }
+
+    /// As a person would say it, with amounts grouped and months named. It is not read back.
+    pub(crate) fn spoken(
+        &self,
+        options: &[String],
+        show: impl Fn(Probability) -> String,
+    ) -> String {
+        match self {
+            Self::Probability(probability) => show(*probability),
+            Self::Probabilities(_) => self.shown(options, show).replace(" | ", " · "),
+            Self::Interval(Range { bounds, best }) => {
+                range_in_words(bounds.low(), bounds.high(), *best, with_commas)
+            }
+            Self::Dates(DateRange { low, high, best }) => {
+                range_in_words(*low, *high, *best, time::in_short)
+            }
+        }
+    }
+}
+
+fn range_in_words<T>(low: T, high: T, best: Option<T>, show: fn(T) -> String) -> String {
+    let bounds = format!("{} to {}", show(low), show(high));
+    match best {
+        Some(best) => format!("{bounds} (best {})", show(best)),
+        None => bounds,
     }
 }
 
@@ -140,6 +198,25 @@ impl Outcome {
             Self::Happened(false) => "no".to_owned(),
             Self::Option(place) => options.get(place).cloned().unwrap_or_default(),
             Self::Value(value) => plain(value),
+            Self::Date(day) => day.to_string(),
+        }
+    }
+
+    /// As [`Estimate::spoken`] puts a forecast.
+    pub(crate) fn spoken(self, options: &[String]) -> String {
+        match self {
+            Self::Happened(_) | Self::Option(_) => self.written(options),
+            Self::Value(value) => with_commas(value),
+            Self::Date(day) => time::in_short(day),
+        }
+    }
+
+    /// What [`Estimate::range`] is held against.
+    pub(crate) fn amount(self) -> Option<f64> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Date(day) => Some(time::day_number(day)),
+            Self::Happened(_) | Self::Option(_) => None,
         }
     }
 }

@@ -1,20 +1,37 @@
 //! Questions that are answered by a number, and forecast by a range.
 
-use super::answer::{Estimate, Outcome, Range};
+use super::{
+    amount::Amount,
+    answer::{Estimate, Outcome, Range},
+    range::{RangeText, refusal},
+};
 use crate::{
     Code, Error, Result,
-    ledger::markup,
-    probability::{Interval, Probability, median, number},
-    text::{quoted, strip_prefix_ignoring_case},
+    probability::{Interval, Probability, median},
+    text::quoted,
 };
 
-/// Reads `10 to 25`, or `10 to 25 (best 14)`.
+/// Reads `10 to 25`, `10-25` or `$40k to $55k (best $45k)`.
 pub fn read_estimate(text: &str, unit: &str) -> Result<Estimate> {
-    let refuse = |problem: &str| {
-        let hint = "Write a range as 10 to 25, or 10 to 25 (best 14).";
-        Error::new(Code::BadEstimate, format!("{} {problem}", quoted(text)), hint)
+    let refuse = |problem| {
+        let mut hint = "Write a range as 10 to 25, or 10 to 25 (best 14).".to_owned();
+        if !unit.is_empty() {
+            hint += &format!(" The unit is {}.", quoted(unit));
+        }
+        refusal(text, problem, &hint)
     };
-    let (low, high, best) = numbers(text, unit).ok_or_else(|| refuse("is not a range"))?;
+    let not_a_range = || refuse("is not a range");
+    let words = RangeText::new(text);
+    let (low, high) = words.read_bounds(|text| Amount::read(text, unit)).ok_or_else(not_a_range)?;
+    if low.power == 0 && high.power > 0 && low.digits != 0.0 && low.digits <= high.digits {
+        let hint = "Give each bound in full, as in 40k to 55k, or 40 to 55,000.";
+        return Err(refusal(text, "could be read two ways", hint));
+    }
+    let mut best = None;
+    if let Some(guess) = &words.best {
+        best = Some(Amount::read(guess, unit).and_then(Amount::value).ok_or_else(not_a_range)?);
+    }
+    let (low, high) = low.value().zip(high.value()).ok_or_else(not_a_range)?;
     let bounds =
         Interval::checked(low, high).ok_or_else(|| refuse("has its bounds out of order"))?;
     let range =
@@ -23,7 +40,7 @@ pub fn read_estimate(text: &str, unit: &str) -> Result<Estimate> {
 }
 
 pub fn read_outcome(text: &str, unit: &str) -> Option<Outcome> {
-    measured(text, unit).map(Outcome::Value)
+    Amount::read(text, unit)?.value().map(Outcome::Value)
 }
 
 pub fn checked_level(level: Probability) -> Result<Probability> {
@@ -45,33 +62,4 @@ pub fn pooled(estimates: &[&Estimate]) -> Option<Estimate> {
     // Not everyone gives a best guess, so their median may fall outside the pooled bounds.
     let best = median(ranges.iter().filter_map(|range| range.best).collect());
     Some(Estimate::Interval(Range { bounds, best: best.filter(|&best| bounds.contains(best)) }))
-}
-
-/// The low bound, the high bound and any best guess.
-fn numbers(text: &str, unit: &str) -> Option<(f64, f64, Option<f64>)> {
-    let text = text.trim().to_lowercase();
-    let mut bounds = text.as_str();
-    let mut best = None;
-    if let Some(open) = text.strip_suffix(')')
-        && let Some((before, guess)) = open.rsplit_once("(best")
-    {
-        let guess = guess.trim_start().trim_start_matches("guess").trim_start_matches(':');
-        bounds = before;
-        best = Some(measured(guess, unit)?);
-    }
-    let (low, high) = [" to ", "..", "–"].iter().find_map(|between| bounds.split_once(between))?;
-    Some((measured(low, unit)?, measured(high, unit)?, best))
-}
-
-/// A number, with or without the question's unit before or after it.
-fn measured(text: &str, unit: &str) -> Option<f64> {
-    let text = markup::unwrapped(text);
-    if let Some(bare) = number::amount(text) {
-        return Some(bare);
-    }
-    if let Some(rest) = strip_prefix_ignoring_case(text, unit) {
-        return number::amount(rest);
-    }
-    let (rest, suffix) = text.split_at_checked(text.len().checked_sub(unit.len())?)?;
-    if suffix.eq_ignore_ascii_case(unit) { number::amount(rest) } else { None }
 }

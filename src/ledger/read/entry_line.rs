@@ -73,7 +73,10 @@ impl<'a> Parts<'a> {
             || ["%", " to ", " in ", "/", "–", ".."].iter().any(|mark| value.contains(mark));
         let options =
             || self.claim.contains('|') && self.claim.contains(|c: char| c.is_ascii_digit());
+        let dates =
+            || value.split_once(" to ").is_some_and(|(low, _)| time::Moment::parse(low).is_ok());
         (numeric && (joined() || number::amount(value).is_some()))
+            || dates()
             || options()
             || self.is_retraction()
     }

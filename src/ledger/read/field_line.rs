@@ -10,6 +10,7 @@ pub enum Key {
     Resolves,
     ResolveBy,
     Tags,
+    Kind,
     Options,
     Unit,
     Level,
@@ -23,10 +24,10 @@ pub enum Key {
 
 impl Key {
     /// The fields that have one value and a line of their own.
-    pub const SINGLE: [Self; 12] = {
+    pub const SINGLE: [Self; 13] = {
         use Key::*;
         [
-            Id, Resolves, ResolveBy, Tags, Options, Unit, Level, BaseRate, Status, Outcome,
+            Id, Resolves, ResolveBy, Tags, Kind, Options, Unit, Level, BaseRate, Status, Outcome,
             Resolved, Source,
         ]
     };
@@ -57,6 +58,16 @@ impl Key {
         })
     }
 
+    /// The key of a pair. People use the word `kind` for their own ends, so it is a field only
+    /// in `kind: date`.
+    pub fn of(pair: Pair<'_>) -> Option<Self> {
+        if !pair.name.eq_ignore_ascii_case("kind") {
+            return Self::named(pair.name);
+        }
+        let value = pair.value.split([' ', ',', ';', '.']).next()?.trim_matches(MARKS);
+        value.eq_ignore_ascii_case("date").then_some(Self::Kind)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Title => "question",
@@ -64,6 +75,7 @@ impl Key {
             Self::Resolves => "resolves",
             Self::ResolveBy => "resolve_by",
             Self::Tags => "tags",
+            Self::Kind => "kind",
             Self::Options => "options",
             Self::Unit => "unit",
             Self::Level => "level",
@@ -172,7 +184,7 @@ fn is_separator(c: char) -> bool {
 }
 
 pub fn key_opening(text: &str) -> Option<Key> {
-    Key::named(Pair::parse(text)?.name)
+    Key::of(Pair::parse(text)?)
 }
 
 #[cfg(test)]

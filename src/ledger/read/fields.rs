@@ -1,7 +1,5 @@
 //! Turning a node's fields into a [`Question`].
 
-use jiff::tz::TimeZone;
-
 use super::{
     field_line::Key,
     outline::{Field, Node, Outline, Shape},
@@ -10,7 +8,7 @@ use super::{
 use crate::{
     Code, Diagnostic, Error, Result,
     ledger::{
-        Kind, Outcome, Question, Status, check_options,
+        Kind, Outcome, Question, Rules, Status, check_options,
         kind::checked_level,
         markup::{self, MARKS},
         names::{self, Label},
@@ -85,9 +83,10 @@ fn split_label<'a>(title: &'a str, id: Option<&str>) -> (&'a str, Option<&'a str
 pub fn question(
     node: &Node<'_>,
     naming: &Naming<'_>,
-    zone: &TimeZone,
+    rules: &Rules,
     problems: &mut Problems<'_, '_>,
 ) -> Question {
+    let zone = &rules.timezone;
     report_repeats(node, problems);
     let mut reader = Reader { node, problems };
     let title_field = node.field(Key::Title).filter(|field| field.text != field.value);
@@ -97,7 +96,7 @@ pub fn question(
         .read(Key::Id, |text| Ok(markup::unescape(head(text)).into_owned()))
         .filter(|id| !id.is_empty());
     let id = id.or(naming.label.map(String::from)).unwrap_or_else(|| names::slug(&title));
-    let kind = reader.kind();
+    let kind = reader.kind(rules.format);
     let (base_rate, reference_class) = reader.read(Key::BaseRate, base_rate).unzip();
     let mut question = Question {
         title: if title.is_empty() { id.clone() } else { title },
@@ -199,7 +198,17 @@ impl Reader<'_, '_, '_, '_> {
         self.read(key, |text| Ok(markup::unescape(text).into_owned()))
     }
 
-    fn kind(&mut self) -> Kind {
+    fn kind(&mut self, format: Option<u32>) -> Kind {
+        if let Some(field) = self.node.field(Key::Kind) {
+            if format >= Some(2) {
+                let level = self.read(Key::Level, level).unwrap_or(Kind::DEFAULT_LEVEL);
+                return Kind::Date { level };
+            }
+            let message = "a date question needs format 2, so this line is passed over";
+            let warning =
+                Diagnostic::warning(Code::BadField, message, "Set `format: 2` under Your rules.");
+            self.problems.add(warning, field.line, field.value);
+        }
         if let Some(options) = self.read(Key::Options, options) {
             return Kind::Choice(options);
         }

@@ -34,7 +34,10 @@ use self::{
     problems::Problems,
 };
 use super::Ledger;
-use crate::{Code, Diagnostic, diagnostic::Control};
+use crate::{
+    Code, Diagnostic, Error,
+    diagnostic::{Control, Remedy},
+};
 
 /// A ledger together with where each part of it stands in the text, which edits need.
 pub struct Reading<'a> {
@@ -138,8 +141,9 @@ fn report_foreign_text(problems: &mut Problems<'_, '_>) {
     let message =
         "this file has text but no question and no `format` rule, so it may be someone else's";
     let command = Control::Append.after("calibrant init");
-    let hint = format!("To keep a ledger in it, run `{command}`.");
-    problems.add_error(Code::ForeignFile, message, &hint, line);
+    let hint = Remedy::from("To keep a ledger in it, adopt it from the command line.")
+        .with_aside(&format!("Run `{command}`."));
+    problems.add(Error::new(Code::ForeignFile, message, hint).into_diagnostic(), line, "");
 }
 
 /// Reports the lines that look like data but stand where they are not read.

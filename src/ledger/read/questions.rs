@@ -32,7 +32,7 @@ pub fn read(
     let read_one = |node: usize| {
         let mut own = Problems { lines, found: Vec::new() };
         let naming = Naming::for_node(outline, node);
-        let question = fields::question(&outline.nodes[node], &naming, &rules.timezone, &mut own);
+        let question = fields::question(&outline.nodes[node], &naming, rules, &mut own);
         Candidate { question, node, problems: own.found }
     };
     let nodes: Vec<_> =

@@ -1,7 +1,7 @@
 //! One forecaster's part in one resolved question.
 
 use crate::{
-    ledger::{Doubt, Forecast, Question},
+    ledger::{Forecast, Question},
     probability::Probability,
 };
 
@@ -14,18 +14,27 @@ pub struct Case<'a> {
     pub base_rate: Option<Probability>,
 }
 
+/// The way from the base rate to the outcome, which a review draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    pub title: String,
+    pub base_rate: Option<Probability>,
+    pub first: Probability,
+    pub last: Probability,
+    pub happened: bool,
+    /// Whether a trigger fired on the way.
+    pub is_triggered: bool,
+}
+
 impl<'a> Case<'a> {
     /// Returns `None` unless it is a resolved yes/no question with a final forecast by `who`.
-    pub fn for_forecaster(question: &'a Question, who: &str) -> Option<Self> {
+    pub fn for_forecaster(question: &'a Question, who: &'a str) -> Option<Self> {
         let happened = question.happened()?;
-        let mut lines = Vec::new();
-        for line in question.timely().filter(|line| &*line.who == who) {
-            lines.push((line, line.estimate.probability()?));
-        }
-        let (last, _) = lines.last()?;
         // Someone who withdrew has no final forecast to review.
-        if question.withdrawals().end_of(last).is_some() {
-            return None;
+        question.final_by(who)?;
+        let mut lines = Vec::new();
+        for line in question.timely_by(who) {
+            lines.push((line, line.estimate.probability()?));
         }
         let base_rate = lines.iter().find_map(|(line, _)| line.base_rate).or(question.base_rate);
         Some(Self { question, happened, lines, base_rate })
@@ -45,12 +54,15 @@ impl<'a> Case<'a> {
         fired.then(|| self.moves().filter(|&(_, triggered)| triggered).map(|(by, _)| by).sum())
     }
 
-    /// The doubts about each scored line that has any. The first and the last are scored.
-    pub fn doubts(&self, zone: &jiff::tz::TimeZone) -> Vec<Vec<Doubt>> {
-        let last = self.lines.len() - 1;
-        let ends = self.lines.iter().step_by(last.max(1));
-        let doubts = ends.map(|(line, _)| self.question.doubts(line, zone));
-        doubts.filter(|doubts| !doubts.is_empty()).collect()
+    pub fn path(&self) -> Path {
+        Path {
+            title: self.question.title.clone(),
+            base_rate: self.base_rate,
+            first: self.first(),
+            last: self.last(),
+            happened: self.happened,
+            is_triggered: self.triggered_move().is_some(),
+        }
     }
 
     pub fn untriggered_swings(&self) -> usize {

@@ -5,9 +5,15 @@ use std::cmp::Ordering;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::steps::{Confident, OutsideView, Skills, Triggers, Word};
+use super::{
+    kinds::Ranges,
+    steps::{Confident, OutsideView, Skills, Triggers, Word},
+};
 use crate::{
-    keyword::keywords, probability::number::whole_percent, scoring::Comparison, text::counted,
+    keyword::keywords,
+    probability::number::{fixed, whole_percent},
+    scoring::{Comparison, Width},
+    text::counted,
 };
 
 keywords! {
@@ -23,6 +29,8 @@ keywords! {
         Updating = "updating",
         /// Using numbers in place of words.
         Words = "words",
+        /// Giving ranges that hold the answer as often as they should.
+        Ranges = "ranges",
     }
 }
 
@@ -48,12 +56,15 @@ pub struct Figures<'a> {
     pub against_base_rates: &'a Comparison,
     pub confident: &'a Confident,
     pub untriggered_swings: usize,
+    pub ranges: &'a Ranges,
 }
 
-/// The verdict on skill, then the two habits that most need work or most deserve keeping.
+/// Any fault of the ranges, the verdict on skill, and then the two habits that most need work or
+/// most deserve keeping.
 pub fn findings(figures: &Figures<'_>) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(ranges(figures.ranges));
     if figures.questions == 0 {
-        return Vec::new();
+        return findings;
     }
     let habits = [
         anchoring(figures.outside_view),
@@ -62,13 +73,44 @@ pub fn findings(figures: &Figures<'_>) -> Vec<Finding> {
         words(figures.words),
         Some(triggers(figures.triggers)),
     ];
-    let mut findings = vec![skill(figures.skill, figures.against_base_rates)];
+    findings.push(skill(figures.skill, figures.against_base_rates));
     findings.extend(habits.into_iter().flatten().take(2));
     findings
 }
 
 fn finding(topic: Topic, text: String, practice: &str) -> Finding {
     Finding { topic, text, practice: practice.to_owned() }
+}
+
+fn ranges(ranges: &Ranges) -> Option<Finding> {
+    let Ranges { n, above, below, .. } = *ranges;
+    let count = format!(
+        "{} of your {} held the answer, where {} should have",
+        ranges.held(),
+        counted(n, "first range"),
+        whole_percent(ranges.level?)
+    );
+    match ranges.width? {
+        Width::WithinChance => None,
+        Width::TooWide => {
+            let text = format!("{count}, which is more than luck.");
+            Some(finding(Topic::Ranges, text, "Narrow your ranges: you know more than they say."))
+        }
+        Width::TooNarrow => {
+            let mut text = format!("Only {count}, which is more than bad luck.");
+            if let Some(overrun) = ranges.overrun_in_words() {
+                text += &format!(" So far, {overrun}.");
+            }
+            let practice = if above > 3 * below {
+                "Move your ranges up, and stretch the high end furthest."
+            } else if below > 3 * above {
+                "Move your ranges down, and stretch the low end furthest."
+            } else {
+                "Widen your ranges, until either end would surprise you."
+            };
+            Some(finding(Topic::Ranges, text, practice))
+        }
+    }
 }
 
 fn skill(skills: &Skills, comparison: &Comparison) -> Finding {
@@ -116,7 +158,9 @@ fn anchoring(view: &OutsideView) -> Option<Finding> {
     };
     let text = format!(
         "Your first forecasts {lean}. Going halfway back would have cut their Brier score \
-         from {first:.3} to {halfway:.3}."
+         from {} to {}.",
+        fixed(first, 3),
+        fixed(halfway, 3)
     );
     let practice = "Write the base rate first, then move from it half as far as you feel like.";
     Some(finding(Topic::BaseRates, text, practice))

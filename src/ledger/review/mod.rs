@@ -1,4 +1,4 @@
-//! The four-step review of one forecaster's resolved yes/no questions.
+//! The four-step review of one forecaster's resolved questions.
 //!
 //! The checklist is that of Fan (2026), doi:10.5281/zenodo.23764998: put numbers to words, start
 //! from the base rate, write triggers beforehand, and keep score.
@@ -15,6 +15,7 @@
 
 mod case;
 mod findings;
+mod kinds;
 mod steps;
 
 use std::collections::BTreeMap;
@@ -24,7 +25,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use findings::{Finding, Topic};
+pub use kinds::{Choices, Ranges, Surprise};
 pub use steps::{Briers, Confident, OutsideView, Skills, Triggers, Word};
+
+pub(crate) use case::Path;
 
 use self::{case::Case, findings::Figures};
 use super::{Doubt, Ledger, Quarter, Question};
@@ -83,6 +87,17 @@ pub struct Review {
     pub calibration: Reliability,
     /// The scores of each quarter, oldest first.
     pub trend: Vec<QuarterScores>,
+    /// The first forecasts of numbers and dates.
+    pub ranges: Ranges,
+    /// The final forecasts of choices.
+    pub choices: Choices,
+    /// How many questions, of any kind, had only someone's own judgement to settle them.
+    pub self_judged: usize,
+    /// Up to five final forecasts, of any kind, that were furthest from what happened.
+    pub surprises: Vec<Surprise>,
+    /// Of each yes/no question, in the order that they fell due.
+    #[serde(skip)]
+    pub(crate) paths: Vec<Path>,
     /// What stands out, and what to practise.
     pub findings: Vec<Finding>,
 }
@@ -95,6 +110,9 @@ pub struct QuarterScores {
     pub quarter: String,
     /// How many questions fell in it.
     pub n: usize,
+    /// How many of them have a base rate.
+    #[serde(skip)]
+    pub(crate) with_base_rate: usize,
     /// Their Brier scores.
     pub brier: Briers,
     /// Their skill.
@@ -117,10 +135,17 @@ impl Review {
         let zone = &ledger.rules().timezone;
         let strict = scope.strict.then(|| ledger.strict());
         let ledger = strict.as_ref().unwrap_or(ledger);
+        let mut questions = Vec::new();
         let mut cases = Vec::new();
         let mut retractions = 0;
         for question in ledger.questions() {
-            if question.happened().is_some() && scope.covers(question, zone) {
+            if question.outcome.is_none() || !scope.covers(question, zone) {
+                continue;
+            }
+            if question.timely_by(who).next().is_some() {
+                questions.push(question);
+            }
+            if question.happened().is_some() {
                 cases.extend(Case::for_forecaster(question, who));
                 retractions += question.retracted().filter(|line| &*line.who == who).count();
             }
@@ -135,6 +160,7 @@ impl Review {
         let against_base_rates = steps::against_base_rates(&cases);
         let confident = Confident::from_cases(&cases);
         let untriggered_swings = cases.iter().map(|case| case.untriggered_swings()).sum();
+        let ranges = Ranges::of(&questions, who, zone);
         let findings = findings::findings(&Figures {
             questions: cases.len(),
             words: &words,
@@ -144,8 +170,9 @@ impl Review {
             against_base_rates: &against_base_rates,
             confident: &confident,
             untriggered_swings,
+            ranges: &ranges,
         });
-        let doubts: Vec<_> = cases.iter().flat_map(|case| case.doubts(zone)).collect();
+        let doubts = doubts(&questions, who, zone);
         let finals: Vec<_> =
             cases.iter().map(|case| Observation::new(case.last(), case.happened)).collect();
         Self {
@@ -165,9 +192,37 @@ impl Review {
             untriggered_swings,
             calibration: Scorer::new().with_seed(scope.seed).reliability(&finals),
             trend: trend(&cases, zone),
+            ranges,
+            choices: Choices::of(&questions, who),
+            self_judged: questions.iter().filter(|question| question.is_self_judged()).count(),
+            surprises: kinds::surprises(&questions, who),
+            paths: paths(cases, zone),
             findings,
         }
     }
+
+    /// How many questions of every kind it covers.
+    pub(crate) fn questions(&self) -> usize {
+        self.n + self.ranges.n + self.choices.n
+    }
+}
+
+/// The doubts about each first or final forecast that has any.
+fn doubts(questions: &[&Question], who: &str, zone: &jiff::tz::TimeZone) -> Vec<Vec<Doubt>> {
+    let mut doubts = Vec::new();
+    for question in questions.iter().filter(|question| question.final_by(who).is_some()) {
+        let mut lines = question.timely_by(who);
+        for line in [lines.next(), lines.next_back()].into_iter().flatten() {
+            doubts.push(question.doubts(line, zone));
+        }
+    }
+    doubts.retain(|doubts| !doubts.is_empty());
+    doubts
+}
+
+fn paths(mut cases: Vec<&Case<'_>>, zone: &jiff::tz::TimeZone) -> Vec<Path> {
+    cases.sort_by_cached_key(|case| case.question.falls_on(zone));
+    cases.into_iter().map(Case::path).collect()
 }
 
 /// The scores of each quarter, oldest first.
@@ -183,6 +238,7 @@ fn trend(cases: &[&Case<'_>], zone: &jiff::tz::TimeZone) -> Vec<QuarterScores> {
         trend.push(QuarterScores {
             quarter: quarter.to_string(),
             n: cases.len(),
+            with_base_rate: cases.iter().filter(|case| case.base_rate.is_some()).count(),
             brier: Briers::from_cases(&cases),
             skill: Skills::from_cases(&cases),
         });

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use self::operation::{on_ledger, pure};
 use super::{
-    audit, calculators, detail, forecasting, listing, mending, questions, resolving, review,
+    audit, briefing, calculators, detail, digest, forecasting, listing, mending, questions,
+    resolving, review,
     score::{self, Source},
 };
 
@@ -72,9 +73,11 @@ fn computing() -> Vec<Operation> {
 fn asking() -> Vec<Operation> {
     vec![
         on_ledger("list_questions", Effect::Reads, "List the ledger's questions, the soonest due first.", listing::list_questions),
+        on_ledger("get_briefing", Effect::Reads, "Before forecasting, see how similar resolved questions turned out, and how your own forecasts on them leaned.", briefing::get_briefing),
+        on_ledger("get_digest", Effect::Reads, "Sum up the week: what is due, stale, resolved or disputed.", digest::get_digest),
         on_ledger("get_question", Effect::Reads, "Get a question with its history, triggers and pool. Others' forecasts stay hidden until you have made your own.", detail::get_question),
         on_ledger("reveal_question", Effect::Adds, "See others' forecasts on an open question before making your own, which will then be marked as not independent.", detail::reveal_question),
-        on_ledger("add_question", Effect::Adds, "Ask a question that anyone could settle. It needs title, resolves and resolve_by, and should have a base rate.", questions::add_question).not_idempotent(),
+        on_ledger("add_question", Effect::Adds, "Ask a question that anyone could settle. It needs title, resolves and resolve_by, or like and resolve_by, and should have a base rate.", questions::add_question).not_idempotent(),
         on_ledger("edit_question", Effect::Changes, "Change a question's fields. After a forecast, a change of its terms leaves a dated note.", questions::edit_question),
         on_ledger("delete_question", Effect::Changes, "Remove a question that was asked by mistake. It must have had no outcome, and no forecast but your own from the last hour.", mending::delete_question),
     ]

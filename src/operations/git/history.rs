@@ -9,7 +9,9 @@ use std::{
 use foldhash::{HashMap, HashSet};
 
 use crate::{
-    Code, Error, Result, disk,
+    Code, Error, Result,
+    diagnostic::Remedy,
+    disk,
     ledger::LARGEST_FILE,
     text::{one_line, quoted},
 };
@@ -42,8 +44,9 @@ impl History {
         let mut answers = answer.lines();
         if answers.next() == Some("true") {
             let message = "this is a shallow clone, which lacks the earlier commits";
-            let hint =
-                "Run `git fetch --unshallow`. In GitHub Actions, check out with `fetch-depth: 0`.";
+            let hint = Remedy::from("Fetch the whole history.").with_aside(
+                "Run `git fetch --unshallow`. In GitHub Actions, check out with `fetch-depth: 0`.",
+            );
             return Err(Error::new(Code::NoHistory, message, hint));
         }
         let top = PathBuf::from(answers.next().unwrap_or_default());

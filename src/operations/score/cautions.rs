@@ -3,7 +3,7 @@
 use super::{forecasts::Forecasts, scores::Scores, standings::Named};
 use crate::{
     ledger::doubt,
-    scoring::{Measures, SHORT_RECORD, ranking::MOST_WITH_INTERVALS},
+    scoring::{ByForecaster, Measures, RangeRow, SHORT_RECORD, ranking::MOST_WITH_INTERVALS},
     text::counted,
 };
 
@@ -77,11 +77,12 @@ pub fn about_forecasts(forecasts: &Forecasts, forecasters: &[Named<Scores>]) -> 
         let caution = "The forecasts give different sets of quantiles, so their scores are not quite comparable.";
         cautions.push(caution.to_owned());
     }
-    let mut levels = record.number.values().flatten().map(|row| row.level);
-    if let Some(first) = levels.next()
-        && record.number.len() > 1
-        && levels.any(|level| level != first)
-    {
+    let has_mixed_levels = |ranges: &ByForecaster<RangeRow>| {
+        let mut levels = ranges.values().flatten().map(|row| row.level);
+        let first = levels.next();
+        ranges.len() > 1 && levels.any(|level| Some(level) != first)
+    };
+    if has_mixed_levels(&record.number) || has_mixed_levels(&record.date) {
         let caution = "The ranges have different levels. A higher one needs wider ranges, and so scores worse.";
         cautions.push(caution.to_owned());
     }

@@ -304,8 +304,10 @@ impl Sides<'_> {
                 let is_bounded = self.pairs(kind, Yardstick::Log).iter().all(is_finite);
                 Ok(if is_bounded { Yardstick::Log } else { Yardstick::ClippedLog })
             }
-            (ForecastKind::Number, Some(Measure::Log)) => Ok(Yardstick::LogIntervalScore),
-            (ForecastKind::Number | ForecastKind::Quantile, Some(measure)) => {
+            (ForecastKind::Number | ForecastKind::Date, Some(Measure::Log)) => {
+                Ok(Yardstick::LogIntervalScore)
+            }
+            (ForecastKind::Number | ForecastKind::Date | ForecastKind::Quantile, Some(measure)) => {
                 let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Measure)]);
                 let message = format!("{kind} forecasts have no {measure} score");
                 Err(Error::new(Code::BadValue, message, remedy).in_field("measure"))

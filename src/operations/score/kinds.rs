@@ -76,6 +76,16 @@ pub fn ranges(forecasts: &Forecasts) -> Option<KindScores<NumberScores>> {
     method.apply(forecasts)
 }
 
+pub fn dates(forecasts: &Forecasts) -> Option<KindScores<NumberScores>> {
+    let method = Method {
+        kind: ForecastKind::Date,
+        rows_in: |record| &record.date,
+        score: &|entrants, _| NumberScores::from_rows(&all_rows(entrants)),
+        loss: NumberScores::loss,
+    };
+    method.apply(forecasts)
+}
+
 pub fn quantiles(forecasts: &Forecasts) -> Option<KindScores<QuantileScores>> {
     let method = Method {
         kind: ForecastKind::Quantile,

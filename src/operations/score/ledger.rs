@@ -106,6 +106,7 @@ pub fn doubtful(questions: &[&Question], selection: Selection, zone: &TimeZone) 
             KindName::YesNo => ForecastKind::YesNo,
             KindName::Choice => ForecastKind::Choice,
             KindName::Number => ForecastKind::Number,
+            KindName::Date => ForecastKind::Date,
         };
         for (line, doubts) in record::doubtful(question, selection, zone) {
             all.push(Doubtful { who: line.who.to_string(), kind, doubts });

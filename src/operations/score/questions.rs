@@ -70,8 +70,8 @@ impl Totals {
                     self.add(row.footing, row.options[row.happened].clone(), &values);
                 }
             }
-            ForecastKind::Number => {
-                for row in record.number.values().flatten() {
+            ForecastKind::Number | ForecastKind::Date => {
+                for row in record.ranges(kind).values().flatten() {
                     let values = [
                         ("hit_rate", f64::from(row.bounds.contains(row.answer))),
                         ("interval_score", row.answer().loss()),

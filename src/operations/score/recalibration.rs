@@ -90,7 +90,7 @@ pub fn recalibrate(source: &Source, request: &RecalibrateRequest) -> Result<Reca
     let mut forecasters = match kind {
         Some(ForecastKind::YesNo) => of_yes_no(record, &Turns::new(&forecasts.sheet)),
         Some(ForecastKind::Choice) => of_choices(record, &Turns::new(&forecasts.sheet)),
-        Some(ForecastKind::Number | ForecastKind::Quantile) => {
+        Some(ForecastKind::Number | ForecastKind::Date | ForecastKind::Quantile) => {
             let hint =
                 "For ranges and quantiles, `calibrant score` says whether they are too narrow.";
             return Err(Error::new(Code::NoForecast, "only chances can be recalibrated", hint));

@@ -71,6 +71,9 @@ pub struct ScoreReport {
     /// The ranges, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<KindScores<NumberScores>>,
+    /// The ranges of dates, if there are any, in days.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<KindScores<NumberScores>>,
     /// The forecasts of quantiles, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quantile: Option<KindScores<QuantileScores>>,
@@ -122,11 +125,18 @@ pub(super) fn score_opened(
     let yes_no = YesNoScores::from_forecasts(&forecasts, scorer, options);
     let choice = kinds::choices(&forecasts, scorer, options.ordered);
     let number = kinds::ranges(&forecasts);
+    let date = kinds::dates(&forecasts);
     let quantile = kinds::quantiles(&forecasts);
     let questions = if lists_questions { questions::scores(&forecasts.sheet) } else { Vec::new() };
     let cautions = cautions::about_forecasts(&forecasts, &yes_no.forecasters);
-    let mut report =
-        ScoreReport { choice, number, quantile, questions, ..ScoreReport::new(forecasts, yes_no) };
+    let mut report = ScoreReport {
+        choice,
+        number,
+        date,
+        quantile,
+        questions,
+        ..ScoreReport::new(forecasts, yes_no)
+    };
     report.cautions.extend(cautions);
     report.has_usual_bins = options.bins.is_none() && options.binning.is_none();
     report.checked(options)
@@ -163,6 +173,7 @@ impl ScoreReport {
             has_usual_bins: false,
             choice: None,
             number: None,
+            date: None,
             quantile: None,
             requirements: Vec::new(),
             questions: Vec::new(),
@@ -191,6 +202,7 @@ impl ScoreReport {
                 None | Some(ForecastKind::YesNo) => json!(self.overall),
                 Some(ForecastKind::Choice) => json!(self.choice.as_ref().map(|own| &own.overall)),
                 Some(ForecastKind::Number) => json!(self.number.as_ref().map(|own| &own.overall)),
+                Some(ForecastKind::Date) => json!(self.date.as_ref().map(|own| &own.overall)),
                 Some(ForecastKind::Quantile) => {
                     json!(self.quantile.as_ref().map(|own| &own.overall))
                 }
@@ -208,6 +220,7 @@ impl ScoreReport {
             ForecastKind::YesNo => self.overall.n() > 0,
             ForecastKind::Choice => self.choice.is_some(),
             ForecastKind::Number => self.number.is_some(),
+            ForecastKind::Date => self.date.is_some(),
             ForecastKind::Quantile => self.quantile.is_some(),
         };
         ForecastKind::ALL.iter().copied().filter(is_scored).collect()
@@ -233,6 +246,7 @@ impl ScoreReport {
             self.standings.sorted(&self.forecasters).iter().map(|own| own.name.as_str()).collect();
         names.extend(names_of(self.choice.as_ref()));
         names.extend(names_of(self.number.as_ref()));
+        names.extend(names_of(self.date.as_ref()));
         names.extend(names_of(self.quantile.as_ref()));
         let mut seen = foldhash::HashSet::default();
         names.retain(|name| seen.insert(*name));

@@ -85,6 +85,7 @@ pub fn part(scores: &KindScores<ChoiceScores>) -> Part {
         questions: overall.questions,
         forecasters: ranked.names(),
         answer,
+        overview: ranked.plain("choices", |own| own.n, |own| own.brier),
         sections,
         figure: figure(panels, DiagonalChart::reliability),
     }

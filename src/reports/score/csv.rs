@@ -71,6 +71,7 @@ fn forecasters(report: &ScoreReport) -> Vec<(String, Value)> {
         }
         Some(ForecastKind::Choice) => of_kind(report.choice.as_ref()),
         Some(ForecastKind::Number) => of_kind(report.number.as_ref()),
+        Some(ForecastKind::Date) => of_kind(report.date.as_ref()),
         Some(ForecastKind::Quantile) => of_kind(report.quantile.as_ref()),
     }
 }

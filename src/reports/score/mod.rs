@@ -48,11 +48,44 @@ impl Report for ScoreReport {
     }
 }
 
+/// The same report for a journal's page: each kind's answer and ranking, with the rest folded away.
+pub fn score_overview(report: &ScoreReport) -> Document {
+    let mut blocks = Vec::new();
+    let mut technical = Vec::new();
+    for part in parts(report) {
+        let mut shown = part.answer_blocks();
+        shown.extend(part.overview);
+        blocks.push(Block::section(part.title, shown));
+        if blocks.len() == 1 {
+            blocks.extend(report.cautions.iter().map(Block::notice));
+        }
+        technical.push(Block::Heading(part.title.to_owned()));
+        technical.extend(part.sections);
+    }
+    if blocks.is_empty() {
+        return Document::untitled(vec![Block::notice(
+            "No forecast in this period has an outcome.",
+        )]);
+    }
+    technical.extend(report.provenance().into_iter().map(Block::aside));
+    // Someone who asked for groups has come for the tables.
+    if report.groups.is_some() {
+        blocks.extend(technical);
+    } else {
+        blocks.push(Block::Folded("Technical measures".to_owned(), technical));
+    }
+    if let Some(period) = &report.period {
+        blocks.insert(0, Block::lead(format!("For {period}.")));
+    }
+    Document::untitled(blocks)
+}
+
 fn parts(report: &ScoreReport) -> Vec<Part> {
     let parts = [
         yes_no::part(report),
         report.choice.as_ref().map(choices::part),
         report.number.as_ref().map(ranges::part),
+        report.date.as_ref().map(ranges::dates_part),
         report.quantile.as_ref().map(quantiles::part),
     ];
     parts.into_iter().flatten().collect()

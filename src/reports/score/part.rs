@@ -15,6 +15,8 @@ pub struct Part {
     pub forecasters: Vec<String>,
     /// The sentences that the reader came for, the chief one first.
     pub answer: Vec<String>,
+    /// The ranking in few columns, or a lone forecaster's chart.
+    pub overview: Vec<Block>,
     pub sections: Vec<Block>,
     /// The chart that is saved by itself.
     pub figure: Option<Box<dyn Chart>>,

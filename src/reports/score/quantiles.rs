@@ -58,6 +58,7 @@ pub fn part(scores: &KindScores<QuantileScores>) -> Part {
         questions: overall.questions,
         forecasters: ranked.names(),
         answer,
+        overview: ranked.plain("quantiles", |own| own.n, |own| own.wis),
         sections,
         figure: figure(panels(&shown), DiagonalChart::coverage),
     }

@@ -16,7 +16,17 @@ use crate::{
     },
 };
 
+pub fn dates_part(scores: &KindScores<NumberScores>) -> Part {
+    let mut part = Part { noun: "date range", ..titled("Date questions", scores) };
+    part.answer.push("Dates are scored in days, and above a range means later.".to_owned());
+    part
+}
+
 pub fn part(scores: &KindScores<NumberScores>) -> Part {
+    titled("Number questions", scores)
+}
+
+fn titled(heading: &'static str, scores: &KindScores<NumberScores>) -> Part {
     let overall = &scores.overall;
     let ranked = Ranked::of_kind(scores);
     let by = scores.standings.by;
@@ -50,12 +60,13 @@ pub fn part(scores: &KindScores<NumberScores>) -> Part {
     sections.extend(groups(scores.groups.as_deref(), columns));
     sections.extend(units(overall));
     Part {
-        title: "Number questions",
+        title: heading,
         noun: "range",
         n: overall.n,
         questions: overall.questions,
         forecasters: ranked.names(),
         answer,
+        overview: ranked.plain(&heading.to_lowercase(), |own| own.n, |own| own.loss(by)),
         sections,
         figure: Some(Box::new(chart(&ranked, overall))),
     }

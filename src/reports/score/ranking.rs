@@ -100,25 +100,54 @@ impl<'a, T> Ranked<'a, T> {
         if !self.standings.is_fair {
             return table.ranks().prose("forecaster", |row| row.name.clone());
         }
-        let shown = |row: &Named<T>, part: fn(Fair) -> usize| {
-            row.standing().map_or("–".to_owned(), |fair| part(fair).to_string())
-        };
         let format = NumberFormat::fitting(
             self.rows
                 .iter()
                 .map(|row| row.standing().map(|fair| fair.effect.unwrap_or(fair.shrunk))),
         );
-        let table = if self.has_groups() {
-            table.figure("group", |row| shown(row, |fair| fair.group))
-        } else {
-            table
-        };
-        table
-            .figure("rank", |row| shown(row, |fair| fair.rank))
+        self.with_fair_ranks(table)
             .prose("forecaster", |row| row.name.clone())
             .number("fair", format, |row| Some(row.standing()?.shrunk))
             .number("vs peers", format, |row| row.standing()?.effect)
             .interval(format, |row| row.standing()?.effect_interval)
+    }
+
+    /// The ranking for someone who wants no statistics. It is empty for a lone forecaster.
+    pub fn plain(
+        &self,
+        kind: &str,
+        n: fn(&T) -> usize,
+        loss: impl Fn(&T) -> Option<f64>,
+    ) -> Vec<Block> {
+        if !self.has_several() {
+            return Vec::new();
+        }
+        let table = Table::with_many_rows(&format!("Ranking on {kind}"), &self.rows);
+        let table =
+            if self.standings.is_fair { self.with_fair_ranks(table) } else { table.ranks() };
+        let table = table
+            .text("who", |row| row.name.clone())
+            .count("forecasts", |row| n(&row.scores))
+            .score("score", |row| loss(&row.scores));
+        let mut key = format!("That is the {}, and lower is better.", self.standings.by.title());
+        if self.standings.is_fair {
+            key +=
+                " The order also allows for which questions each answered, and for short records.";
+        }
+        vec![Block::Table(table.finish()), Block::aside(key)]
+    }
+
+    fn with_fair_ranks<'t>(
+        &self,
+        mut table: TableBuilder<'t, &'a Named<T>>,
+    ) -> TableBuilder<'t, &'a Named<T>> {
+        let shown = |row: &Named<T>, part: fn(Fair) -> usize| {
+            row.standing().map_or("–".to_owned(), |fair| part(fair).to_string())
+        };
+        if self.has_groups() {
+            table = table.figure("group", |row| shown(row, |fair| fair.group));
+        }
+        table.figure("rank", |row| shown(row, |fair| fair.rank))
     }
 
     /// What the fair columns mean.

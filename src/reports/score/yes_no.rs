@@ -18,6 +18,9 @@ use crate::{
     },
 };
 
+const CALIBRATED: &str =
+    "When a forecaster is calibrated, what they give 70% happens 70% of the time.";
+
 pub fn part(report: &ScoreReport) -> Option<Part> {
     let overall = report.overall.measures();
     if overall.n == 0 {
@@ -58,20 +61,32 @@ pub fn part(report: &ScoreReport) -> Option<Part> {
         questions: overall.questions as usize,
         forecasters: ranked.names(),
         answer: answer.into_iter().flatten().collect(),
+        overview: overview(report, &ranked),
         sections,
         figure: figure(panels, DiagonalChart::reliability),
     })
 }
 
+fn overview(report: &ScoreReport, ranked: &Ranked<'_, Scores>) -> Vec<Block> {
+    if ranked.has_several() {
+        return ranked.plain("yes/no questions", |own| own.n() as usize, raw_loss(report));
+    }
+    let chart = overall_panel(report, ranked).map(|panel| DiagonalChart::reliability(vec![panel]));
+    Vec::from_iter(chart.map(|chart| Block::captioned(chart, CALIBRATED)))
+}
+
+fn raw_loss(report: &ScoreReport) -> fn(&Scores) -> Option<f64> {
+    if report.ranked_by == Ranking::Log { Scores::log } else { Scores::brier }
+}
+
 fn answer_for_several(report: &ScoreReport, ranked: &Ranked<'_, Scores>) -> [Option<String>; 2] {
-    let raw = if report.ranked_by == Ranking::Log { Scores::log } else { Scores::brier };
     let mut each = Vec::new();
     for row in &ranked.rows {
         if let Scores::Full(own) = &row.scores {
             each.push((row.name.as_str(), &**own));
         }
     }
-    [ranked.leader(raw), measures::on_each_calibration(each, "forecaster")]
+    [ranked.leader(raw_loss(report)), measures::on_each_calibration(each, "forecaster")]
 }
 
 fn figures(title: &str, overall: &Measures) -> Option<Block> {
@@ -96,9 +111,7 @@ fn reliability(title: &str, report: &ScoreReport, ranked: &Ranked<'_, Scores>) -
         .number("on average", SmallShare, |bin| bin.mean)
         .number("happened", SmallShare, |bin| bin.frequency)
         .finish();
-    let meaning = Block::aside(
-        "When a forecaster is calibrated, what they give 70% happens 70% of the time.",
-    );
+    let meaning = Block::aside(CALIBRATED);
     let shown = match overall_panel(report, ranked) {
         Some(panel) => Block::Beside(
             vec![Block::chart(DiagonalChart::reliability(vec![panel]))],

@@ -10,6 +10,7 @@ mod labels;
 mod measures;
 mod ranking;
 mod recalibration;
+mod review;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::prelude::*;

@@ -67,7 +67,8 @@ fn arguments(body: &[u8]) -> Result<Map<String, Value>> {
 async fn reference(State(app): State<Arc<App>>) -> Page {
     let operations = catalogue::offered(app.store().is_some());
     let operations = operations.map(|operation| (operation, fields(operation))).collect();
-    Page::new("HTTP API", Reference { operations })
+    let page = Page::new("HTTP API", Reference { operations });
+    if app.store().is_some() { page.with_tabs() } else { page }
 }
 
 /// The fields of an operation's request, apart from the one that all of them share.

@@ -1,15 +1,11 @@
 //! Carrying out the forms that act on one question.
 
-use super::{
-    editing,
-    field::Field,
-    form::Form,
-    visit::{Visit, address},
-};
+use super::{editing, estimate, field::Field, form::Form, visit::Visit};
 use crate::{
     Result,
+    ledger::{KindName, Question},
     operations::{
-        Context, OneQuestion, Saved, Typed, Withdraw, detail,
+        Context, OneQuestion, Saved, Withdraw, detail,
         forecasting::{self, AddForecast, AddTrigger, FireTrigger, UpdateForecast},
         mending::{self, Retract},
         questions,
@@ -17,11 +13,27 @@ use crate::{
         responses::QuestionRow,
     },
     server::{notices::Notice, problem},
+    view::question_address as address,
 };
 
 /// What a form does: the first word of its name.
 pub fn action(form: &Form) -> &str {
     form.name().split(' ').next().unwrap_or_default()
+}
+
+/// A criterion or a source that names the reader as the judge.
+pub fn own_word(visit: &Visit) -> Result<String> {
+    let who = visit.context()?.who;
+    Ok(format!("{} by {}.", Question::SELF_JUDGED, visit.people().name(&who)))
+}
+
+/// The field for an outcome that is typed: a number or a date.
+pub fn typed_outcome(form: &Form, question: &QuestionRow) -> Field {
+    let field = form.field("outcome", "Outcome").required();
+    if question.kind.name() == KindName::Date {
+        return field.example("today or 5 Jan").past_day();
+    }
+    field.example(question.kind.unit().unwrap_or_default())
 }
 
 /// Asks when the answer was known. It offers the due date if a forecast came after that.
@@ -61,7 +73,8 @@ fn run(context: &Context, id: String, form: &Form) -> Result<Saved> {
             forecasting::update_forecast(context, request)
         }
         "trigger" => {
-            let request = AddTrigger { id, probability: estimate(form), text: form.text("text") };
+            let request =
+                AddTrigger { id, probability: estimate::sent(form), text: form.text("text") };
             forecasting::add_trigger(context, request)
         }
         "fire" => {
@@ -108,7 +121,7 @@ fn run(context: &Context, id: String, form: &Form) -> Result<Saved> {
 fn forecast(id: String, form: &Form) -> AddForecast {
     AddForecast {
         id,
-        probability: Some(estimate(form)),
+        probability: Some(estimate::sent(form)),
         why: Some(form.text("why")),
         word: form.given("word"),
         ..AddForecast::default()
@@ -130,15 +143,4 @@ fn resolution(id: String, form: &Form) -> ResolveQuestion {
 /// A number that cannot be read must not be taken for none, which means the latest line.
 fn number(form: &Form, name: &str) -> Result<Option<u32>> {
     form.given(name).map(|text| text.parse().map_err(|_| problem::not_found())).transpose()
-}
-
-/// The estimate in whichever fields the question's kind was given.
-fn estimate(form: &Form) -> Typed {
-    let reply = &form.reply;
-    if let Some(low) = reply.given("low") {
-        return Typed::from_bounds(low, &form.text("high"), reply.given("best"));
-    }
-    let chances: Vec<_> =
-        (0..).map_while(|place| reply.given(&format!("option-{place}"))).collect();
-    if chances.is_empty() { form.value("probability") } else { Typed::from_percentages(&chances) }
 }

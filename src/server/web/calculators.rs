@@ -5,7 +5,7 @@ use axum::response::Response;
 
 use super::{form::Form, visit::Visit};
 use crate::{
-    Result,
+    Code, Error, Result,
     operations::calculators::{
         self, BayesUpdate, CombineForecasts, Combined, ConvertOdds, Converted, Fair,
         ImpliedProbabilities, Posterior,
@@ -23,6 +23,8 @@ struct Calculators {
     odds: Calculator,
     implied: Calculator,
     pool: Calculator,
+    /// What the others hold goes with each form, so that using one does not reset the rest.
+    kept: Vec<(String, String)>,
 }
 
 struct Calculator {
@@ -33,8 +35,9 @@ struct Calculator {
 
 /// Each starts with a worked example.
 pub fn show(visit: Visit) -> Result<Response> {
-    let form = |name| visit.form.named(name);
-    let page = Calculators {
+    let form = |name| own_form(&visit.form, name);
+    let mut page = Calculators {
+        kept: Vec::new(),
         bayes: Calculator::new(
             form("bayes").or("prior", "1%").or("hit_rate", "90%").or("false_alarm", "9%"),
             after_test,
@@ -47,7 +50,30 @@ pub fn show(visit: Visit) -> Result<Response> {
         implied: Calculator::new(form("implied").or("odds", "2.6 2.4 4.3"), without_margin),
         pool: Calculator::new(form("pool").or("probabilities", "61% 70% 40%"), pooled),
     };
+    for calculator in [&page.bayes, &page.ratios, &page.odds, &page.implied, &page.pool] {
+        if calculator.form.error().is_none() {
+            let name = calculator.form.name();
+            let typed = own_form(&visit.form, name).reply.0;
+            page.kept
+                .extend(typed.into_iter().map(|(field, value)| (format!("{name}.{field}"), value)));
+        }
+    }
     visit.page("/calculators", "Calculators", page)
+}
+
+/// The fields of one calculator: as it sent them, or as another kept them, under `NAME.FIELD`.
+fn own_form(sent: &Form, name: &str) -> Form {
+    let mut form = Form::default().renamed(name);
+    for (field, value) in &sent.reply.0 {
+        match field.split_once('.') {
+            None if sent.name() == name && field != "form" => form = form.or(field, value),
+            Some((owner, field)) if owner == name && sent.name() != name => {
+                form = form.or(field, value)
+            }
+            _ => {}
+        }
+    }
+    form
 }
 
 impl Calculator {
@@ -71,6 +97,15 @@ fn after_test(form: &Form) -> Result<Posterior> {
 
 fn after_evidence(form: &Form) -> Result<Posterior> {
     let mut likelihood_ratios = form.list("likelihood_ratios");
+    // One ratio is enough here, so "2,5" may be one or two.
+    let typed = form.text("likelihood_ratios");
+    if let [first, second] = &likelihood_ratios[..]
+        && typed.chars().all(|letter| letter.is_ascii_digit() || letter == ',')
+    {
+        let hint = format!("Write {first}.{second} for one ratio, or {first} {second} for two.");
+        let error = Error::new(Code::BadValue, format!("{typed} could be read two ways"), hint);
+        return Err(error.in_field("likelihood_ratios"));
+    }
     // With none at all, the refusal would ask for a test's rates, which this form does not have.
     if likelihood_ratios.is_empty() {
         likelihood_ratios.push(form.value("likelihood_ratios"));

@@ -82,6 +82,7 @@ pub fn request(id: &str, form: &Form) -> Option<EditQuestion> {
         tags: changed("tags").map(|text| tags(&text)),
         base_rate: changed("base_rate").map(Typed::Text),
         reference_class: changed("reference_class"),
+        kind: None,
         options: options(form),
         unit: changed("unit"),
         level: changed("level").map(Typed::Text),

@@ -2,6 +2,8 @@
 
 use askama::Template;
 
+use crate::view::People;
+
 /// The most choices that a menu offers.
 const MOST_CHOICES: usize = 200;
 
@@ -17,6 +19,8 @@ pub struct Field {
     error: Option<String>,
     required: bool,
     focused: bool,
+    /// For a date, whether it lies `ahead` or is `near`. A script adds a picker, and says how it is read.
+    day: &'static str,
     /// The id of a list of suggestions.
     list: &'static str,
     /// The value and text of each choice, which make it a menu.
@@ -46,6 +50,23 @@ impl Field {
 
     pub fn focused_if(self, is_wanted: bool) -> Self {
         Self { focused: self.focused || is_wanted, ..self }
+    }
+
+    pub fn day(self) -> Self {
+        Self { day: "ahead", ..self }
+    }
+
+    pub fn past_day(self) -> Self {
+        Self { day: "near", ..self }
+    }
+
+    /// A menu of forecasters, each by their name on a page.
+    pub fn people(self, any: &str, names: &[&str], people: &People) -> Self {
+        let mut menu = self.menu(any, names);
+        for (_, text) in &mut menu.choices {
+            *text = people.name(text).to_owned();
+        }
+        menu
     }
 
     pub fn suggesting(self, list: &'static str) -> Self {

@@ -78,10 +78,16 @@ impl Form {
         Typed::Text(self.text(name))
     }
 
-    /// Values with spaces between them, or semicolons if they hold spaces of their own.
+    /// Values with spaces or commas between them, or semicolons if they hold spaces of their own.
     pub fn list(&self, name: &str) -> Vec<Typed> {
-        let text = self.text(name).replace(", ", ";");
-        let separator = if text.contains(';') { ';' } else { ' ' };
+        let text = self.text(name).replace(", ", ";").replace("%,", "%;");
+        let separator = if text.contains(';') {
+            ';'
+        } else if text.contains(' ') || has_decimal_comma(&text) {
+            ' '
+        } else {
+            ','
+        };
         let values = text.split(separator).map(str::trim).filter(|value| !value.is_empty());
         values.map(|value| Typed::Text(value.to_owned())).collect()
     }
@@ -116,7 +122,12 @@ impl Form {
         }
     }
 
-    fn field_at_fault(&self) -> Option<&str> {
+    pub fn field_at_fault(&self) -> Option<&str> {
         self.error()?.diagnostic().field.as_deref()
     }
+}
+
+/// Whether a comma in text without spaces must be a decimal mark, as in `0,6` or `61,5%`.
+fn has_decimal_comma(text: &str) -> bool {
+    text.split(',').any(|part| part == "0") || text.ends_with('%')
 }

@@ -2,10 +2,13 @@
 
 mod actions;
 mod ask;
+mod briefing;
 mod calculators;
 mod editing;
+mod estimate;
 mod field;
 mod form;
+mod naming;
 mod question;
 mod questions;
 mod reading_form;
@@ -31,6 +34,10 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/due.ics", shows(today::calendar))
         .route("/calendar", takes(today::calendar_link))
         .route("/new", shows(ask::show).merge(takes(ask::act)))
+        .route("/brief", shows(briefing::fragment))
+        .route("/day", shows(briefing::read_day))
+        .route("/name", shows(naming::show).merge(takes(naming::act)))
+        .route("/digest", shows(reports::digest))
         .route("/questions", shows(questions::show))
         .route("/questions/{id}", shows(question::show).merge(takes(question::act)))
         .route("/review", shows(reports::review))

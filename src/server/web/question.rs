@@ -7,20 +7,21 @@ use jiff::Timestamp;
 use super::{
     actions,
     editing::{self, Prefilled},
+    estimate,
     field::Field,
     form::Form,
     timelines::{self, MOST_LINES},
-    visit::{Visit, address},
+    visit::Visit,
 };
 use crate::{
     Result,
-    ledger::{Kind, Status, doubt::GRACE},
+    ledger::{Kind, KindName, Status, doubt::GRACE, event::DatedNote},
     operations::{
         OneQuestion,
         detail::{self, HistoryLine, QuestionDetail},
     },
-    text::counted,
-    view::charts::Timeline,
+    text::{capitalised, counted},
+    view::{People, charts::Timeline, question_address as address},
 };
 
 #[derive(Template)]
@@ -30,6 +31,9 @@ struct QuestionPage<'a> {
     timelines: Vec<(String, Timeline)>,
     form: &'a Form,
     who: &'a str,
+    people: People,
+    /// The source that is offered.
+    own_word: String,
     may_manage: bool,
     now: Timestamp,
 }
@@ -37,8 +41,11 @@ struct QuestionPage<'a> {
 pub fn show(visit: Visit) -> Result<Response> {
     let context = visit.context()?;
     let question = detail::get_question(&context, OneQuestion { id: visit.id.clone() })?;
+    let people = visit.people();
     let page = QuestionPage {
-        timelines: timelines::draw(&question, &context)?,
+        timelines: timelines::draw(&question, &context, &people)?,
+        people,
+        own_word: actions::own_word(&visit)?,
         question: &question,
         form: &visit.form,
         who: &context.who,
@@ -74,28 +81,42 @@ impl QuestionPage<'_> {
         self.is_open() || self.refused(name)
     }
 
-    /// The fields in which an estimate is typed.
-    fn estimate_fields(&self, form: &Form, label: &str) -> Vec<Field> {
-        match &self.question.row.kind {
-            Kind::YesNo => vec![form.field("probability", label).example("60%").required()],
-            Kind::Choice(options) => {
-                let field = |(place, option)| {
-                    form.field(&format!("option-{place}"), option).example("%").required()
-                };
-                options.iter().enumerate().map(field).collect()
+    fn name<'n>(&self, who: &'n str) -> &'n str {
+        if who == self.who { "You" } else { self.people.name(who) }
+    }
+
+    /// A note's text, and after it who left it and when.
+    fn note(&self, note: &str) -> String {
+        match DatedNote::split(note) {
+            Some(DatedNote { time, who, text }) => {
+                format!("{} ({}, {time})", self.people.in_text(text), self.people.name(who))
             }
-            Kind::Number { .. } => vec![
-                form.field("low", "From").required(),
-                form.field("high", "To").required(),
-                form.field("best", "Best guess"),
-            ],
+            None => self.people.in_text(note),
         }
     }
 
+    /// The outcome, with its unit.
+    fn answer(&self) -> Option<String> {
+        let answer = capitalised(self.question.row.answer.as_ref()?);
+        Some(format!("{answer} {}", self.question.unit.as_deref().unwrap_or_default()))
+    }
+
+    fn is_due(&self) -> bool {
+        self.question.row.due_in_days.is_some_and(|days| days <= 0)
+    }
+
+    /// Whether resolving it needs a tick to say that the answer is already certain.
+    fn is_early(&self) -> bool {
+        let is_date = self.question.row.kind.name() == KindName::Date;
+        self.question.row.due_in_days > Some(0) && (!is_date || self.refused("resolve"))
+    }
+
     fn outcome_field(&self, form: &Form) -> Field {
-        let field = form.field("outcome", "Outcome").required();
         let outcomes = self.question.row.kind.outcomes();
-        if outcomes.is_empty() { field } else { field.menu("choose", outcomes) }
+        if outcomes.is_empty() {
+            return actions::typed_outcome(form, &self.question.row);
+        }
+        form.field("outcome", "Outcome").required().menu("choose", outcomes)
     }
 
     fn history(&self) -> Vec<HistoryLine<'_>> {

@@ -3,16 +3,14 @@
 use askama::Template;
 use axum::response::Response;
 
-use super::{
-    form::Form,
-    visit::{Visit, address},
-};
+use super::{form::Form, visit::Visit};
 use crate::{
     Result,
     ledger::{Ledger, Status},
     operations::listing::{self, ListQuestions, QuestionList},
     screen::Reply,
     text::counted,
+    view::{People, question_address as address},
 };
 
 const PAGE: u32 = 25;
@@ -23,6 +21,7 @@ struct Questions<'a> {
     list: QuestionList,
     ledger: &'a Ledger,
     form: &'a Form,
+    people: People,
     page: u32,
     pages: u32,
 }
@@ -38,6 +37,7 @@ pub fn show(visit: Visit) -> Result<Response> {
         text: form.given("text"),
         limit: Some(PAGE),
         offset: Some((page - 1).saturating_mul(PAGE)),
+        is_browsing: true,
         ..ListQuestions::default()
     };
     let list = listing::list_questions(&context, request)?;
@@ -45,7 +45,7 @@ pub fn show(visit: Visit) -> Result<Response> {
     visit.page(
         "/questions",
         "Questions",
-        Questions { list, ledger: &*context.read()?, form, page, pages },
+        Questions { list, ledger: &*context.read()?, form, people: visit.people(), page, pages },
     )
 }
 

@@ -1,4 +1,4 @@
-//! The review, the scores and the audit.
+//! The review, the scores, the digest and the audit.
 
 use askama::Template;
 use axum::response::Response;
@@ -13,19 +13,21 @@ use crate::{
     ledger::Ledger,
     operations::{
         audit::{self, AuditRequest},
+        digest::{self, DigestRequest},
         review::{self, ReviewRequest},
         score::{self, BacktestRequest, Source},
     },
-    reports::Report,
+    reports::{Report, score_overview},
     scoring::Selection,
     server::controls::explanation,
-    view::{Document, html::Blocks},
+    view::{Document, People, html::Blocks},
 };
 
 #[derive(Template)]
 #[template(path = "web/review.html")]
 struct ReviewPage<'a> {
     review: Document,
+    people: People,
     ledger: &'a Ledger,
     names: Vec<&'a str>,
     form: &'a Form,
@@ -36,6 +38,7 @@ struct ReviewPage<'a> {
 struct ScoresPage<'a> {
     /// It is `None` until something has been scored, unless that is for want of a wider period.
     scores: Option<Document>,
+    people: People,
     compared: Option<Document>,
     backtest: Option<Document>,
     recalibrated: Option<Document>,
@@ -51,8 +54,25 @@ struct ScoresPage<'a> {
 #[template(path = "web/audit.html")]
 struct AuditPage<'a> {
     audit: Option<Document>,
+    people: People,
     warnings: Vec<String>,
     form: &'a Form,
+}
+
+#[derive(Template)]
+#[template(path = "web/digest.html")]
+struct DigestPage<'a> {
+    digest: Option<Document>,
+    form: &'a Form,
+}
+
+pub fn digest(mut visit: Visit) -> Result<Response> {
+    let context = visit.context()?;
+    context.read()?;
+    let request = DigestRequest { since: visit.form.given("since") };
+    let digest = visit.form.answered(digest::get_digest(&context, request));
+    let page = DigestPage { digest: digest.map(|digest| digest.document()), form: &visit.form };
+    visit.page("/", "The past week", page)
 }
 
 pub fn audit(mut visit: Visit) -> Result<Response> {
@@ -62,7 +82,12 @@ pub fn audit(mut visit: Visit) -> Result<Response> {
         strict: visit.form.given("strict").is_some(),
     };
     let report = visit.form.answered(audit::audit(&context, &request, |_, _| {}));
+    let ledger = context.read()?;
+    // A finding may be about someone whose lines are all gone.
+    let findings = report.iter().flat_map(|report| &report.findings);
+    let names = findings.filter_map(|finding| finding.forecaster.as_deref());
     let page = AuditPage {
+        people: People::new(names.chain(ledger.forecasters())),
         audit: report.as_ref().map(Report::document),
         warnings: report.iter().flat_map(|report| &report.warnings).map(explanation).collect(),
         form: &visit.form,
@@ -83,7 +108,11 @@ pub fn review(visit: Visit) -> Result<Response> {
     let mut names = ledger.forecasters();
     names.retain(|name| *name != context.who);
     names.insert(0, &context.who);
-    visit.page("/review", "Review", ReviewPage { review, ledger: &ledger, names, form })
+    visit.page(
+        "/review",
+        "Review",
+        ReviewPage { review, people: visit.people(), ledger: &ledger, names, form },
+    )
 }
 
 pub fn scores(mut visit: Visit) -> Result<Response> {
@@ -102,7 +131,8 @@ pub fn scores(mut visit: Visit) -> Result<Response> {
     let backtest = score::backtest(&source, &backtest).ok();
     let recalibrated = score::recalibrate(&source, &recalibrate_request(&visit.form)?).ok();
     let page = ScoresPage {
-        scores: (report.has_scores() || report.period.is_some()).then(|| report.document()),
+        scores: (report.has_scores() || report.period.is_some()).then(|| score_overview(&report)),
+        people: visit.people(),
         compared: compared.map(|compared| compared.document()),
         backtest: backtest.map(|backtest| backtest.document()),
         recalibrated: recalibrated.map(|recalibrated| recalibrated.document()),

@@ -1,18 +1,23 @@
 //! A question's history as charts.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 
 use crate::{
     Result,
-    ledger::{Estimate, Kind, Range},
+    ledger::{Kind, Outcome},
     operations::{
         Context,
         detail::{PoolStep, QuestionDetail},
-        responses::ForecastView,
+        responses::{ForecastView, Statement},
     },
     probability::Probability,
     time,
-    view::charts::{Edge, History, Stroke, Timeline},
+    view::{
+        People,
+        charts::{Edge, History, Stroke, Timeline},
+    },
 };
 
 /// A longer history is cut to its latest lines.
@@ -23,71 +28,142 @@ const MOST_OPTIONS: usize = 6;
 struct Canvas<'a> {
     lines: &'a [ForecastView],
     reader: &'a str,
+    people: &'a People,
     start: Edge,
     end: Edge,
 }
 
 /// Each chart with its caption, which may be empty.
-pub fn draw(question: &QuestionDetail, context: &Context) -> Result<Vec<(String, Timeline)>> {
+pub fn draw(
+    question: &QuestionDetail,
+    context: &Context,
+    people: &People,
+) -> Result<Vec<(String, Timeline)>> {
     let ledger = context.read()?;
     let lines = &question.forecasts[question.forecasts.len().saturating_sub(MOST_LINES)..];
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return Ok(Vec::new()) };
     let end = question.resolved.unwrap_or(context.store.clock.now()).max(last.statement.time);
     let edge = |at: Timestamp| Edge {
         seconds: time::seconds(at),
-        day: ledger.rules().timezone.to_datetime(at).strftime("%-d %b %Y").to_string(),
+        day: time::in_short(ledger.rules().timezone.to_datetime(at).date()),
     };
-    let canvas =
-        Canvas { lines, reader: &context.who, start: edge(first.statement.time), end: edge(end) };
+    let canvas = Canvas {
+        lines,
+        reader: &context.who,
+        people,
+        start: edge(first.statement.time),
+        end: edge(end),
+    };
 
     let mut pool = Vec::new();
     if question.row.forecasters > 1 {
         pool = question.pool_over_time(ledger.rules().pool(), MOST_LINES);
     }
-    let chances = |option| canvas.chances(option, &pool, question.row.base_rate);
+    let outcome = ledger.question(&question.row.id)?.outcome;
+    let chances =
+        |option, happened| canvas.chances(option, happened, &pool, question.row.base_rate);
+    let bands = || canvas.bands(outcome.and_then(Outcome::amount));
+    let (start, end) = (canvas.start.clone(), canvas.end.clone());
     Ok(match &question.row.kind {
-        Kind::YesNo => vec![(String::new(), chances(0))],
-        Kind::Choice(options) => {
-            let shown = options.iter().take(MOST_OPTIONS).enumerate();
-            shown.map(|(place, option)| (option.clone(), chances(place))).collect()
+        Kind::YesNo => {
+            vec![(String::new(), chances(0, outcome.map(|own| own == Outcome::Happened(true))))]
         }
-        Kind::Number { .. } => vec![("Each forecaster's two bounds".to_owned(), canvas.bounds())],
+        Kind::Choice(options) => {
+            let mut charts = Vec::new();
+            for place in likeliest(lines, options.len(), outcome) {
+                let happened = outcome.map(|own| own == Outcome::Option(place));
+                charts.push((options[place].clone(), chances(place, happened)));
+            }
+            charts
+        }
+        Kind::Number { unit, .. } => {
+            vec![(unit.clone(), Timeline::for_amounts(&bands(), start, end))]
+        }
+        Kind::Date { .. } => vec![(String::new(), Timeline::for_days(&bands(), start, end))],
     })
+}
+
+/// The places of the options to draw: all of a few, or else the one that happened and those that
+/// the latest forecasts make likeliest.
+fn likeliest(lines: &[ForecastView], options: usize, outcome: Option<Outcome>) -> Vec<usize> {
+    let latest: BTreeMap<_, _> =
+        lines.iter().map(|line| (&line.statement.who, &line.statement.estimate)).collect();
+    let weight = |place: usize| {
+        if outcome == Some(Outcome::Option(place)) {
+            return f64::INFINITY;
+        }
+        let chances = latest.values().filter_map(|estimate| estimate.probabilities().get(place));
+        chances.map(|chance| chance.get()).sum()
+    };
+    let mut places: Vec<_> = (0..options).collect();
+    places.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+    places.truncate(MOST_OPTIONS);
+    places.sort_unstable();
+    places
 }
 
 impl Canvas<'_> {
     fn chances(
         &self,
         option: usize,
+        happened: Option<bool>,
         pool: &[PoolStep],
         base_rate: Option<Probability>,
     ) -> Timeline {
         let mut histories = Vec::new();
+        if let Some(happened) = happened {
+            let name = if happened { "answer: yes" } else { "answer: no" };
+            let steps = vec![(self.end.seconds, f64::from(happened))];
+            histories.push(History::new(name, Stroke::Answer, steps));
+        }
         if !pool.is_empty() {
             let step =
                 |step: &PoolStep| Some((time::seconds(step.time), step.chances.get(option)?.get()));
-            let steps = pool.iter().filter_map(step).collect();
-            histories.push(History { name: "pool".to_owned(), stroke: Stroke::Pool, steps });
+            histories.push(History::new(
+                "pool",
+                Stroke::Pool,
+                pool.iter().filter_map(step).collect(),
+            ));
         }
         if let Some(rate) = base_rate {
             let steps = vec![(self.start.seconds, rate.get())];
-            histories.push(History { name: "base rate".to_owned(), stroke: Stroke::Guide, steps });
+            histories.push(History::new("base rate", Stroke::Guide, steps));
         }
         for name in self.names() {
-            histories.push(
-                self.history(name, |estimate| Some(estimate.probabilities().get(option)?.get())),
-            );
+            let mut history = self.empty_history(name);
+            for said in self.said_by(name) {
+                let chance = said.estimate.probabilities().get(option);
+                history.steps.extend(chance.map(|chance| (time::seconds(said.time), chance.get())));
+            }
+            histories.push(history);
         }
         Timeline::for_chances(&histories, self.start.clone(), self.end.clone())
     }
 
-    fn bounds(&self) -> Timeline {
+    fn bands(&self, answer: Option<f64>) -> Vec<History> {
         let mut histories = Vec::new();
-        for name in self.names() {
-            histories.push(self.history(name, |estimate| Some(range(estimate)?.bounds.low())));
-            histories.push(self.history(name, |estimate| Some(range(estimate)?.bounds.high())));
+        if let Some(answer) = answer {
+            histories.push(History::new(
+                "the answer",
+                Stroke::Answer,
+                vec![(self.start.seconds, answer)],
+            ));
         }
-        Timeline::for_amounts(&histories, self.start.clone(), self.end.clone())
+        for name in self.names() {
+            let mut history = self.empty_history(name);
+            for said in self.said_by(name) {
+                let Some(range) = said.estimate.range() else { continue };
+                let time = time::seconds(said.time);
+                history.bands.push((time, [range.bounds.low(), range.bounds.high()]));
+                match range.best {
+                    Some(best) => history.steps.push((time, best)),
+                    // An earlier best guess must not seem to stand still.
+                    None => history.steps.clear(),
+                }
+            }
+            histories.push(history);
+        }
+        histories
     }
 
     /// The forecasters, with the reader first.
@@ -98,26 +174,15 @@ impl Canvas<'_> {
         names
     }
 
-    fn history(&self, name: &str, value: impl Fn(&Estimate) -> Option<f64>) -> History {
-        let mut steps = Vec::new();
-        for said in self.lines.iter().map(|line| &line.statement) {
-            if said.who == name
-                && let Some(value) = value(&said.estimate)
-            {
-                steps.push((time::seconds(said.time), value));
-            }
-        }
-        History {
-            name: name.rsplit(':').next().unwrap_or(name).to_owned(),
-            stroke: if name == self.reader { Stroke::Own } else { Stroke::Other },
-            steps,
-        }
+    fn said_by(&self, name: &str) -> impl Iterator<Item = &Statement> {
+        self.lines.iter().map(|line| &line.statement).filter(move |said| said.who == name)
     }
-}
 
-fn range(estimate: &Estimate) -> Option<&Range> {
-    match estimate {
-        Estimate::Interval(range) => Some(range),
-        Estimate::Probability(_) | Estimate::Probabilities(_) => None,
+    fn empty_history(&self, name: &str) -> History {
+        if name == self.reader {
+            return History::new("you", Stroke::Own, Vec::new());
+        }
+        let name = self.people.name(name).trim_start_matches("agent:");
+        History::new(name, Stroke::Other, Vec::new())
     }
 }

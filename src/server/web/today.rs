@@ -7,20 +7,17 @@ use axum::{
 };
 use jiff::tz::TimeZone;
 
-use super::{
-    actions,
-    form::Form,
-    question,
-    visit::{Visit, address},
-};
+use super::{actions, form::Form, question, visit::Visit};
 use crate::{
     Result,
     operations::{
-        calendar, membership, setup,
+        calendar, membership, naming, setup,
         today::{self, Today},
     },
     server::{notices::Notice, problem},
     text::counted,
+    time,
+    view::question_address as address,
 };
 
 #[derive(Template)]
@@ -28,6 +25,8 @@ use crate::{
 struct TodayPage<'a> {
     today: Today,
     date: String,
+    /// The source that is offered.
+    own_word: String,
     form: &'a Form,
     is_member: bool,
     may_manage: bool,
@@ -38,13 +37,14 @@ pub fn show(visit: Visit) -> Result<Response> {
         return Ok(Redirect::to("/calculators").into_response());
     }
     let context = visit.context()?;
-    let date = context.today(&*context.read()?).strftime("%A %-d %B %Y").to_string();
+    let date = time::in_full(context.today(&*context.read()?));
     visit.page(
         "/",
         "Today",
         TodayPage {
             today: today::today(&context)?,
             date,
+            own_word: actions::own_word(&visit)?,
             form: &visit.form,
             is_member: visit.member.is_some(),
             may_manage: visit.may_manage(),
@@ -67,8 +67,14 @@ pub fn act(mut visit: Visit) -> Result<Response> {
 pub fn start(visit: Visit) -> Result<Response> {
     let context = visit.context()?;
     context.check_may("start a ledger")?;
-    let saved = setup::start_ledger(&context.store.file, &TimeZone::system())?;
-    visit.done("/new", saved.into())
+    setup::start_ledger(&context.store.file, &TimeZone::system())?;
+    if let Some(own) = visit.own_name()
+        && let Some(name) = visit.form.given("name")
+        && let Err(error) = naming::choose_name(&context, own, &name)
+    {
+        return visit.again(error, super::naming::show);
+    }
+    Ok(Redirect::to("/new").into_response())
 }
 
 pub fn calendar(visit: Visit) -> Result<Response> {

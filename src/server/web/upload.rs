@@ -19,7 +19,7 @@ use crate::{
     reports::Report,
     screen::Reply,
     server::{
-        controls::{explained, explanation},
+        controls::{explained, explanation, without_backticks},
         notices::Notice,
         runtime::blocking,
         uploads::Upload,
@@ -190,7 +190,8 @@ impl Step {
             }
         }
         let imported = import::import(&context, &self.files, &options)?;
-        let mut details = imported.details;
+        let mut details: Vec<_> =
+            imported.details.iter().map(|text| without_backticks(text)).collect();
         details.extend(imported.warnings.iter().map(explanation));
         self.visit.done("/questions", Notice { summary: imported.summary, details, undo: None })
     }

@@ -15,8 +15,8 @@ use axum::{
 use super::form::Form;
 use crate::{
     Code, Error, Result,
-    members::Rights,
-    operations::{Channel, Context, Sight, left_out},
+    members::{OwnName, Rights},
+    operations::{Channel, Context, Sight, left_out, naming::has_lines},
     screen::Reply,
     server::{
         app::App,
@@ -26,6 +26,7 @@ use crate::{
         problem,
         runtime::{blocking, queued},
     },
+    view::People,
 };
 
 pub struct Visit {
@@ -35,13 +36,17 @@ pub struct Visit {
     /// The id in the address, if it has one.
     pub id: String,
     pub form: Form,
+    /// The path and the query that were asked for.
+    address: String,
 }
 
 type Handler = fn(Visit) -> Result<Response>;
 
 #[derive(Template)]
 #[template(path = "web/start.html")]
-struct OfferToStart;
+struct OfferToStart {
+    asks_name: bool,
+}
 
 /// Answers GET, with the query as the form.
 pub fn shows(handler: Handler) -> MethodRouter<Arc<App>> {
@@ -72,20 +77,25 @@ impl FromRequestParts<Arc<App>> for Visit {
         };
         let id = path.iter().next().map(|(_, id)| id.to_owned()).unwrap_or_default();
         let query = Reply::decoded(parts.uri.query().unwrap_or_default().as_bytes());
-        Ok(Self { app: app.clone(), member, rights, id, form: Form::new(query) })
+        let address = parts.uri.path_and_query().map(ToString::to_string).unwrap_or_default();
+        Ok(Self { app: app.clone(), member, rights, id, form: Form::new(query), address })
     }
 }
 
 impl Visit {
     fn answer(self, handler: Handler) -> Result<Response> {
+        let asks_name = self.own_name().is_some();
         match handler(self) {
             Err(error) if error.code() == Code::NoLedger => {
-                Ok(Page::new("Start a ledger", OfferToStart).into_response())
+                Ok(Page::new("Start a ledger", OfferToStart { asks_name })
+                    .with_tabs()
+                    .into_response())
             }
             answer => answer,
         }
     }
 
+    /// Whom the server knows them as. In the ledger they may go by a name of their own choosing.
     pub fn who(&self) -> &String {
         self.member.as_ref().unwrap_or(&self.app.settings.user)
     }
@@ -95,12 +105,28 @@ impl Visit {
         self.rights == Rights::Full
     }
 
+    /// Where their chosen name is kept, if they may choose one.
+    pub fn own_name(&self) -> Option<&OwnName> {
+        if self.member.is_some() { None } else { self.app.settings.own_name.as_ref() }
+    }
+
+    fn chosen_name(&self) -> Result<Option<String>> {
+        self.own_name().map_or(Ok(None), OwnName::read)
+    }
+
+    /// How the pages name the ledger's forecasters, and the reader.
+    pub fn people(&self) -> People {
+        let Ok(context) = self.context() else { return People::default() };
+        let Ok(ledger) = context.read() else { return People::default() };
+        People::new(ledger.forecasters().into_iter().chain([context.who.as_str()]))
+    }
+
     pub fn context(&self) -> Result<Context> {
         let store = self.app.store().ok_or_else(problem::not_found)?.clone();
         let sight = if self.member.is_some() { Sight::Blind } else { Sight::usual_for(self.who()) };
         Ok(Context {
             store,
-            who: self.who().clone(),
+            who: self.chosen_name()?.unwrap_or_else(|| self.who().clone()),
             sight,
             rights: self.rights,
             channel: Channel::Remote,
@@ -117,12 +143,21 @@ impl Visit {
     ) -> Result<Response> {
         let mut page = Page::new(title, body);
         if let Some(store) = self.app.store() {
-            page.warning = store.read().ok().and_then(|ledger| left_out(&ledger));
+            let people = self.people();
+            let chosen = self.chosen_name()?;
             page.section = Some(section);
-            page.who = self.who().clone();
+            page.who = Some(people.name(chosen.as_ref().unwrap_or(self.who())).to_owned());
             page.may_ask = self.may_manage();
             page.is_member = self.member.is_some();
-            page.notice = self.app.notices.take(self.who());
+            page.notice = self.app.notices.take(self.who()).map(|notice| notice.naming(&people));
+            if let Ok(ledger) = store.read() {
+                page.warning = left_out(&ledger);
+                page.may_rename = self.own_name().is_some();
+                let is_new = page.may_rename && chosen.is_none() && !has_lines(&ledger, self.who());
+                if is_new && ["/", "/new", "/questions"].contains(&section) {
+                    page.asks_name = Some(self.address.clone());
+                }
+            }
         }
         let status = self.form.error().map_or(StatusCode::OK, problem::status);
         Ok((status, page).into_response())
@@ -139,10 +174,4 @@ impl Visit {
         self.form.refuse(error);
         show(self)
     }
-}
-
-/// The address of a question's page.
-pub fn address(id: &str) -> String {
-    let Ok(id) = askama::filters::urlencode_strict(id);
-    format!("/questions/{id}")
 }

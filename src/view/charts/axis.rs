@@ -74,7 +74,12 @@ impl AmountAxis {
 
 /// Long numbers would run into their neighbours.
 fn label(value: f64) -> String {
-    let value = to_figures(value, 3);
+    short(to_figures(value, 3))
+}
+
+/// A round number in few characters.
+pub fn short(value: f64) -> String {
+    let value = to_figures(value, 6);
     let text = match value.abs() {
         0.0 | 1e-4..1e4 => plain(value),
         1e4..1e6 => format!("{}k", shifted(value, -3)),

@@ -25,6 +25,8 @@ pub enum Stroke {
     Pool,
     /// A level to compare with, such as the base rate.
     Guide,
+    /// How the question turned out.
+    Answer,
 }
 
 /// Where the parts of an estimate are drawn, in pixels from the left.
@@ -41,6 +43,7 @@ impl Stroke {
             Self::Other => "other",
             Self::Pool => "pool",
             Self::Guide => "base",
+            Self::Answer => "answer",
         }
     }
 }

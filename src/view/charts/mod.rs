@@ -15,7 +15,7 @@ mod intervals;
 mod panel;
 mod range;
 mod stacks;
-
+mod strips;
 mod timeline;
 mod tree;
 mod trend;
@@ -30,6 +30,7 @@ pub use intervals::{IntervalChart, ScoreInterval};
 pub use panel::Panel;
 pub use range::{Mark, RangePlot};
 pub use stacks::{Stack, StackChart};
+pub use strips::{Strip, StripChart};
 pub use timeline::{Edge, History, Timeline};
 pub use tree::{Branch, Tree};
 pub use trend::{TrendChart, TrendLine};

@@ -3,13 +3,15 @@
 use askama::Template;
 
 use super::{
-    Chart, Stroke,
+    Chart, Stroke, axis,
     drawing::{clipped, points, px},
 };
-use crate::probability::number::{brief, whole_percent};
+use crate::{time, view::NumberFormat};
 
-const WIDTH: f64 = 240.0;
-const HEIGHT: f64 = 180.0;
+const WIDTH: f64 = 200.0;
+/// The latest forecast is given this much width, or its band could not be seen.
+const TAIL: f64 = 14.0;
+const HEIGHT: f64 = 160.0;
 const LABEL_HEIGHT: f64 = 14.0;
 /// Only the first histories get labels.
 const MOST_LABELS: usize = 9;
@@ -20,6 +22,8 @@ pub struct History {
     pub stroke: Stroke,
     /// Times in seconds, in order, and the value from each.
     pub steps: Vec<(f64, f64)>,
+    /// For ranges: the time of each, and its bounds. The steps are then the best guesses.
+    pub bands: Vec<(f64, [f64; 2])>,
 }
 
 /// The left or right edge of the chart.
@@ -42,6 +46,8 @@ pub struct Timeline {
 struct StepLine {
     stroke: Stroke,
     points: String,
+    /// The outline of its band, which may be empty.
+    band: String,
     dots: Vec<(f64, f64)>,
     label: String,
     label_y: f64,
@@ -54,48 +60,85 @@ struct Axis {
     show: fn(f64) -> String,
 }
 
-impl Timeline {
-    pub fn for_chances(histories: &[History], start: Edge, end: Edge) -> Self {
-        Self::new(histories, start, end, &Axis { bottom: 0.0, extent: 1.0, show: whole_percent })
+impl History {
+    pub fn new(name: impl Into<String>, stroke: Stroke, steps: Vec<(f64, f64)>) -> Self {
+        Self { name: name.into(), stroke, steps, bands: Vec::new() }
     }
 
-    /// Its axis has four round steps that hold every value.
-    pub fn for_amounts(histories: &[History], start: Edge, end: Edge) -> Self {
-        let mut least = f64::MAX;
-        let mut most = f64::MIN;
-        for &(_, value) in histories.iter().flat_map(|history| &history.steps) {
-            least = least.min(value);
-            most = most.max(value);
-        }
-        let unit = 10f64.powf(((most - least).max(1e-9) / 4.0).log10().floor());
+    fn values(&self) -> impl Iterator<Item = f64> {
+        let bounds = self.bands.iter().flat_map(|&(_, bounds)| bounds);
+        self.steps.iter().map(|&(_, value)| value).chain(bounds)
+    }
+}
+
+impl Axis {
+    /// Four equal steps that hold every value, each the first of `steps` that is long enough.
+    fn holding(histories: &[History], steps: fn(f64) -> Vec<f64>, show: fn(f64) -> String) -> Self {
+        let values = || histories.iter().flat_map(History::values);
+        let least = values().fold(f64::MAX, f64::min);
+        let most = values().fold(f64::MIN, f64::max);
         let holds_all = |step: &f64| ((least / step).floor() + 4.0) * step >= most;
-        let steps = [1.0, 2.0, 5.0, 10.0].map(|size| size * unit);
-        let step = steps.into_iter().find(holds_all).unwrap_or(20.0 * unit);
-        let axis = Axis { bottom: (least / step).floor() * step, extent: 4.0 * step, show: brief };
+        let step = steps(most - least).into_iter().find(holds_all).unwrap_or(most - least);
+        Self { bottom: (least / step).floor() * step, extent: 4.0 * step, show }
+    }
+}
+
+fn round_steps(span: f64) -> Vec<f64> {
+    let unit = 10f64.powf((if span > 0.0 { span / 4.0 } else { 1.0 }).log10().floor());
+    [1.0, 2.0, 2.5, 5.0, 10.0, 20.0].map(|size| size * unit).into()
+}
+
+impl Timeline {
+    pub fn for_chances(histories: &[History], start: Edge, end: Edge) -> Self {
+        let show = |chance| NumberFormat::SmallShare.number(chance);
+        Self::new(histories, start, end, &Axis { bottom: 0.0, extent: 1.0, show })
+    }
+
+    pub fn for_amounts(histories: &[History], start: Edge, end: Edge) -> Self {
+        Self::new(histories, start, end, &Axis::holding(histories, round_steps, axis::short))
+    }
+
+    /// The values are the [numbers](time::day_number) of days.
+    pub fn for_days(histories: &[History], start: Edge, end: Edge) -> Self {
+        let steps = |_| vec![1.0, 2.0, 4.0, 7.0, 14.0, 21.0, 28.0, 42.0, 56.0, 91.0, 182.0, 365.0];
+        let show = |day| time::numbered_day(day).strftime("%-d %b").to_string();
+        let mut axis = Axis::holding(histories, steps, show);
+        if axis.extent > 300.0 {
+            axis.show = |day| time::numbered_day(day).strftime("%b %Y").to_string();
+        }
         Self::new(histories, start, end, &axis)
     }
 
     fn new(histories: &[History], start: Edge, end: Edge, axis: &Axis) -> Self {
         let length = (end.seconds - start.seconds).max(60.0);
-        let x = |time: f64| px(((time - start.seconds) / length).clamp(0.0, 1.0) * WIDTH);
+        let x = |time: f64| px(((time - start.seconds) / length).clamp(0.0, 1.0) * (WIDTH - TAIL));
         let y = |value: f64| px((1.0 - (value - axis.bottom) / axis.extent) * HEIGHT);
 
         let mut lines = Vec::new();
         for (place, history) in histories.iter().enumerate() {
-            let Some(&(_, last)) = history.steps.last() else { continue };
-            let dots: Vec<_> =
-                history.steps.iter().map(|&(time, value)| (x(time), y(value))).collect();
-            let is_person = matches!(history.stroke, Stroke::Own | Stroke::Other);
-            let mut label = String::new();
-            if place < MOST_LABELS {
-                label = format!("{} {}", (axis.show)(last), clipped(&history.name, 11));
+            let middle = history.bands.last().map(|(_, [low, high])| low.midpoint(*high));
+            let Some(last) = middle.or(history.steps.last().map(|&(_, value)| value)) else {
+                continue;
+            };
+            let dots: Vec<_> = history.steps.iter().map(|&(at, value)| (x(at), y(value))).collect();
+            let edge = |side: usize| {
+                let corners = history.bands.iter().map(|(at, bounds)| (x(*at), y(bounds[side])));
+                staircase(&corners.collect::<Vec<_>>())
+            };
+            let mut label = clipped(&history.name, 12);
+            if place >= MOST_LABELS {
+                label.clear();
+            } else if history.bands.is_empty() && history.stroke != Stroke::Answer {
+                label = format!("{} {}", (axis.show)(last), clipped(&history.name, 9));
             }
+            let has_dots = !matches!(history.stroke, Stroke::Pool | Stroke::Guide);
             lines.push(StepLine {
                 stroke: history.stroke,
                 points: points(staircase(&dots)),
-                dots: if is_person { dots } else { Vec::new() },
+                band: points(edge(1).into_iter().chain(edge(0).into_iter().rev())),
                 label,
-                label_y: y(last),
+                label_y: dots.last().map_or(y(last), |&(_, y)| y),
+                dots: if has_dots { dots } else { Vec::new() },
             });
         }
         spread_labels(&mut lines);

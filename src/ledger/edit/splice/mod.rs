@@ -10,7 +10,7 @@ use super::{Editor, placement::Placement, revision::Revision};
 use crate::{
     Result,
     ledger::{
-        Entry, FIRST_FORMAT, FORMAT,
+        FIRST_FORMAT, FORMAT, Question,
         read::{field_line::Pair, fields::head, lines::Text, outline::Role, owners::Directory},
         write::{self, Writer},
     },
@@ -61,8 +61,8 @@ pub fn apply(editor: &Editor<'_>) -> Result<String> {
 
 /// Whether the edit writes the first line that a release of format 1 would misread.
 pub fn raises_format(editor: &Editor<'_>) -> bool {
-    let mut entries = editor.revisions.values().flat_map(|revision| &revision.question.entries);
-    editor.rules().format < Some(FORMAT) && entries.any(Entry::needs_format_2)
+    let mut questions = editor.revisions.values().map(|revision| &revision.question);
+    editor.rules().format < Some(FORMAT) && questions.any(Question::needs_format_2)
 }
 
 fn raise_format(splices: &mut Splices<'_, '_>) -> Result<()> {

@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use crate::{Code, Error, Result, diagnostic::Control, ledger::read::Reading, text::offset_in};
+use crate::{
+    Code, Error, Result,
+    diagnostic::{Control, Remedy},
+    ledger::read::Reading,
+    text::offset_in,
+};
 
 pub struct Splices<'r, 'a> {
     pub reading: &'r Reading<'a>,
@@ -100,9 +105,8 @@ pub fn is_blank(text: &str) -> bool {
 }
 
 pub fn needs_tidy(problem: impl Into<String>) -> Error {
-    let hint = format!(
-        "Run `calibrant tidy` to see the file in the standard form, then `{}`.",
-        Control::Write.after("calibrant tidy")
-    );
+    let write = Control::Write.after("calibrant tidy");
+    let hint = Remedy::from("Run `calibrant tidy` to see the file in the standard form.")
+        .with_aside(&format!("Then run `{write}`."));
     Error::new(Code::NeedsTidy, problem, hint)
 }

@@ -62,7 +62,7 @@ impl<'a> Outliner<'a, '_> {
 
     pub(super) fn inline_fields(&mut self, node: usize, pieces: &[&'a str]) {
         for pair in pieces.iter().filter_map(|piece| Pair::parse(piece)) {
-            if let Some(key) = Key::named(pair.name) {
+            if let Some(key) = Key::of(pair) {
                 let field = self.field(key, pair, Style::Inline);
                 self.outline.nodes[node].fields.push(field);
             }
@@ -88,7 +88,7 @@ impl<'a> Outliner<'a, '_> {
 
     pub(super) fn yaml_field(&mut self, text: Text<'a>) -> Option<Role> {
         let pair = Pair::parse(text.body)?;
-        let key = Key::named(pair.name)?;
+        let key = Key::of(pair)?;
         if text.bulleted {
             self.host = self.open_node(Shape::Paragraph, "", None);
         }

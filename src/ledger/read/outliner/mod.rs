@@ -161,7 +161,7 @@ impl<'a> Outliner<'a, '_> {
         self.item_indent = None;
         self.leave_items(text);
         let pieces = field_line::pieces(text.body);
-        let pair = Pair::parse(pieces[0]).and_then(|pair| Some((Key::named(pair.name)?, pair)));
+        let pair = Pair::parse(pieces[0]).and_then(|pair| Some((Key::of(pair)?, pair)));
         match pair {
             Some((key, pair)) if key.makes_question() || !self.in_rules() => {
                 self.field_line(key, pair, &pieces[1..], text)

@@ -1,5 +1,8 @@
 //! The report of `review` and `demo`: what to practise, and then the four steps behind it.
 
+mod habits;
+mod kinds;
+
 use super::Report;
 use crate::{
     Diagnostic,
@@ -13,7 +16,8 @@ use crate::{
         score::too_short,
     },
     probability::Interval,
-    text::{counted, listed},
+    scoring::SHORT_RECORD,
+    text::counted,
     training::DrillName,
     view::{
         Advice, Block, Document,
@@ -25,6 +29,7 @@ use crate::{
 
 /// How many of the latest quarters the chart of the trend shows.
 const MOST_QUARTERS: usize = 8;
+const FEWEST_FOR_SKILL_INTERVAL: usize = 10;
 
 /// A row of the table in step 4.
 struct ScoreRow {
@@ -39,26 +44,36 @@ impl Report for ReviewReport {
     fn document(&self) -> Document {
         let review = &self.review;
         let title = format!("Review of {}", review.who);
-        let mut blocks = vec![Block::lead(format!(
-            "{}, {}.",
-            counted(review.n, "resolved question"),
-            self.period
-        ))];
-        if review.n == 0 {
+        let mut extent =
+            format!("{}, {}.", counted(review.questions(), "resolved question"), self.period);
+        if review.self_judged > 0 {
+            extent += &format!(" Self-judged: {}.", review.self_judged);
+        }
+        let mut blocks = vec![Block::lead(extent)];
+        if review.questions() == 0 {
             blocks.push(Block::notice(
                 "There is nothing to review yet. \
-                A review covers the yes/no questions that you forecast and that have resolved.",
+                A review covers the questions that you forecast and that have resolved.",
             ));
             return Document::new(title, blocks);
         }
-        if review.too_short {
-            blocks.push(Block::notice(too_short(review.n as u64)));
-        }
+        blocks.extend(shortness(review).map(Block::notice));
         blocks.extend(doubt::sentence(review.doubts.iter()).map(Block::notice));
-        let advice = review.findings.iter().map(advice).collect();
-        blocks.push(Block::section("What to practise", vec![Block::Advice(advice)]));
-        blocks.push(Block::Beside(vec![words(review)], vec![base_rates(review), triggers(review)]));
-        blocks.push(scores(review));
+        if !review.findings.is_empty() {
+            let advice = review.findings.iter().map(advice).collect();
+            blocks.push(Block::section("What to practise", vec![Block::Advice(advice)]));
+        }
+        if review.n > 0 {
+            blocks.push(habits::words(review));
+            blocks.push(Block::Beside(
+                vec![habits::base_rates(review)],
+                vec![habits::triggers(review)],
+            ));
+            blocks.push(scores(review));
+        }
+        blocks.extend(kinds::ranges(&review.ranges));
+        blocks.extend(kinds::choices(&review.choices));
+        blocks.extend(kinds::surprises(&review.surprises));
         if review.trend.len() > 1 {
             blocks.push(quarters(review));
         }
@@ -81,6 +96,22 @@ impl Report for ExampleReview {
     }
 }
 
+fn shortness(review: &Review) -> Option<String> {
+    if review.n == review.questions() || review.n == 0 {
+        let questions = review.questions() as u64;
+        return (questions < SHORT_RECORD).then(|| too_short(questions));
+    }
+    let yes_no = counted(review.n, "yes/no question");
+    review.too_short.then(|| {
+        format!("With {yes_no}, the four steps are too short to judge: under {SHORT_RECORD}, luck can outweigh skill.")
+    })
+}
+
+/// On a few questions, the interval of a skill runs to thousands of per cent and says nothing.
+fn if_telling(interval: Option<Interval>, questions: usize) -> Option<Interval> {
+    if questions >= FEWEST_FOR_SKILL_INTERVAL { interval } else { None }
+}
+
 fn advice(finding: &Finding) -> Advice {
     let drill = DrillName::for_topic(finding.topic);
     Advice {
@@ -90,69 +121,6 @@ fn advice(finding: &Finding) -> Advice {
         address: format!("/train/{drill}"),
         command: format!("calibrant train {drill}"),
     }
-}
-
-fn words(review: &Review) -> Block {
-    const TITLE: &str = "1. Numbers for words";
-    if review.words.is_empty() {
-        let none = "No forecast has a word beside it. \
-            Note the word that you would have used, to learn what you mean by it.";
-        return Block::section(TITLE, vec![Block::text(none)]);
-    }
-    let mut meanings = Vec::new();
-    for word in &review.words {
-        let numbers = listed(word.probabilities.iter().map(ToString::to_string));
-        meanings.push((word.word.clone(), numbers.into()));
-    }
-    Block::section(
-        TITLE,
-        vec![Block::text("What each of your words stood for:"), Block::Facts(meanings)],
-    )
-}
-
-fn base_rates(review: &Review) -> Block {
-    const TITLE: &str = "2. Base rate first";
-    let view = &review.outside_view;
-    let Some(gap) = view.mean_gap else {
-        let none = "None of these questions has a base rate. \
-            Before you forecast, write down how often such things happen.";
-        return Block::section(TITLE, vec![Block::text(none)]);
-    };
-    let side = if gap < 0.0 { "below" } else { "above" };
-    let distance = format!(
-        "On average your first forecast was {:.0} points {side} the base rate. It was above on {} of {}.",
-        gap.abs() * 100.0,
-        view.above,
-        counted(view.n, "question")
-    );
-    let halfway = format!(
-        "Going halfway back each time would have scored {}, against your {}. Lower is better.",
-        Score.or_dash(view.halfway_brier),
-        Score.or_dash(view.first_brier)
-    );
-    Block::section(TITLE, vec![Block::text(distance), Block::text(halfway)])
-}
-
-fn triggers(review: &Review) -> Block {
-    let triggers = &review.triggers;
-    let fired = if triggers.fired > 0 {
-        let questions = counted(triggers.fired, "question");
-        format!(
-            "A trigger fired on {questions}, and moved you toward the outcome on {}.",
-            triggers.toward_outcome
-        )
-    } else if triggers.written > 0 {
-        format!("You wrote a trigger on {}, and none fired.", counted(triggers.written, "question"))
-    } else {
-        "You wrote no trigger. A trigger says beforehand: if this happens, I move to that."
-            .to_owned()
-    };
-    let swings = format!(
-        "You made {} of over 30 points without one, and {}.",
-        counted(review.untriggered_swings, "move"),
-        counted(review.retractions, "retraction")
-    );
-    Block::section("3. Triggers", vec![Block::text(fired), Block::text(swings)])
 }
 
 fn scores(review: &Review) -> Block {
@@ -196,14 +164,14 @@ fn score_rows(review: &Review) -> Vec<ScoreRow> {
             brier: brier.first,
             brier_interval: brier.first_interval,
             skill: skill.first,
-            skill_interval: skill.first_interval,
+            skill_interval: if_telling(skill.first_interval, review.outside_view.n),
         },
         ScoreRow {
             name: "Final forecasts",
             brier: brier.last,
             brier_interval: brier.last_interval,
             skill: skill.last,
-            skill_interval: skill.last_interval,
+            skill_interval: if_telling(skill.last_interval, review.outside_view.n),
         },
     ];
     rows.retain(|row| row.brier.is_some());
@@ -257,7 +225,7 @@ fn quarters(review: &Review) -> Block {
         .number("first", Score, |row| row.brier.first)
         .number("final", Score, |row| row.brier.last)
         .number("skill", Skill, |row| row.skill.last)
-        .interval(Skill, |row| row.skill.last_interval)
+        .interval(Skill, |row| if_telling(row.skill.last_interval, row.with_base_rate))
         .finish();
     Block::section(TITLE, vec![Block::Illustration(vec![Block::chart(chart)]), Block::Table(table)])
 }
