@@ -44,7 +44,11 @@ function helpWithDay(input) {
   reading.className = "reading";
   const ask = asker((said) => (reading.textContent = said));
   const read = () => {
-    const query = new URLSearchParams({ text: input.value, day: input.dataset.day ?? "", field: input.name });
+    const query = new URLSearchParams({
+      text: input.value,
+      day: input.dataset.day ?? "",
+      field: input.name,
+    });
     ask(`/day?${query}`);
   };
   input.addEventListener("input", read);

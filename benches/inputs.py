@@ -1,7 +1,9 @@
 """Seeded inputs for the benchmarks: inputs.py KIND ROWS OUT. The kinds are listed at the foot of this file."""
 
+import itertools
 import json
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -128,12 +130,28 @@ def ledger(lines: int, path: Path, per_question: int = 10) -> None:
                 out.write(f"- 2025-06-{day:02} 09:00 · agent:f{rng.randrange(50)} · {percent}% · ahead of the plan\n")
 
 
+def varied_ledger(lines: int, path: Path) -> None:
+    """As `ledger`, but each title has six words, which are drawn from 5,000 by Zipf's law, and there are 40 tags."""
+    ledger(lines, path)
+    rng = random.Random(2)
+    words = ["".join(rng.choices("abcdefghilmnoprstu", k=6)) + rng.choice(["", "s", "ing", "ed"]) for _ in range(5000)]
+    words[:3] = ["project", "finish", "time"]
+    sums = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+
+    def heading(_: re.Match[str]) -> str:
+        title = " ".join(rng.choices(words, cum_weights=sums, k=6))
+        return f"# Will the {title}?\n\n- tags: {rng.choice(words[:40])}\n"
+
+    text = re.sub(r"# Will project .*\n\n", heading, path.read_text(encoding="utf-8"))
+    path.write_text(text, encoding="utf-8")
+
+
 def crowded_ledger(lines: int, path: Path) -> None:
     ledger(lines, path, per_question=1000)
 
 
 if __name__ == "__main__":
-    kinds = {"table": table, "quoted": quoted, "crowded-ledger": crowded_ledger}
+    kinds = {"table": table, "quoted": quoted, "crowded-ledger": crowded_ledger, "varied-ledger": varied_ledger}
     kinds |= {"records": records, "json-lines": json_lines, "columns": columns}
     kinds |= {"sparse": sparse, "pair": pair, "choices": choices, "ranges": ranges, "quantiles": quantiles}
     kinds.get(sys.argv[1], ledger)(int(sys.argv[2]), Path(sys.argv[3]))

@@ -1,6 +1,6 @@
 """Times whole processes of Calibrant beside polars and DuckDB, and prints Markdown.
 
-Usage: speed.py [ledger] [tables] [json] [growth] [pages]
+Usage: speed.py [ledger] [tables] [json] [growth] [pages] [briefings]
 Build with `cargo build --release` first. Inputs are generated into target/benchmark.
 """
 
@@ -117,9 +117,9 @@ def growth() -> None:
         print(f"| `{command.split()[0]}`, {kind} | {cells} | {ratios} |")
 
 
-def page_times(ledger: Path, addresses: list[str]) -> list[float]:
+def page_times(ledger: Path, addresses: list[str], *flags: str) -> list[float]:
     """The median time of each warm page, in milliseconds."""
-    command: Command = [CALIBRANT, "serve", "--listen", "127.0.0.1:0", "--file", ledger]
+    command: Command = [CALIBRANT, "serve", "--listen", "127.0.0.1:0", "--file", ledger, *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         connection = HTTPConnection(server.stdout.readline().split("http://")[1].strip())
@@ -147,8 +147,18 @@ def pages() -> None:
         print(f"| `{address}` | {few:.2f} ms | {many:.2f} ms | {many / few:.1f} |")
 
 
+def briefings() -> None:
+    title = "/brief?title=Will+the+project+finish+on+time"
+    addresses = [title, f"{title}&probability=70"]
+    print("| Titles | Briefing | With a chance to correct |\n|---|--:|--:|")
+    for kind, name in [("varied-ledger", "Varied"), ("ledger", "All alike")]:
+        times = page_times(generated(kind, 10**5), addresses, "--as", "agent:f1")
+        print(f"| {name} | {' | '.join(f'{taken:.1f} ms' for taken in times)} |")
+
+
 if __name__ == "__main__":
     suites = {"ledger": ledgers, "tables": tables, "json": json_shapes, "growth": growth, "pages": pages}
+    suites |= {"briefings": briefings}
     for suite in sys.argv[1:] or suites:
         suites[suite]()
         print()

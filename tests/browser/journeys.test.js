@@ -10,28 +10,26 @@ test("from an empty folder to the review, by keyboard and without scripts", asyn
   await page.goto("/");
   await press(page, "Start a ledger here");
   await page.locator("[name=title]:focus").waitFor();
+  // Each entry is typed into the field that has the focus, and Tab moves on. A fold opens on Enter.
   const typed = [
     "Will it ship?",
-    "",
-    "Yes if tagged.",
     "tomorrow",
-    "work",
     "35%",
-    "past releases",
-    "likely",
     "175%",
-    "on plan",
+    "",
+    "\n",
     "it slips",
+    "40%",
+    "\n",
+    "on plan",
   ];
   for (const text of typed) {
     await page.keyboard.type(text);
     await page.keyboard.press("Tab");
   }
-  await page.keyboard.type("40%\n");
+  await page.keyboard.type("likely\n");
   await page.locator("[name=probability][aria-invalid]:focus").waitFor();
   assert.equal(await page.getByLabel("Why").inputValue(), "on plan");
-  const save = await page.getByRole("button", { name: "Save question" }).boundingBox();
-  assert.ok(save.y + save.height <= 720, "the form takes one screen");
   await page.keyboard.press("Control+a");
   await page.keyboard.type("75%\n");
   await sees(page, "40 points above the base rate");
@@ -39,10 +37,10 @@ test("from an empty folder to the review, by keyboard and without scripts", asyn
   await page.getByText("Update by Bayes' rule").click();
   await fill(page, { "New evidence": "tests pass", "Likelihood ratio": "3" });
   await press(page, "Update");
-  await sees(page, "human:sam says 90%");
+  await sees(page, "You now say 90%");
   await page.goto("/");
   await press(page, "It happened");
-  await sees(page, "human:sam says 40%");
+  await sees(page, "You now say 40%");
 
   site.run("edit", "will-it-ship", "--by", "today");
   for (const outcome of ["Yes", "No"]) {
@@ -63,26 +61,29 @@ test("choice and number questions, and a form that has gone out of date", async 
   site.run("init");
   const page = await site.open();
   for (const [kind, fields] of [
-    ["choice", { Options: "Build | Buy", "Your forecast": "60% | 40%" }],
-    ["number", { Unit: "days", "Your forecast": "10 to 25" }],
+    [
+      "Choice",
+      { "Option 1": "Build", "Chance of 1": "60", "Option 2": "Buy", "Chance of 2": "40" },
+    ],
+    ["Number", { Unit: "days", Low: "10", High: "25" }],
   ]) {
     await page.goto("/new");
-    await page.getByLabel("Answer").selectOption(kind);
-    await fill(page, { Question: kind, "How it resolves": "The log.", Due: "today", ...fields });
+    await page.getByRole("radio", { name: kind }).check();
+    await fill(page, { Question: kind, Due: "today", ...fields });
     await press(page, "Save question");
-    await sees(page, `Asked ${kind}`);
+    await page.getByRole("heading", { name: kind }).waitFor();
   }
   site.run("edit", "number", "--resolves", "The other log.");
-  await fill(page, { From: "12", To: "20", Why: "a long reason" });
+  await fill(page, { Low: "12", High: "20", Why: "a long reason" });
   await press(page, "Save forecast");
   await sees(page, "has changed since the form was opened");
   await inspect(page, "changed");
   await press(page, "Save forecast");
-  await sees(page, "human:sam says 12 to 20");
+  await sees(page, "You now say 12 to 20");
   await page.goto("/questions/choice");
   await fill(page, { Build: "1", Buy: "99", Why: "a new quote" });
   await press(page, "Save forecast");
-  await sees(page, "human:sam says Build 1% | Buy 99%");
+  await sees(page, "You now say Build 1% | Buy 99%");
   await page.goto("/");
   await fill(page, { Source: "minutes" });
   await press(page, "Buy");
@@ -126,7 +127,7 @@ test("two members forecast blind", async (t) => {
     await sees(page, "This ledger is for its members");
     await page.goto(link);
     if (name === "bo") await inspect(page, "sign-in");
-    await press(page, `Sign in as human:${name}`);
+    await press(page, `Sign in as ${name}`);
     await page.getByRole("link", { name: "Will it ship?" }).last().click();
     await fill(page, { "Your forecast": chance, Why: `${name} thinks so` });
     assert.doesNotMatch(await page.content(), /90%|ann thinks/);

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { fill, folder, inspect, press, sees, serve } from "./site.js";
+import { fill, folder, inspect, press, sees, serve, unfold } from "./site.js";
 
 const ASK = ["--resolves", "The log.", "--by", "2026-12-20"];
-const unfold = (page, name) => page.locator("summary").getByText(name, { exact: true }).click();
 
 test("four mistakes are put right from the question's page, and the review shows what happened", async (t) => {
   const site = await serve(t);
@@ -15,7 +14,7 @@ test("four mistakes are put right from the question's page, and the review shows
   for (const chance of ["8%", "9%", "80%"]) {
     await fill(page, { "Your forecast": chance, Why: "on plan" });
     await press(page, "Save forecast");
-    await sees(page, `human:sam says ${chance}`);
+    await sees(page, `You now say ${chance}`);
   }
   await press(page, "Retract: your line 1, 8%");
   await sees(page, "Retracted your 8%");
@@ -48,9 +47,8 @@ test("four mistakes are put right from the question's page, and the review shows
   await page.goto("/new");
   await fill(page, {
     Question: "Needless",
-    "How it resolves": "x",
     Due: "friday",
-    "Your forecast": "5%",
+    "Your chance": "5%",
   });
   await press(page, "Save question");
   await unfold(page, "Delete");

@@ -20,13 +20,14 @@ const browser = await chromium.launch({
 after(() => browser.close());
 
 /** An empty folder. Its servers are stopped, and its faults checked, when the test ends. */
-export function folder(test) {
+export function folder(test, variables = {}) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "calibrant-"));
   const env = {
     ...process.env,
     CALIBRANT_HOME: path.join(cwd, "home"),
     CALIBRANT_AS: "human:sam",
     TZ: "UTC",
+    ...variables,
   };
   env.CALIBRANT_NOW = "2026-12-01T09:00:00Z";
   const faults = [];
@@ -98,6 +99,8 @@ export async function loading(page, act) {
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const unfold = (page, name) =>
+  page.locator("summary").getByText(name, { exact: true }).click();
 export const sees = (page, text) =>
   page.getByText(text).filter({ visible: true }).first().waitFor();
 

@@ -83,7 +83,7 @@ test("a member imports only their own rows", async (t) => {
   await page.goto(
     JSON.parse(site.run("member", "add", "kit", "--public-url", site.url, "--json")).link,
   );
-  await loading(page, () => press(page, "Sign in as human:kit"));
+  await loading(page, () => press(page, "Sign in as kit"));
   await upload(page, SHARED, "Import it into the ledger");
   await press(page, 'You are "Kit"');
   await sees(page, "Added 1 question and 1 forecast");

@@ -23,6 +23,6 @@ def test_the_skill_is_valid_and_its_commands_run(ledger):
     subprocess.run(["agentskills", "validate", folder], check=True)
     ledger.run("edit", "ship", "--id", "earlier")
     commands = re.findall(r"`calibrant (.*?)`", skill)
-    assert len(commands) == 9
+    assert len(commands) == 10
     for command in commands:
         ledger.run(*shlex.split(command), "--json", "--as", "agent:scout")

@@ -92,7 +92,7 @@ fn a_blind_view_hides_others_until_you_have_forecast() {
     }
     assert_eq!(folder.json("list --text secret --blind")["total"], 0);
     folder.ok("forecast ship 40% --why mine");
-    assert_says(folder.ok("show ship --blind"), "The spread is 47 points");
+    assert_says(folder.ok("show ship --blind"), "The forecasts are 47 points apart");
 }
 
 #[test]

@@ -59,6 +59,7 @@ fn with_members_nothing_answers_a_stranger_or_lets_one_member_be_another() {
     let mut names = [server.operations(&ann), calls().into_iter().map(|(name, _)| name).collect()];
     names[0].sort();
     names[1].sort();
+    names[1].dedup();
     assert_eq!(names[0], names[1]);
     for stranger in ["", "Authorization: Bearer 00\n", "Cookie: calibrant=00\n"] {
         assert!(PAGES.iter().all(|page| server.send(page, stranger, "").status == 401));
@@ -150,7 +151,7 @@ fn a_link_is_spent_by_one_post_and_stored_only_as_a_hash() {
         .unwrap()
         .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
     assert!(!stored.collect::<String>().contains(&link["/sign-in/".len()..]));
-    assert_says(server.send(&format!("GET {link}"), "", "").body, "Sign in as human:kit");
+    assert_says(server.send(&format!("GET {link}"), "", "").body, "Sign in as kit");
     let kit = cookie(&server, &link);
     assert_eq!(server.send(&format!("POST {link}"), "", "").status, 401);
     assert_says(
