@@ -243,17 +243,18 @@ fn known_at(editor: &Editor<'_>, text: Option<&str>) -> Result<Option<Timestamp>
 /// How the caller's final forecast did, if they made one.
 fn own_score(question: &Question, who: &str) -> Option<String> {
     let own = &question.final_by(who)?.estimate;
-    let said = own.spoken(question.kind.options(), |chance| chance.to_string());
+    let said = own.spoken(question.kind.options(), |chance| chance.brief());
     let marking = question.marking(own)?;
     let Some(brier) = marking.brier else {
         let verb = if marking.held == Some(true) { "held" } else { "missed" };
         return Some(format!("Your range, {said}, {verb} the answer."));
     };
+    let said = if question.kind.options().is_empty() { &said } else { "forecast" };
     let mut sentence = format!("Your {said} has a Brier score of {}", Score.number(brier));
     if let Some(base) = question.base_rate
         && let Some(brier) = question.marking(&Estimate::Probability(base))?.brier
     {
-        sentence += &format!("; the base rate, {base}, scores {}", Score.number(brier));
+        sentence += &format!("; the base rate, {}, scores {}", base.brief(), Score.number(brier));
     }
     Some(sentence + ". Lower is better.")
 }

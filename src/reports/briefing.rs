@@ -61,7 +61,8 @@ fn on_chances(briefing: &Briefing) -> Vec<String> {
         let range = Share.interval(reference.rate_interval);
         sentences.push(format!("The true rate may be anywhere from {range}."));
     }
-    if let Some(lean) = briefing.lean {
+    // The rate of one question is 0% or 100%, which any forecast leans away from.
+    if let Some(lean) = briefing.lean.filter(|_| reference.n > 1) {
         let points = (lean.abs() * 100.0).round();
         let side = if lean > 0.0 { "above" } else { "below" };
         sentences.push(format!(

@@ -9,6 +9,10 @@ use crate::{Result, text::one_line};
 
 type Days = RangeInclusive<Date>;
 
+/// The words for one day of a period, and how many halves of the period lie before that day.
+const POINTS: [(&str, i32); 5] =
+    [("start of ", 0), ("mid ", 1), ("mid-", 1), ("middle of ", 1), ("end of ", 2)];
+
 /// Which way to look for a day that comes round again, such as `friday` or `5 Jan`.
 #[derive(Clone, Copy, PartialEq)]
 enum Looking {
@@ -48,10 +52,14 @@ fn read(text: &str, today: Date, looking: Looking) -> Result<Days> {
 }
 
 fn in_words(words: &str, today: Date, looking: Looking) -> Option<Days> {
-    if let Some(named) = words.strip_prefix("end of ") {
-        let named = named.strip_prefix("the ").unwrap_or(named);
-        let last = *period(named, today, looking)?.end();
-        return Some(last..=last);
+    for (opening, halves) in POINTS {
+        if let Some(named) = words.strip_prefix(opening) {
+            let named = named.strip_prefix("the ").unwrap_or(named);
+            let (first, last) = period(named, today, looking)?.into_inner();
+            let length = first.until(last).ok()?.get_days();
+            let day = first.checked_add((length * halves / 2).days()).ok()?;
+            return Some(day..=day);
+        }
     }
     match one_day(words, today, looking) {
         Some(day) => Some(day..=day),
@@ -212,6 +220,10 @@ mod tests {
             ("End of the  next month", "2027-01-31"),
             ("end of next quarter", "2027-03-31"),
             ("end of feb", "2027-02-28"),
+            ("mid feb", "2027-02-14"),
+            ("mid-April", "2027-04-15"),
+            ("middle of next week", "2026-12-10"),
+            ("start of Q2", "2027-04-01"),
             ("2027-Q1", "2027-03-31"),
             ("Q2", "2027-06-30"),
             ("Q2 2028", "2028-06-30"),

@@ -38,7 +38,7 @@ test("on a small phone a first question takes four fields and one button, with n
     "Base rate": "35%",
     "Your chance": "60",
   });
-  await sees(page, "Friday 11 December 2026");
+  await sees(page, "Fri 11 Dec 2026");
   const save = await page.getByRole("button", { name: "Save question" }).boundingBox();
   assert.equal(await page.evaluate(() => scrollY), 0);
   assert.ok(save.y + save.height <= 640, `the button ends at ${save.y + save.height}`);
@@ -54,6 +54,7 @@ test("on a small phone a first question takes four fields and one button, with n
 test("someone who began in the terminal is asked for a name, and keeps their forecasts", async (t) => {
   const site = unnamed(t);
   site.run("init");
+  site.write(site.ledger().replace("floor: 1%", "floor: 0.1%"));
   site.run("add", "Will it ship?", "--id", "ship", ...ASK, "-p", "0.5%");
   await site.start(["serve"]);
   const page = await site.open();

@@ -47,7 +47,7 @@ test("from an empty folder to the review, by keyboard and without scripts", asyn
     await page.goto("/");
     await fill(page, { Source: "the tags" });
     await press(page, outcome);
-    await sees(page, `Resolved will-it-ship: ${outcome.toLowerCase()}`);
+    await sees(page, `Resolved: ${outcome.toLowerCase()}`);
     if (outcome === "Yes") await press(page, "Undo").then(() => sees(page, "is open again"));
   }
   await page.getByRole("link", { name: "Review", exact: true }).click();
@@ -83,14 +83,14 @@ test("choice and number questions, and a form that has gone out of date", async 
   await page.goto("/questions/choice");
   await fill(page, { Build: "1", Buy: "99", Why: "a new quote" });
   await press(page, "Save forecast");
-  await sees(page, "You now say Build 1% | Buy 99%");
+  await sees(page, "You now say Build 1% · Buy 99%");
   await page.goto("/");
   await fill(page, { Source: "minutes" });
   await press(page, "Buy");
-  await sees(page, "Resolved choice: Buy");
+  await sees(page, "Resolved: Buy");
   await fill(page, { Source: "log", Outcome: "19" });
   await press(page, "Resolve");
-  await sees(page, "Resolved number: 19");
+  await sees(page, "Resolved: 19");
 });
 
 test("a Fatebook file is scored and then imported", async (t) => {

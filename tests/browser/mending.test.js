@@ -22,7 +22,7 @@ test("four mistakes are put right from the question's page, and the review shows
   await press(page, "Retract: your line 2, 9%");
   await sees(page, "Retracted your 9%");
   await press(page, "Withdraw your trigger 1");
-  await sees(page, "Withdrew trigger 1");
+  await sees(page, "Your trigger is withdrawn");
 
   await unfold(page, "Edit");
   await fill(page, { Question: "Will it ship?" });
@@ -34,7 +34,7 @@ test("four mistakes are put right from the question's page, and the review shows
   await fill(page, { Source: "the tags" });
   await page.getByLabel("It is certain before it is due").check();
   await press(page, "Save outcome");
-  await sees(page, "Resolved ship: no");
+  await sees(page, "Resolved: no");
   await site.start(["serve"], "2027-01-05T09:00:00Z");
   await page.reload();
   assert.equal(await page.getByText("Delete", { exact: true }).count(), 0);
@@ -55,7 +55,7 @@ test("four mistakes are put right from the question's page, and the review shows
   await sees(page, "That cannot be undone");
   await inspect(page, "deleting");
   await press(page, "Yes, delete it");
-  await sees(page, "Deleted needless");
+  await sees(page, "Deleted “Needless”");
   assert.doesNotMatch(site.ledger(), /needless/i);
 
   await page.goto("/review?quarter=2026-Q4");
@@ -82,7 +82,7 @@ test("a stale edit that is sent again keeps the newer one, and options are renam
   assert.equal(await page.getByLabel("Due", { exact: true }).inputValue(), "2027-02-02");
   await inspect(page, "stale-edit");
   await press(page, "Save changes");
-  await sees(page, "Changed which");
+  await sees(page, "Your changes are saved");
   await unfold(page, "Edit");
   await fill(page, { "Add an option": "Rent" });
   await press(page, "Save changes");
@@ -111,7 +111,7 @@ test("Today offers the due date for a late forecast, and doubts show on the page
   await inspect(page, "known-since");
   await fill(page, { "Known since": "now", Source: "log" });
   await page.getByRole("button", { name: "No", exact: true }).first().click();
-  await sees(page, "Resolved kept: no");
+  await sees(page, "Resolved: no");
   assert.equal(await page.getByLabel("Known since").inputValue(), "2026-12-20");
   await fill(page, { Source: "log" });
   await press(page, "No");

@@ -130,6 +130,17 @@ fn what_was_typed_is_echoed_as_it_was_read() {
 }
 
 #[test]
+fn the_end_of_a_range_that_is_no_date_is_named() {
+    let folder = with_two_ranges();
+    let refusal = folder.refused("forecast when 'friday to soonish' --why plan", 1);
+    assert_eq!(refusal["message"], "\"soonish\" is not a date");
+    assert_says(
+        folder.ok("forecast when 'mid-Jan to mid-Feb' --why plan"),
+        "2027-01-16 to 2027-02-14",
+    );
+}
+
+#[test]
 fn a_kind_refuses_the_fields_of_another() {
     let folder = Folder::with_question();
     for (flags, field) in [

@@ -15,6 +15,9 @@ use crate::{
     time::{self, Moment},
 };
 
+const TYPED_DAY_HINT: &str =
+    "Give both ends of the range, each as 2027-03-31, 5 Jan, next friday or end of month.";
+
 /// Reads `2027-02-01 to 2027-03-15 (best 2027-02-20)`. With `today`, it also reads what people
 /// type, such as `friday to end of month`.
 ///
@@ -34,8 +37,14 @@ pub fn read_estimate(text: &str, today: Option<Date>) -> Result<Estimate> {
     let (low, high) = match whole_period {
         Some(period) => period.into_inner(),
         None => {
-            let bounds =
-                words.read_bounds(days).ok_or_else(|| refuse("is not a range of dates"))?;
+            let Some(bounds) = words.read_bounds(days) else {
+                let ends = words.bounds.split_once(" to ").map(<[&str; 2]>::from);
+                let unread = ends.into_iter().flatten().find(|end| days(end).is_none());
+                return Err(match unread {
+                    Some(end) if today.is_some() => refusal(end, "is not a date", TYPED_DAY_HINT),
+                    _ => refuse("is not a range of dates"),
+                });
+            };
             (*bounds.0.start(), *bounds.1.end())
         }
     };

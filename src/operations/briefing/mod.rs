@@ -9,6 +9,7 @@ mod tests;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use statrs::distribution::{Beta, ContinuousCDF};
 
 use self::similar::Subject;
 use super::{
@@ -20,10 +21,7 @@ use crate::{
     Diagnostic, Result,
     ledger::{KindName, Ledger, Question, review::Ranges},
     probability::{Interval, Probability},
-    scoring::{
-        ForecastKind, Observation,
-        uncertainty::{Moments, VALUE},
-    },
+    scoring::ForecastKind,
 };
 
 const MOST_SHOWN: usize = 5;
@@ -215,13 +213,22 @@ impl SimilarQuestion {
 impl Reference {
     fn of(similar: &[&Question]) -> Option<Self> {
         let outcomes: Vec<_> = similar.iter().filter_map(|question| question.happened()).collect();
-        let values = outcomes.iter().map(|&happened| (Observation::ALONE, f64::from(happened)));
-        let moments = Moments::from_values(values);
-        Some(Self {
-            n: outcomes.len(),
-            happened: outcomes.iter().filter(|&&happened| happened).count(),
-            rate: moments.mean(VALUE)?,
-            rate_interval: moments.bounded_interval(VALUE),
-        })
+        if outcomes.is_empty() {
+            return None;
+        }
+        let n = outcomes.len();
+        let happened = outcomes.iter().filter(|&&happened| happened).count();
+        let rate = happened as f64 / n as f64;
+        Some(Self { n, happened, rate, rate_interval: exact_interval(happened, n) })
     }
+}
+
+/// The 95% interval of Clopper and Pearson (1934), which holds however few questions there are.
+fn exact_interval(happened: usize, n: usize) -> Option<Interval> {
+    let lowest_rate = |count: usize| match Beta::new(count as f64, (n - count + 1) as f64) {
+        Ok(beta) => beta.inverse_cdf(0.025),
+        // With a count of 0, no rate is too low.
+        Err(_) => 0.0,
+    };
+    Interval::checked(lowest_rate(happened), 1.0 - lowest_rate(n - happened))
 }

@@ -70,3 +70,18 @@ fn function_words_dates_and_one_chance_word_make_nothing_similar() {
         assert_eq!(similar_to(title), [0; 0], "{title}");
     }
 }
+
+#[test]
+fn the_interval_of_a_rate_is_that_of_scipys_binomtest() {
+    for (happened, n, low, high) in [
+        (0, 1, 0.000000, 0.975000),
+        (3, 5, 0.146633, 0.947255),
+        (12, 12, 0.735352, 1.000000),
+        (40, 130, 0.229757, 0.394623),
+        (4980, 10000, 0.488152, 0.507849),
+    ] {
+        let interval = super::exact_interval(happened, n).unwrap();
+        assert!((interval.low() - low).abs() < 1e-6, "{happened} of {n}: {interval:?}");
+        assert!((interval.high() - high).abs() < 1e-6, "{happened} of {n}: {interval:?}");
+    }
+}

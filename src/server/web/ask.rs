@@ -87,7 +87,7 @@ fn filled_like(mut form: Form, model: &Question) -> Form {
             model.resolves.clone().filter(|text| !text.starts_with(Question::SELF_JUDGED)),
         ),
         ("tags", Some(model.tags.join(", "))),
-        ("base_rate", model.base_rate.map(|rate| rate.to_string())),
+        ("base_rate", model.base_rate.map(|rate| rate.brief())),
         ("reference_class", model.reference_class.clone()),
         ("unit", model.kind.unit().map(String::from)),
         ("level", model.kind.level().map(|level| level.to_string())),
