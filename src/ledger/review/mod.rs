@@ -15,6 +15,8 @@
 
 mod case;
 mod findings;
+#[cfg(all(test, feature = "app"))]
+mod honesty;
 mod kinds;
 mod steps;
 

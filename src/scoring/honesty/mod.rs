@@ -10,7 +10,6 @@ mod labels;
 mod measures;
 mod ranking;
 mod recalibration;
-mod review;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::prelude::*;

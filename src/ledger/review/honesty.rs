@@ -2,10 +2,10 @@
 
 use rand::RngExt;
 
-use super::{Random, print_row, rates};
-use crate::ledger::{
-    Ledger,
-    review::{Review, Scope, Topic},
+use super::{Review, Scope, Topic};
+use crate::{
+    ledger::Ledger,
+    scoring::honesty::{Random, print_row, rates},
 };
 
 /// Whether the review faults someone whose 80% ranges each hold with this chance.
