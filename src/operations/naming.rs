@@ -42,7 +42,7 @@ fn person_named(typed: &str, ledger: &Ledger) -> Result<String> {
 }
 
 /// Whether the ledger has a forecast or a trigger by `who`.
-pub fn has_lines(ledger: &Ledger, who: &str) -> bool {
+fn has_lines(ledger: &Ledger, who: &str) -> bool {
     let mut questions = ledger.questions().iter();
     ledger.forecasters().contains(&who)
         || questions.any(|question| {

@@ -51,20 +51,27 @@ test("on a small phone a first question takes four fields and one button, with n
   site.run("check", "--strict");
 });
 
-test("someone who began in the terminal is asked for a name, and keeps their forecasts", async (t) => {
+test("a newcomer to a ledger is asked for a name, and their forecasts follow a change of it", async (t) => {
   const site = unnamed(t);
   site.run("init");
   site.write(site.ledger().replace("floor: 1%", "floor: 0.1%"));
-  site.run("add", "Will it ship?", "--id", "ship", ...ASK, "-p", "0.5%");
+  site.run("add", "Will it ship?", "--id", "ship", ...ASK);
   await site.start(["serve"]);
   const page = await site.open();
   await page.goto("/questions/ship");
   await inspect(page, "unnamed");
-  await fill(page, { "First, what should this journal call you?": "Sam" });
+  await fill(page, { "First, what should this journal call you?": "Smm" });
   await loading(page, () => press(page, "Save name"));
-  await sees(page, "You are Sam");
+  await fill(page, { "Your forecast": "0.5%", Why: "far behind" });
+  await loading(page, () => press(page, "Save forecast"));
   assert.equal(await page.locator(".figures dd b").first().textContent(), "0.5%");
-  assert.doesNotMatch(site.ledger(), /sjones/);
+
+  await page.getByRole("link", { name: "Change name" }).click();
+  await fill(page, { "What should this journal call you?": "Sam" });
+  await press(page, "Save name");
+  await sees(page, "You are Sam");
+  site.run("forecast", "ship", "2%", "--why", "from the terminal");
+  assert.deepEqual(site.ledger().match(/human:\w+/g), ["human:Sam", "human:Sam"]);
 });
 
 test("a date is asked, forecast, resolved and reviewed", async (t) => {

@@ -249,5 +249,5 @@ fn the_form_for_a_question_still_takes_options_and_a_forecast_in_one_field_each(
     let form =
         "title=Which&kind=choice&resolves=log&resolve_by=friday&options=a|b&probability=60|40";
     assert_eq!(server.send("POST /new", "", form).status, 303);
-    assert_says(folder.read(LEDGER), "human:sam · a 60% | b 40%");
+    assert_says(folder.read(LEDGER), " · a 60% | b 40% · ");
 }

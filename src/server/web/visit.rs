@@ -16,7 +16,7 @@ use super::form::Form;
 use crate::{
     Code, Error, Result,
     members::{OwnName, Rights},
-    operations::{Channel, Context, Sight, left_out, naming::has_lines},
+    operations::{Channel, Context, Sight, left_out},
     screen::Reply,
     server::{
         app::App,
@@ -153,7 +153,8 @@ impl Visit {
             if let Ok(ledger) = store.read() {
                 page.warning = left_out(&ledger);
                 page.may_rename = self.own_name().is_some();
-                let is_new = page.may_rename && chosen.is_none() && !has_lines(&ledger, self.who());
+                let has_forecast = ledger.forecasters().contains(&self.who().as_str());
+                let is_new = page.may_rename && chosen.is_none() && !has_forecast;
                 if is_new && ["/", "/new", "/questions"].contains(&section) {
                     page.asks_name = Some(self.address.clone());
                 }
