@@ -108,7 +108,7 @@ fn paths(title: &'static str, review: &Review, is_wanted: fn(&Path) -> bool) -> 
     }
     let caption = match wanted.len() {
         0 => return None,
-        ..=MOST_STRIPS => String::new(),
+        1..=MOST_STRIPS => String::new(),
         all => format!("The latest {MOST_STRIPS} of {all}."),
     };
     Some(Block::Illustration(vec![Block::captioned(StripChart::new(title, strips), caption)]))
