@@ -54,7 +54,7 @@ test("on a small phone a first question takes four fields and one button, with n
 test("a newcomer to a ledger is asked for a name, and their forecasts follow a change of it", async (t) => {
   const site = unnamed(t);
   site.run("init");
-  site.write(site.ledger().replace("floor: 1%", "floor: 0.1%"));
+  site.write(`${site.ledger()}- floor: 0.1%\n- decimals: 1\n`);
   site.run("add", "Will it ship?", "--id", "ship", ...ASK);
   await site.start(["serve"]);
   const page = await site.open();

@@ -121,6 +121,7 @@ test("Today offers the due date for a late forecast, and doubts show on the page
     await page.goto(address);
     await sees(page, "There is a doubt about 1 scored forecast");
     await inspect(page, `doubt-${address.slice(1)}`);
+    if (address === "/scores") await unfold(page, "Choose which forecasts are scored");
     await page.getByLabel("Strict").check();
     await press(page, "Show");
     await sees(page, "scored strictly");
