@@ -84,9 +84,7 @@ fn resolve(
     let source = request.source.as_deref().unwrap_or_default();
     if context.channel == Channel::Remote && is_resolved_so(question, typed, source, editor.today())
     {
-        return Ok(Saved::about(id, format!("{id} is already resolved so."))
-            .headed("It is already resolved so.")
-            .again());
+        return Ok(already_resolved_so(id));
     }
     if question.status == Status::Resolved {
         let message = "this question is already resolved";
@@ -140,9 +138,7 @@ fn correct(
 
     let after = editor.question(id)?;
     if *after == before {
-        return Ok(Saved::about(id, format!("{id} is already resolved so."))
-            .headed("It is already resolved so.")
-            .again());
+        return Ok(already_resolved_so(id));
     }
     let mut saved = Saved::about(id, format!("Corrected {id}: {}.", outcome.written(options)))
         .headed(format!("Corrected: {}.", outcome.spoken(options)))
@@ -150,6 +146,11 @@ fn correct(
     saved.details.extend(echo_outcome(typed, outcome, &before.kind));
     saved.details.extend(own_score(after, &context.who));
     Ok(saved)
+}
+
+fn already_resolved_so(id: &str) -> Saved {
+    let summary = format!("{id} is already resolved so.");
+    Saved::about(id, summary).headed("It is already resolved so.").again()
 }
 
 fn resolution(
