@@ -154,6 +154,9 @@ test("long options fit a phone, a due question keeps its trigger, and parted ran
   await inspect(page, "long-options");
   await page.goto("/questions/cost");
   await sees(page, "Two of the ranges do not overlap");
+  const bounds = page.locator(".estimate.number").first().locator("input");
+  const tops = await bounds.evaluateAll((all) => all.map((own) => own.getBoundingClientRect().top));
+  assert.deepEqual(tops, [tops[0], tops[0], tops[0]], "the three fields are in line");
 });
 
 test("the calculators read a list without spaces, and keep each other's answers", async (t) => {
