@@ -13,7 +13,7 @@ from pathlib import Path
 
 # From the bottom up. A module may import from earlier rows, but not from its own row.
 LAYERS = [
-    ["text"],
+    ["text", "locking"],
     ["diagnostic"],
     ["keyword", "disk", "content", "secrets"],
     ["time", "probability", "storage"],

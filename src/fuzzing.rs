@@ -1,13 +1,18 @@
 //! What the fuzz targets run. Each takes any bytes, and panics only if a law is broken.
 
+use std::sync::LazyLock;
+
 use jiff::{Timestamp, civil::date, tz::TimeZone};
 
 use crate::{
     Severity,
     ledger::{self, Editor, Kind, Ledger, NewForecast, review},
-    operations::score::{self, Quick, ScoreOptions, Source},
-    probability::{LikelihoodRatio, Odds, OddsFormat, Probability},
-    screen::amount,
+    operations::{
+        Period,
+        score::{self, Quick, ScoreOptions, Source},
+    },
+    probability::{LikelihoodRatio, Odds, OddsFormat, Probability, unit::Unit},
+    screen::{Language, Reply, amount, language::words, quantity},
     tables::{DateOrder, DateReader, Input, ReadingOptions},
     time,
 };
@@ -95,6 +100,49 @@ pub fn numbers(bytes: &[u8]) {
     }
 }
 
+/// What a person types into a form is read as something that reads back the same from how it is shown.
+pub fn typed(bytes: &[u8]) {
+    static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+        let tags = ["en", "de", "fr", "de-CH", "ar", "hi"];
+        tags.iter().filter_map(|tag| Language::new(tag, words::ENGLISH).ok()).collect()
+    });
+    let text = String::from_utf8_lossy(bytes);
+    let today = date(2026, 12, 31);
+    let level = Probability::saturating(0.8);
+    let amounts = ["USD", "days", "%"].map(|unit| Kind::Number { unit: unit.into(), level });
+    for kind in amounts.into_iter().chain([Kind::Date { level }]) {
+        if let Ok(estimate) = kind.estimate_on(&text, Some(today)) {
+            assert_eq!(kind.estimate(&estimate.written(&[])), Ok(estimate));
+        }
+        if let Ok(outcome) = kind.outcome_on(&text, Some(today)) {
+            assert_eq!(kind.outcome(&outcome.written(&[])), Ok(outcome));
+        }
+    }
+    drop(time::typed_moment(&text, Timestamp::constant(1_800_000_000, 0), &TimeZone::UTC));
+    let until = Some(text.to_string());
+    drop(Period { since: until.clone(), until, ..Period::default() }.scope(today));
+    drop(Period { quarter: Some(text.to_string()), ..Period::default() }.scope(today));
+
+    for unit in ["km", "minutes", "°C", "%"] {
+        assert!(quantity::read(&text, unit).ok().is_none_or(f64::is_finite));
+        drop(quantity::echo(&text, unit));
+    }
+    let read = |language: &Language, text: &str| {
+        language.read_amount(&Reply::default().with("a", text), "a", Unit::named("km"))
+    };
+    for language in LANGUAGES.iter() {
+        if let Ok(value) = read(language, &text) {
+            let again = read(language, &language.digits(value, "km"));
+            assert!(
+                value.is_finite()
+                    && again.ok().is_none_or(|again| (again - value).abs() <= 1e-5 * value.abs())
+            );
+        }
+        let share = language.read_share(&Reply::default().with("a", &text), "a");
+        assert!(share.ok().is_none_or(|share| (0.0..=1.0).contains(&share)));
+    }
+}
+
 /// A time that is read can be written in any zone, and read again.
 pub fn dates(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
@@ -159,6 +207,7 @@ mod tests {
             for part in bytes.split(|byte| b"\n,\xb7".contains(byte)).take(100) {
                 super::numbers(part);
                 super::dates(part);
+                super::typed(part);
             }
         }
     }

@@ -34,6 +34,8 @@ mod exchange;
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "app")]
+mod locking;
+#[cfg(feature = "app")]
 mod members;
 #[cfg(feature = "app")]
 mod operations;

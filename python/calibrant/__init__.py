@@ -14,13 +14,15 @@ from typing import TYPE_CHECKING
 
 from . import _native, _request
 from ._keywords import CompareKeywords, Data, RecalibrateKeywords, ScoreKeywords
-from ._problems import Error, Warning, refusing, warn_of
+from ._problems import Error, refusing, warn_of
+from ._problems import Warning as Warning
 from ._reports import Recalibration, Record, Report
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Error", "Recalibration", "Record", "Report", "Warning", "compare", "recalibrate", "score"]
+# A star import must not replace the built-in Warning.
+__all__ = ["Error", "Recalibration", "Record", "Report", "compare", "recalibrate", "score"]
 __version__ = _native.VERSION
 
 
@@ -92,4 +94,4 @@ def recalibrate(*data: Data, **keywords: Unpack[RecalibrateKeywords]) -> Recalib
         request = _request.request(data, keywords, RecalibrateKeywords)
         forms, correction = _native.recalibrate(*request.arguments())
     warn_of(forms[3])
-    return Recalibration(forms, correction, request.yes_column)
+    return Recalibration(forms, correction, request.classes)

@@ -38,7 +38,7 @@ class Reading(TypedDict, total=False):
     yes: Label | Sequence[Label]
     void: Label | Sequence[Label]
     yes_above: float
-    where: str | Sequence[str] | Mapping[str, Label]
+    where: str | Sequence[str] | Mapping[str, Label | Sequence[Label]]
     join: str | Sequence[str]
     scale: Literal["fraction", "percent", "logit", "odds"]
     date_order: Literal["dmy", "mdy", "ymd"]
@@ -76,6 +76,7 @@ class ScoreKeywords(Shared, total=False):
     binning: Literal["uniform", "quantile"]
     seed: int
     ordered: bool
+    order: str | Sequence[Label]
     who: str
 
 

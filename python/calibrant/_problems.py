@@ -13,7 +13,7 @@ class Error(ValueError):
     """The data or an argument was refused.
 
     Attributes:
-        code: The stable name of the problem, such as "ambiguous-columns".
+        code: The stable name of the problem, such as "unknown-column".
         message: What is wrong, and where.
         hint: What to do about it.
         suggestions: Ways to go on. Each has `keywords` to add to the call, and their `meaning`.

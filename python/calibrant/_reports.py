@@ -2,12 +2,16 @@
 
 import html
 import json
+import warnings
 from array import array
 from typing import Any
 
-from . import _columns, _native, _request
+from . import _columns, _native
+from ._classes import Classes, column_names
 from ._keywords import Data
-from ._problems import Error, refusing, warn_of
+from ._problems import Error, Warning, refusing, warn_of
+
+OTHER_KINDS = {"choice", "number", "date", "quantile"}
 
 
 class Record(dict[str, Any]):
@@ -48,6 +52,10 @@ class Report:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name in ("overall", "forecasters") and self._record.get("overall", {}).get("n") == 0:
+            for kind in OTHER_KINDS & self._record.keys():
+                message = f"{name} is about yes/no forecasts, and there are none. Use {kind}.{name}."
+                warnings.warn(Warning(message, "no-forecast"), stacklevel=2)
         return getattr(self._record, name)
 
     def __dir__(self) -> list[str]:
@@ -67,10 +75,12 @@ class Recalibration(Report):
 
     __module__ = "calibrant"
 
-    def __init__(self, forms: tuple[str, str, str, str], correction: _native.Correction, yes_column: int) -> None:
+    def __init__(
+        self, forms: tuple[str, str, str, str], correction: _native.Correction, classes: Classes | None
+    ) -> None:
         super().__init__(forms)
         self._correction = correction
-        self._yes_column = yes_column
+        self._classes = classes
 
     def apply(self, new: Data, *, force: bool = False) -> Any:
         """Corrects new forecasts, and returns their chances on the scale that they came in.
@@ -84,23 +94,33 @@ class Recalibration(Report):
             A NumPy array with a row for each forecast, or a list if NumPy is not installed. It has two
             dimensions if a forecast has several chances. A missing chance is NaN.
         """
+        if not _columns.is_path(new) and not _columns.is_frame(new) and not _columns.is_array(new):
+            raise TypeError(f"give an array or a table, such as [{new!r}]")
+        classes = self._classes or Classes([0, 1], yes=1, are_logits=False)
         is_pair = False
         with refusing():
-            if _columns.is_path(new) or _columns.is_frame(new):
+            if self._is_table(new):
                 table = _columns.table(new, "the new forecasts")
             else:
-                columns = _columns.split(new) or [new]
+                columns = classes.columns(new)
                 is_pair = len(columns) == 2 and self.kind == "yes-no"
                 if is_pair:
-                    _request.check_two_classes(columns)
-                    columns = [columns[self._yes_column]]
+                    columns = [classes.chance_of_yes(columns)]
                 table = _columns.table_of("the new forecasts", self._named(columns))
-            corrected, warnings = self._correction.apply(table, force)
-        warn_of(warnings)
+            corrected, problems = self._correction.apply(table, force)
+        warn_of(problems)
         results = [array("d", column) for column in corrected]
         if is_pair:
-            results.insert(1 - self._yes_column, array("d", [1 - chance for chance in results[0]]))
+            # Only the difference of two logits counts.
+            no = [0.0 if classes.are_logits else 1 - chance for chance in results[0]]
+            results.insert(1 - classes.yes, array("d", no))
         return as_array(results)
+
+    def _is_table(self, new: Data) -> bool:
+        """A frame with just a column for each class stands for an array, as it could in the fit."""
+        if self._classes is not None and len(column_names(new)) == len(self._classes.labels):
+            return False
+        return _columns.is_path(new) or _columns.is_frame(new)
 
     def _named(self, columns: list[Any]) -> list[tuple[object, Any]]:
         if (len(columns) == 1) != (self.kind == "yes-no"):

@@ -4,13 +4,13 @@ use std::{
     fs::File,
     io::{self, Read, Seek},
     path::Path,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::{Code, Error, tables::Input};
+use crate::{Code, Error, locking::locked, tables::Input};
 
 /// A pipe cannot be read again, so this much of it is kept in case the scale needs a second pass.
 const REPLAY: usize = 16 << 20;
@@ -22,7 +22,7 @@ pub fn input(path: &Path) -> Input {
     let file = (!is_stdin && path.is_file()).then(|| path.clone());
     let kept = Arc::new(Mutex::new(Kept::default()));
     let open = move || -> io::Result<Box<dyn Read + Send>> {
-        if let Some(bytes) = kept.lock().unwrap_or_else(PoisonError::into_inner).replay()? {
+        if let Some(bytes) = locked(&kept).replay()? {
             return Ok(Box::new(io::Cursor::new(bytes)));
         }
         if is_stdin {
@@ -69,7 +69,7 @@ struct Keeping<R> {
 impl<R: Read> Read for Keeping<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
-        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = locked(&self.kept);
         if kept.overflowed || kept.bytes.len() + count > REPLAY {
             *kept = Kept { bytes: Vec::new(), overflowed: true };
         } else {

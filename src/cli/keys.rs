@@ -21,8 +21,6 @@ pub enum Wanted<'a> {
     Onward(&'a [&'a str]),
     /// One of so many options, by its digit.
     Digit(usize),
-    /// The same, but another digit changes it until Enter is pressed.
-    Pick(usize),
     Line,
 }
 
@@ -87,12 +85,7 @@ fn from_keys(question: &str, wanted: Wanted, deadline: Option<Instant>) -> io::R
                 write!(io::stderr(), "{digit}")?;
                 return Ok(Typed::Text(digit.into()));
             }
-            (KeyCode::Char(digit), Wanted::Pick(most)) if is_option(digit, most) => {
-                let erase = if text.is_empty() { "" } else { "\u{8}" };
-                write!(io::stderr(), "{erase}{digit}")?;
-                text = digit.into();
-            }
-            (KeyCode::Enter, Wanted::Line | Wanted::Pick(_)) if !text.trim().is_empty() => {
+            (KeyCode::Enter, Wanted::Line) if !text.trim().is_empty() => {
                 return Ok(Typed::Text(text));
             }
             (KeyCode::Backspace, Wanted::Line) if text.pop().is_some() => {

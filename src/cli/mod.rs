@@ -4,6 +4,7 @@ mod commands;
 mod dashes;
 mod environment;
 mod forecasts;
+mod help;
 pub mod inputs;
 mod keys;
 mod output;
@@ -27,7 +28,7 @@ pub fn run() -> ExitCode {
 
 /// Under Python the process is the interpreter, and the `program` is a script.
 pub fn run_as(program: PathBuf, arguments: Vec<OsString>) -> ExitCode {
-    let arguments = shield_values(arguments, Cli::command);
+    let arguments = shield_values(arguments, definition);
     let (cli, matches) = match parse(&arguments) {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -42,8 +43,12 @@ pub fn run_as(program: PathBuf, arguments: Vec<OsString>) -> ExitCode {
     result.unwrap_or_else(|error| output.fail(&error))
 }
 
+fn definition() -> clap::Command {
+    help::in_groups(Cli::command())
+}
+
 fn parse(arguments: &[OsString]) -> Result<(Cli, ArgMatches), clap::Error> {
-    let matches = Cli::command().try_get_matches_from(arguments)?;
+    let matches = definition().try_get_matches_from(arguments)?;
     Ok((Cli::from_arg_matches(&matches)?, matches))
 }
 
@@ -85,7 +90,7 @@ mod tests {
     }
 
     fn built() -> clap::Command {
-        let mut command = Cli::command().term_width(100);
+        let mut command = definition().term_width(100);
         command.build();
         command
     }
@@ -100,7 +105,7 @@ mod tests {
             for example in help.lines().skip(1) {
                 let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
                 let words = words.into_iter().map(OsString::from).collect();
-                let parsed = parse(&shield_values(words, Cli::command));
+                let parsed = parse(&shield_values(words, definition));
                 assert!(parsed.is_ok(), "{example}: {}", parsed.err().unwrap());
             }
         }

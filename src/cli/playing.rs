@@ -1,6 +1,9 @@
 //! Playing a drill in the terminal: showing each screen, and asking for its inputs.
 
-use std::time::{Duration, Instant};
+use std::{
+    mem::take,
+    time::{Duration, Instant},
+};
 
 use super::{
     keys::{self, Typed, Wanted},
@@ -43,15 +46,26 @@ fn take_turn(
 ) -> Result<Option<Showing>> {
     let deadline =
         showing.screen.seconds_left.map(|left| Instant::now() + Duration::from_secs(left.into()));
+    let mut kept = Reply::default();
     loop {
-        let step = ask(&showing.screen, deadline, output)?;
+        let was_partial = !kept.0.is_empty();
+        let step = ask(&showing.screen, take(&mut kept), deadline, output)?;
         let has_stopped = matches!(step, Move::Stop);
         let error = match player.play(drill, showing.turn, &step) {
             Ok(next) => return Ok((!has_stopped).then_some(next)),
             Err(error) => error,
         };
-        if error.diagnostic().field.is_some() {
+        if let Some(field) = &error.diagnostic().field {
             output::warn(error.diagnostic());
+            // A second refusal may be the fault of another field, so then all are asked for again.
+            if let Move::Respond(reply) = step
+                && reply.has(field)
+                && !was_partial
+                && prompt::is_possible()
+            {
+                kept = reply;
+                kept.0.retain(|(name, _)| name != field);
+            }
             continue;
         }
         if error.code() != Code::Changed {
@@ -116,12 +130,20 @@ fn actions(screen: &Screen) -> impl Iterator<Item = &Action> {
     screen.actions.iter().filter(|action| !action.is_for_pages)
 }
 
-fn ask(screen: &Screen, deadline: Option<Instant>, output: Output) -> Result<Move> {
-    let mut reply = Reply::default();
+/// Asks for each input that `reply` does not have yet.
+fn ask(
+    screen: &Screen,
+    mut reply: Reply,
+    deadline: Option<Instant>,
+    output: Output,
+) -> Result<Move> {
     if screen.inputs.is_empty() {
         return move_on(screen);
     }
     for input in &screen.inputs {
+        if reply.has(&input.name) {
+            continue;
+        }
         match ask_for(input, deadline, output)? {
             Typed::Text(text) if actions(screen).any(|action| action.name == text) => {
                 return Ok(Move::Act(text));
@@ -154,21 +176,31 @@ fn move_on(screen: &Screen) -> Result<Move> {
 
 fn ask_for(input: &Input, deadline: Option<Instant>, output: Output) -> Result<Typed> {
     let label = &input.label;
-    let choose = |options: &[String], wanted: fn(usize) -> Wanted<'static>| {
+    let list = |options: &[String]| {
         let numbered = (1..).zip(options).map(|(key, option): (u8, _)| format!("[{key}] {option}"));
         let mut terminal = output::terminal();
         terminal.blocks(&[Block::Lines(numbered.collect())]);
-        output.show_styled(terminal.text())?;
-        let wanted = wanted(options.len());
-        let then = if matches!(wanted, Wanted::Pick(_)) { ", then Enter" } else { "" };
-        keys::read(&format!("{label} (1–{}{then}):", options.len()), wanted, deadline)
+        output.show_styled(terminal.text())
+    };
+    let pick = |options: &[String]| {
+        list(options)?;
+        keys::read(&format!("{label} (1–{}, then Enter):", options.len()), Wanted::Line, deadline)
     };
     match &input.control {
-        Control::Buttons(options) => choose(options, Wanted::Digit),
-        Control::Radios(options) => choose(options, Wanted::Pick),
+        Control::Buttons(options) => {
+            list(options)?;
+            let question = format!("{label} (1–{}):", options.len());
+            keys::read(&question, Wanted::Digit(options.len()), deadline)
+        }
+        Control::Radios(options) => pick(options),
         Control::Confidence(percents) => {
             let options: Vec<_> = percents.iter().map(|percent| format!("{percent}%")).collect();
-            choose(&options, Wanted::Pick)
+            Ok(match pick(&options)? {
+                Typed::Text(text) => {
+                    Typed::Text(number_of_percent(&text, percents).unwrap_or(text))
+                }
+                other => other,
+            })
         }
         Control::Amount(unit) | Control::Number { unit, .. } => {
             let question =
@@ -184,4 +216,11 @@ fn ask_for(input: &Input, deadline: Option<Instant>, output: Output) -> Result<T
         Control::Slider(_) => keys::read(&format!("{label} (1–99):"), Wanted::Line, deadline),
         _ => keys::read(&format!("{label}:"), Wanted::Line, deadline),
     }
+}
+
+/// The number of the option, for someone who has typed the percentage itself.
+fn number_of_percent(text: &str, percents: &[u8]) -> Option<String> {
+    let typed: u8 = text.trim().trim_end_matches('%').trim().parse().ok()?;
+    let place = percents.iter().position(|&percent| percent == typed)?;
+    Some((place + 1).to_string())
 }

@@ -6,7 +6,6 @@ use super::inputs::input;
 use crate::{operations::reading::ReadingRequest, tables::ReadingOptions};
 
 #[derive(clap::Args, Clone, Debug)]
-#[command(next_help_heading = "Reading a table")]
 pub struct ReadingFlags {
     /// A second file that holds the outcomes
     #[arg(long, value_name = "FILE")]

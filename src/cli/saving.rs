@@ -38,10 +38,33 @@ impl FileKind {
     }
 
     pub fn save(self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.check_ending(path)?;
         self.check_replaceable(path)?;
         write_whole(path, contents.as_ref()).map_err(|cause| Error::io("write", path, &cause))?;
         say(&format!("Wrote {}", path.display()));
         Ok(())
+    }
+
+    /// Under the name of another format, a page or a chart would not open.
+    fn check_ending(self, path: &Path) -> Result<()> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if !["pdf", "png", "jpg", "jpeg", "eps", "docx"].iter().any(|other| ending == *other) {
+            return Ok(());
+        }
+        let (kind, ending) = self.described();
+        let message = format!("{} is not a name for {kind}", path.display());
+        let hint = format!("Give a name that ends in .{ending}, and convert that file.");
+        Err(Error::new(Code::BadValue, message, hint))
+    }
+
+    /// What it is called, and how its name ends.
+    fn described(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Page => ("an HTML page", "html"),
+            Self::Chart => ("an SVG chart", "svg"),
+            Self::CorrectedTable => ("a table of recalibrated forecasts", "csv"),
+            Self::CorrectedParquet => ("a table of recalibrated forecasts", "parquet"),
+        }
     }
 
     pub fn check_replaceable(self, path: &Path) -> Result<()> {
@@ -52,12 +75,7 @@ impl FileKind {
         if start.trim().is_empty() || self.fits(&start, &end) {
             return Ok(());
         }
-        let (kind, ending) = match self {
-            Self::Page => ("an HTML page", "html"),
-            Self::Chart => ("an SVG chart", "svg"),
-            Self::CorrectedTable => ("a table of recalibrated forecasts", "csv"),
-            Self::CorrectedParquet => ("a table of recalibrated forecasts", "parquet"),
-        };
+        let (kind, ending) = self.described();
         let message = format!("{} exists, and is not {kind}", path.display());
         Err(Error::new(Code::BadValue, message, format!("Give another name, ending in .{ending}.")))
     }

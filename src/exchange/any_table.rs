@@ -9,8 +9,8 @@ use super::{
     rows::{Cells, Rows},
 };
 use crate::{
-    Code, Error, Result,
-    diagnostic::{Change, Remedy},
+    Code, Diagnostic, Error, Result,
+    diagnostic::{Change, Control, Remedy},
     ledger::{self, Question, Status},
     probability::Probability,
     scoring::{Record, Selection},
@@ -22,7 +22,7 @@ use crate::{
         flaws::{self, Strays, Tally},
         folded,
     },
-    text::{one_line, quoted},
+    text::{counted, listed, one_line, quoted},
 };
 
 pub const FORMAT: &str = "a table";
@@ -59,13 +59,20 @@ struct BadCell {
 
 pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     let options = defaults.columns;
-    if let Some(control) = options.first_for_scores_only() {
-        let message = "only unweighted yes/no forecasts can be imported from a plain table";
-        let remedy =
-            Remedy::new("Leave out {}, or score the file as it is.", [Change::Use(control)]);
-        return Err(Error::new(Code::BadValue, message, remedy));
+    if options.weight.is_some() {
+        let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Weight)]);
+        return Err(Error::new(Code::BadValue, "a ledger's forecasts have no weights", remedy));
     }
-    let mut reading = tables::propose(&table, options, Purpose::Import)?;
+    let name = &table.layout.name;
+    if options.first_for_scores_only().is_some() {
+        return Err(other_kind().in_file(name));
+    }
+    let mut reading = tables::propose(&table, options, Purpose::Import).map_err(|unclear| {
+        match tables::propose_other(&table, options, Purpose::Import) {
+            Ok(Some(_)) => other_kind().in_file(name),
+            _ => unclear,
+        }
+    })?;
     let Some(title) = tables::title_column(&table, &reading, options)? else {
         return Err(tables::no_title(&table, options));
     };
@@ -93,6 +100,7 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
     let columns = reading.used(&layout.header);
     let mut batch = Batch::new(FORMAT);
     batch.remarks.push(format!("Columns: {columns}."));
+    batch.remarks.extend(reader.unused_columns());
     batch.warnings = [layout.warnings.clone(), reading.warnings.clone()].concat();
     let unwanted = (rows.iter().count() - wanted.len()) as u64;
     let read = reader.read_all(&wanted, unwanted, &mut batch)?;
@@ -102,13 +110,60 @@ pub fn read(table: Table, defaults: &Defaults<'_>) -> Result<Batch> {
         batch.questions.extend(questions_of(rows, layout)?);
     }
     names::join_spellings(&mut batch);
+    batch.warnings.extend(refuted_early(&batch.questions, defaults));
     batch.warnings.extend(flaws::clipped(layout, &reading, &evidence));
     let record = Record::from_questions(&batch.questions, Selection::All, defaults.zone);
     batch.warnings.extend(checks::doubt_tracks(&record.yes_no, &columns));
     Ok(batch)
 }
 
+fn other_kind() -> Error {
+    let message = "only yes/no forecasts can be imported from a plain table";
+    let hint = "`calibrant score` reads choices, ranges and quantiles as they are. \
+        To keep them in the ledger, ask each with `calibrant add`.";
+    Error::new(Code::BadValue, message, hint)
+}
+
+/// An unticked box says no, long before anyone could know.
+fn refuted_early(questions: &[Question], defaults: &Defaults<'_>) -> Option<Diagnostic> {
+    let today = defaults.zone.to_datetime(defaults.now).date();
+    let early: Vec<_> = questions
+        .iter()
+        .filter(|own| own.happened() == Some(false) && own.resolved.is_none())
+        .filter(|own| own.resolve_by > Some(today))
+        .collect();
+    let message = format!(
+        "the outcome is no before the due date on {}, such as {}",
+        counted(early.len(), "question"),
+        quoted(&early.first()?.title)
+    );
+    let hint =
+        "If that means \"not yet\", leave such cells empty. `calibrant reopen` undoes an outcome.";
+    Some(Diagnostic::warning(Code::DoubtfulReading, message, hint))
+}
+
 impl RowReader<'_> {
+    /// Names the columns that nothing is taken from, since one may say who forecast, or when.
+    fn unused_columns(&self) -> Option<String> {
+        let reading = self.reading;
+        let mut used = vec![self.title];
+        used.extend(reading.forecasts.chances().iter().map(|chance| chance.column));
+        used.extend(&reading.question);
+        used.extend(reading.filter.tests.iter().map(|test| test.column));
+        if let Some(truth) = &reading.truth {
+            used.extend(truth.columns());
+        }
+        let times = [reading.time, reading.time_of_day, reading.resolved, reading.deadline];
+        let prose = [self.tags, self.notes, self.why, self.resolves, self.source];
+        let others = [reading.forecaster, reading.base_rate];
+        used.extend(times.into_iter().chain(prose).chain(others).flatten());
+        let unused = self.layout.columns().filter(|column| !used.contains(column));
+        let names =
+            unused.map(|column| &self.layout.header[column]).filter(|name| !name.is_empty());
+        let names: Vec<_> = names.map(|name| quoted(name)).collect();
+        (!names.is_empty()).then(|| format!("Not used: {}.", listed(names)))
+    }
+
     /// Each row that has a forecast.
     fn read_all(
         &self,

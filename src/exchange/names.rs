@@ -10,6 +10,7 @@ use crate::{
     diagnostic::{Control, Remedy, Suggestion},
     ledger::{
         Forecast, Question,
+        names::bare,
         origin::{Identity, LinesByMinute, minute},
     },
     tables::folded,
@@ -32,11 +33,6 @@ pub fn forecasters<'a>(questions: impl IntoIterator<Item = &'a Question>) -> Vec
         }
     }
     names
-}
-
-/// A name as its source gave it.
-pub fn bare(name: &str) -> &str {
-    name.strip_prefix("human:").or(name.strip_prefix("agent:")).unwrap_or(name)
 }
 
 /// A suggestion for each name that it is the user's.

@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 
 use super::{
+    Outcome,
     event::Act,
     line::{Entry, Forecast, Standing},
     question::Question,
@@ -18,7 +19,7 @@ pub const GRACE: SignedDuration = SignedDuration::from_hours(1);
 keywords! {
     /// Why a line may have had the benefit of hindsight.
     pub enum Doubt as "a doubt" {
-        /// It was made after the question was due.
+        /// It was made after the question was due, or after the very day that it asked for.
         AfterDeadline = "after-deadline",
         /// It was made after the question had been resolved and reopened.
         AfterReopening = "after-reopening",
@@ -111,7 +112,14 @@ impl Question {
     }
 
     fn is_after_due(&self, line: &Forecast, zone: &TimeZone) -> bool {
-        self.resolve_by.is_some_and(|due| zone.to_datetime(line.time).date() > due)
+        let made = zone.to_datetime(line.time).date();
+        let had_come = matches!(self.outcome, Some(Outcome::Date(day)) if made > day);
+        had_come || self.resolve_by.is_some_and(|due| made > due)
+    }
+
+    /// Whether showing `who` the others' lines would be their first sight of them.
+    pub(crate) fn needs_reveal_note(&self, who: &str) -> bool {
+        self.has_news_for(who) && self.reveal_to(who).is_none()
     }
 
     /// Whether others have forecast or written triggers, and `who` has no forecast.

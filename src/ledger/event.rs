@@ -12,6 +12,7 @@ const SEPARATOR: &str = " · ";
 pub const REOPENED: &str = "reopened; it had resolved to ";
 pub const UNDONE: &str = "reopened at once, by an undo; it had resolved to ";
 pub const REVEALED: &str = "could see the others' forecasts before making one";
+pub const RECORDED: &str = "recorded the outcome, which was known earlier";
 pub const WITHDREW_TRIGGER: &str = "withdrew the trigger: ";
 /// Stands between the name of a term and its old value.
 pub const CHANGED_FROM: &str = " changed from ";
@@ -103,6 +104,13 @@ impl<'a> DatedNote<'a> {
     pub fn written(&self) -> String {
         [self.time, self.who, self.text].join(SEPARATOR)
     }
+}
+
+/// When an outcome was last recorded, if that was well after it was known.
+pub fn recorded_late(notes: &[String], zone: &TimeZone) -> Option<Timestamp> {
+    let mut dated = notes.iter().filter_map(|note| DatedNote::split(note));
+    let note = dated.rfind(|note| note.text == RECORDED)?;
+    Some(Moment::parse(note.time).ok()?.or_day_start(zone))
 }
 
 /// Writes the time of each event anew, for notes that are leaving the time zone `from`.

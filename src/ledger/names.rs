@@ -99,6 +99,16 @@ pub fn checked_id(id: &str) -> Result<String> {
     Err(Error::new(Code::BadName, format!("{} cannot be an id", quoted(id)), hint).in_field("id"))
 }
 
+/// What two spellings of one name share.
+pub fn plain(name: &str) -> String {
+    bare(&name.to_lowercase()).to_owned()
+}
+
+/// A name without its `human:` or `agent:`.
+pub fn bare(name: &str) -> &str {
+    name.strip_prefix("human:").or(name.strip_prefix("agent:")).unwrap_or(name)
+}
+
 /// A name that a new forecast can be written under.
 pub fn checked_forecaster(who: &str) -> Result<String> {
     let refuse = |problem: &str, hint| {

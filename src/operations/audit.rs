@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Code, Diagnostic, Error, Result,
     ledger::{
-        Ledger,
+        Ledger, Question,
         audit::{Auditor, Finding, FindingCode},
     },
     text::{counted, listed},
@@ -39,7 +39,7 @@ pub struct AuditRequest {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Audit {
     pub file: String,
-    /// Whether there is no finding, and under `strict` no unwitnessed line either.
+    /// Whether there is no finding, and under `strict` nothing unwitnessed or uncommitted either.
     pub passed: bool,
     /// How many commits of the ledger were audited.
     pub commits: usize,
@@ -49,6 +49,10 @@ pub struct Audit {
     pub unwitnessed: usize,
     /// The questions that have them.
     pub unwitnessed_questions: Vec<String>,
+    /// How many retractions keep a line from being scored, and were not committed before the outcome.
+    pub unwitnessed_retractions: usize,
+    /// Whether the resolved questions in the file differ from those that were last committed.
+    pub uncommitted: bool,
     /// Oldest first.
     pub findings: Vec<AuditFinding>,
     /// How many findings there are beyond the 1,000 that a reply over HTTP or MCP lists.
@@ -118,17 +122,21 @@ pub fn audit(
     let mut verdict = auditor.finish(is_audited);
     let unwitnessed = verdict.unwitnessed.len();
     verdict.unwitnessed.dedup();
+    let uncommitted = !resolved(&committed).eq(resolved(&current));
+    let is_proved = unwitnessed + verdict.unwitnessed_retractions == 0 && !uncommitted;
     let found = verdict.findings.len();
     if context.channel == Channel::Remote {
         verdict.findings.truncate(MOST_LISTED);
     }
     Ok(Audit {
         file: context.file_name(),
-        passed: found == 0 && !(request.strict && unwitnessed > 0),
+        passed: found == 0 && (is_proved || !request.strict),
         commits: (0..commits.len()).filter(|&commit| is_audited(commit)).count(),
         witnessed: verdict.witnessed,
         unwitnessed,
         unwitnessed_questions: verdict.unwitnessed,
+        unwitnessed_retractions: verdict.unwitnessed_retractions,
+        uncommitted,
         titles: committed
             .questions()
             .iter()
@@ -138,6 +146,10 @@ pub fn audit(
         findings: verdict.findings.into_iter().map(|own| AuditFinding::new(own, commits)).collect(),
         warnings,
     })
+}
+
+fn resolved(ledger: &Ledger) -> impl Iterator<Item = &Question> {
+    ledger.questions().iter().filter(|question| question.outcome.is_some())
 }
 
 impl Feeder {

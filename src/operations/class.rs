@@ -37,11 +37,20 @@ pub struct StudentSummary {
     pub last_answered: Option<Timestamp>,
     pub lessons_finished: u32,
     pub level: Option<usize>,
+    /// How many base-rate questions they answered, and the share that were right.
+    pub base_rates: usize,
+    pub base_rates_right: Option<f64>,
     /// Of all their ranges.
     pub hit_rate: Option<f64>,
     pub ranges: usize,
     /// Of their latest ranges.
     pub calibration: Option<Calibration>,
+    /// The mean over their ranges.
+    pub points: Option<f64>,
+    pub picks: usize,
+    pub picks_right: Option<f64>,
+    /// Of their latest picks.
+    pub picks_calibration: Option<Calibration>,
     pub path_score: Option<f64>,
     pub bias_index: Option<f64>,
     pub bias_index_interval: Option<Interval>,
@@ -91,9 +100,10 @@ pub fn answers(log: &Log) -> Result<ClassAnswers> {
 }
 
 fn summary(student: &Student) -> StudentSummary {
-    let Drills { evidence, intervals, lesson, .. } = &student.drills;
+    let Drills { base_rates, evidence, intervals, lesson, .. } = &student.drills;
     let rows = student.drills.answer_rows();
     let readouts = evidence.readouts();
+    let points: Vec<_> = intervals.ranges.iter().filter_map(|ranged| ranged.points()).collect();
     StudentSummary {
         name: student.name.clone(),
         player: student.player.clone(),
@@ -102,9 +112,15 @@ fn summary(student: &Student) -> StudentSummary {
         last_answered: rows.last().map(|row| row.time),
         lessons_finished: lesson.times_finished,
         level: student.level(),
+        base_rates: base_rates.answers.len(),
+        base_rates_right: mean(&base_rates.answers, |marked| marked.is_right.into()),
         hit_rate: mean(&intervals.ranges, |ranged| ranged.is_hit().into()),
         ranges: intervals.ranges.len(),
         calibration: intervals.ranges_calibration(),
+        points: mean(&points, |&points| points),
+        picks: intervals.picks.len(),
+        picks_right: mean(&intervals.picks, |picked| picked.is_right().into()),
+        picks_calibration: intervals.picks_calibration(),
         path_score: readouts.path_score,
         bias_index: readouts.bias_index,
         bias_index_interval: readouts.bias_index_interval,

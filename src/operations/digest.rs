@@ -6,11 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Context, InField, disagreement::Disagreement, left_out, responses::QuestionRow, today::STALE,
+    Context, InField, disagreement::Disagreement, left_out, responses::QuestionRow,
+    today::days_stale,
 };
 use crate::{
     Diagnostic, Result,
-    ledger::{Ledger, Question, Status},
+    ledger::{Ledger, Question, Status, event},
     time,
 };
 
@@ -105,11 +106,10 @@ impl Digest {
         let row = || QuestionRow::new(context, ledger, whole);
         let question = context.view(whole);
         let latest = question.latest_by(&context.who).or(question.forecasts().next_back());
-        let age = latest.map(|line| context.store.clock.now().duration_since(line.time));
         if question.resolve_by.is_some_and(|day| day <= self.until) {
             self.due.push(row());
-        } else if let Some(age) = age.filter(|&age| age >= STALE) {
-            self.stale.push(StaleQuestion { row: row(), days: age.as_hours() / 24 });
+        } else if let Some(days) = latest.and_then(|line| days_stale(line, context)) {
+            self.stale.push(StaleQuestion { row: row(), days });
         }
         let disagreement = Disagreement::on(&question);
         if let Some(sentence) = disagreement.sentence() {
@@ -123,7 +123,8 @@ impl Digest {
 
     fn add_resolved(&mut self, question: &Question, context: &Context, ledger: &Ledger) {
         let zone = &ledger.rules().timezone;
-        let known = question.resolved.map(|time| zone.to_datetime(time).date());
+        let recorded = event::recorded_late(&question.notes, zone);
+        let known = question.resolved.max(recorded).map(|time| zone.to_datetime(time).date());
         if question.outcome.is_none() || known.or(question.falls_on(zone)) < Some(self.since) {
             return;
         }

@@ -11,6 +11,7 @@ use super::{
     missing, required,
     responses::ForecastView,
     retry::Recent,
+    slips,
 };
 use crate::{
     Code, Error, Result,
@@ -20,7 +21,7 @@ use crate::{
         review::Word,
     },
     probability::{Probability, number},
-    text::{counted, listed, one_line, quoted},
+    text::{listed, one_line, quoted},
     time,
 };
 
@@ -86,14 +87,6 @@ pub struct FireTrigger {
     pub number: Option<u32>,
 }
 
-#[derive(Args, Clone, Debug)]
-pub struct Rename {
-    /// The name as it stands in the file
-    pub old: String,
-    /// The name to put in its place
-    pub new: String,
-}
-
 pub fn add_forecast(context: &Context, request: AddForecast) -> Result<Saved> {
     context.change(request.id.clone(), move |context, editor, id| {
         forecast(context, editor, id, request.clone())
@@ -110,9 +103,11 @@ pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Sav
     let factors: String =
         ratios.iter().map(|ratio| format!(" × {}", number::brief(ratio.get()))).collect();
     context.change(request.id.clone(), move |context, editor, id| {
+        let data_at = data_time(editor, request.data_at.as_deref())?;
         let prior = own_latest(editor.open_question(id)?, &context.who)?;
         if let Some(line) = Recent::new(context, editor, editor.question(id)?).forecast()
             && is_update_by(line, &evidence, &factors)
+            && line.data_at == data_at
         {
             return Ok(written(editor, id, line)?.again());
         }
@@ -124,7 +119,7 @@ pub fn update_forecast(context: &Context, request: UpdateForecast) -> Result<Sav
             brief_odds(posterior)
         );
         let mut new = NewForecast::new(Estimate::Probability(posterior), why);
-        new.data_at = data_time(editor, request.data_at.as_deref())?;
+        new.data_at = data_at;
         let line = editor.forecast(id, &context.who, new)?;
         written_with_reason(editor, id, &line)
     })
@@ -204,16 +199,6 @@ fn is_firing_of(
     trigger.is_some_and(|trigger| question.firing(trigger) == Some(line))
 }
 
-pub fn rename_forecaster(context: &Context, request: Rename) -> Result<Saved> {
-    context.write(move |_, editor| {
-        let lines = counted(editor.rename(request.old.trim(), &request.new)?, "line");
-        Ok(Saved {
-            summary: format!("Moved {lines} from {} to {}.", request.old, request.new),
-            ..Saved::default()
-        })
-    })
-}
-
 /// The words that `who` has put numbers to.
 pub fn words_used(ledger: &Ledger, who: &str) -> Vec<Word> {
     Word::all(
@@ -253,14 +238,16 @@ pub(super) fn forecast(
     {
         return Ok(written(editor, id, old)?.again());
     }
+    let slip = slips::in_range(question, &context.who, &new.estimate);
     note_sight(context, editor, id)?;
     let line = editor.forecast(id, &context.who, new)?;
     let mut saved = written(editor, id, &line)?;
+    saved.warnings.extend(slip);
     saved.details.extend(echo);
     Ok(saved)
 }
 
-/// A reveal that came before anyone had forecast left no note, but has shown every line since.
+/// Notes an earlier reveal now. It left no note if there was nothing to see at the time.
 fn note_sight(context: &Context, editor: &mut Editor<'_>, id: &str) -> Result<()> {
     if context.store.is_revealed(&context.who, id) {
         editor.reveal(id, &context.who)?;
@@ -316,7 +303,8 @@ fn distance_in_words(distance: f64, base: Probability) -> String {
         return format!("That is the base rate, {}.", base.brief());
     }
     let side = if points > 0.0 { "above" } else { "below" };
-    format!("That is {} points {side} the base rate of {}.", points.abs(), base.brief())
+    let unit = if points.abs() == 1.0 { "point" } else { "points" };
+    format!("That is {} {unit} {side} the base rate of {}.", points.abs(), base.brief())
 }
 
 fn word_without_number(word: &str, ledger: &Ledger, who: &str) -> Error {

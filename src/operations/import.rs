@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Context, InField, left_out};
+use super::{Context, InField, left_out, warnings::two_names};
 use crate::{
     Code, Diagnostic, Error, Result, Severity,
     diagnostic::{Control, Remedy, Suggestion},
@@ -68,6 +68,7 @@ pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> R
     let former_name = keep_earlier_names(&mut batches, &ledger, &owner, options)?;
     let everyone = source_names::forecasters(batches.iter().flat_map(|batch| &batch.questions));
     let is_absent = !everyone.is_empty() && everyone.iter().all(|name| **name != owner);
+    let is_named_alike = everyone.iter().any(|name| names::plain(name) == names::plain(&owner));
     if options.own_only {
         if is_absent {
             return Err(none_is_yours(&everyone, &owner));
@@ -75,9 +76,8 @@ pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> R
         for batch in &mut batches {
             keep_only(batch, &owner);
         }
-    } else if is_absent && batches.iter().any(|batch| batch.is_personal) {
-        imported.other_names =
-            everyone.iter().map(|name| source_names::bare(name).to_owned()).collect();
+    } else if is_absent && (is_named_alike || batches.iter().any(|batch| batch.is_personal)) {
+        imported.other_names = everyone.iter().map(|name| names::bare(name).to_owned()).collect();
         imported.warnings.push(none_is_known_as_yours(&imported.other_names, &owner));
     }
     let sources: Vec<_> = batches.into_iter().map(|batch| imported.take_in(batch)).collect();
@@ -103,9 +103,21 @@ pub fn import(context: &Context, inputs: &[Input], options: &ImportOptions) -> R
     }
     let new_problems = problems(&edited.ledger).saturating_sub(problems(&ledger));
     imported.warnings.extend(edited.warnings);
+    imported.warnings.extend(split_record(&everyone, &ledger));
     imported.warnings.extend(left_out(&edited.ledger));
     imported.conclude(total, new_problems);
     Ok(imported)
+}
+
+/// Says that a name which is new to the ledger looks like one that is not.
+fn split_record(incoming: &[Arc<str>], before: &Ledger) -> Option<Diagnostic> {
+    let known = before.forecasters();
+    let plain: foldhash::HashMap<_, _> =
+        known.iter().map(|name| (names::plain(name), *name)).collect();
+    incoming.iter().find_map(|name| {
+        let other = plain.get(&names::plain(name))?;
+        (!known.contains(&&**name)).then(|| two_names(name, other))
+    })
 }
 
 fn problems(ledger: &Ledger) -> usize {
@@ -251,6 +263,13 @@ impl Imported {
             );
             let hint = "Each is marked `(imported late)` in the file. If you trust its date, delete the mark.";
             self.warnings.push(Diagnostic::warning(Code::ImportedLate, message, hint));
+        }
+        if total.rewritten > 0 {
+            let forecasts = counted(total.rewritten, "forecast");
+            let message = format!("the source has changed {forecasts} without changing the date");
+            let hint = "The new numbers were added under the old dates, which may flatter them. \
+                Correct those dates in the ledger.";
+            self.warnings.push(Diagnostic::warning(Code::DoubtfulReading, message, hint));
         }
         self.skipped += total.late_left_out as u64;
         self.summary = format!(

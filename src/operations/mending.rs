@@ -4,7 +4,9 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, OneQuestion, Saved, responses::ForecastView, retry::Recent, store::Deed};
+use super::{
+    Context, OneQuestion, Saved, Sight, responses::ForecastView, retry::Recent, store::Deed,
+};
 use crate::{Code, Error, Result, ledger::Editor, text::quoted};
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -60,6 +62,10 @@ fn retract_line(
         Some(number) => editor.retract_line(id, who, number, why)?,
         None => editor.retract(id, who, why)?,
     };
+    // Their only forecast had shown them the others', so the next one will not be blind.
+    if context.sight == Sight::Blind && editor.question(id)?.entries.len() > entries {
+        editor.reveal(id, who)?;
+    }
 
     let question = editor.question(id)?;
     let zone = &editor.ledger().rules().timezone;

@@ -37,6 +37,7 @@ pub mod review;
 pub mod score;
 mod search;
 pub mod setup;
+mod slips;
 mod store;
 #[cfg(test)]
 mod tests;

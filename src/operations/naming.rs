@@ -9,6 +9,24 @@ use crate::{
     text::{counted, quoted},
 };
 
+#[derive(clap::Args, Clone, Debug)]
+pub struct Rename {
+    /// The name as it stands in the file
+    pub old: String,
+    /// The name to put in its place
+    pub new: String,
+}
+
+pub fn rename_forecaster(context: &Context, request: Rename) -> Result<Saved> {
+    context.write(move |_, editor| {
+        let lines = counted(editor.rename(request.old.trim(), &request.new)?, "line");
+        Ok(Saved {
+            summary: format!("Moved {lines} from {} to {}.", request.old, request.new),
+            ..Saved::default()
+        })
+    })
+}
+
 /// Has the caller go by `typed` in this ledger, and puts their lines so far under that name.
 ///
 /// Someone with no lines may take a name that the ledger already has, as after moving it.

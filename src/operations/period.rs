@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Period {
-    /// Only this quarter, such as 2026-Q2
+    /// Only this quarter, such as 2026-Q2, Q2 or "last quarter"
     #[arg(long)]
     pub quarter: Option<String>,
     /// Only questions due or resolved on or after this date
@@ -39,29 +39,50 @@ impl Period {
 
     fn days(&self, today: Date) -> Result<Scope> {
         let Some(quarter) = &self.quarter else {
-            return from_dates(self.since.as_deref(), self.until.as_deref(), today);
+            return between(self.since.as_deref(), self.until.as_deref(), today, true);
         };
         if self.since.is_some() || self.until.is_some() {
             let message = "a quarter cannot be combined with dates";
             let error = Error::new(Code::BadValue, message, "Give one or the other.");
             return Err(error.in_field("quarter"));
         }
-        from_quarter(quarter)
+        from_quarter(quarter, today)
     }
 }
 
-pub fn from_quarter(quarter: &str) -> Result<Scope> {
-    let days = quarter.parse::<Quarter>().in_field("quarter")?.days();
+/// A quarter without a year is the latest that has begun.
+fn from_quarter(text: &str, today: Date) -> Result<Scope> {
+    let typed = time::typed_past_days(text, today).ok();
+    let days = match typed.filter(|days| Quarter::of(*days.start()).days() == *days) {
+        Some(days) => days,
+        None => text.parse::<Quarter>().in_field("quarter")?.days(),
+    };
     Ok(Scope { since: Some(*days.start()), until: Some(*days.end()), ..Scope::default() })
 }
 
+/// For questions that may still be open.
 pub fn from_dates(since: Option<&str>, until: Option<&str>, today: Date) -> Result<Scope> {
+    between(since, until, today, since.is_some())
+}
+
+/// If it `looks_back`, an end without a year is the one just gone, unless that is before the start.
+fn between(
+    since: Option<&str>,
+    until: Option<&str>,
+    today: Date,
+    looks_back: bool,
+) -> Result<Scope> {
     let mut scope = Scope::default();
     if let Some(since) = since {
         scope.since = Some(*time::typed_past_days(since, today).in_field("since")?.start());
     }
     if let Some(until) = until {
-        scope.until = Some(*time::typed_days(until, today).in_field("until")?.end());
+        let coming = *time::typed_days(until, today).in_field("until")?.end();
+        let gone = *time::typed_past_days(until, today).in_field("until")?.end();
+        // The two readings of a weekday are only a week apart, and it stays the coming one.
+        let lacks_year = time::day_number(coming) - time::day_number(gone) > 7.0;
+        let is_gone = looks_back && lacks_year && scope.since <= Some(gone);
+        scope.until = Some(if is_gone { gone } else { coming });
     }
     if let (Some(since), Some(until)) = (scope.since, scope.until)
         && since > until

@@ -20,13 +20,13 @@ pub struct QuestionFields {
     #[arg(long = "by", alias = "resolve-by", value_name = "DATE")]
     #[serde(alias = "by")]
     pub resolve_by: Option<String>,
-    /// Its topics; an empty one clears them
+    /// Its topics; in an edit, these replace the old ones
     #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
     pub tags: Option<Vec<String>>,
-    /// How often such things happen; an empty one clears it, with its class
+    /// How often such things happen; in an edit, an empty one clears it and its class
     #[arg(long, value_name = "P")]
     pub base_rate: Option<Typed>,
-    /// The cases that the base rate counts; an empty one clears it
+    /// The cases that the base rate counts
     #[arg(long = "class", value_name = "TEXT")]
     #[serde(alias = "class")]
     pub reference_class: Option<String>,

@@ -7,14 +7,14 @@ use serde::Deserialize;
 use super::{
     Channel, Context, InField, QuestionFields, Saved, Typed,
     forecasting::{self, AddForecast},
-    missing, required,
+    missing, required, slips,
     typed::echo_day,
 };
 use crate::{
     Error, Result,
     diagnostic::{Change, Control, Remedy},
     ledger::{Editor, Fields, Kind, Question, Status, event::DatedNote},
-    text::one_line,
+    text::{listed, one_line},
 };
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ pub struct AddQuestion {
     #[command(flatten)]
     #[serde(flatten)]
     pub fields: QuestionFields,
-    /// Your first forecast
+    /// Your first forecast: a chance, a range or a chance for each option, as for `forecast`
     #[arg(long, short, value_name = "P")]
     pub probability: Option<Typed>,
     /// The reason for that forecast
@@ -89,6 +89,7 @@ pub fn add_question(context: &Context, request: AddQuestion) -> Result<Saved> {
 fn ask(context: &Context, editor: &mut Editor<'_>, request: AddQuestion) -> Result<Saved> {
     let AddQuestion { title, id, fields, probability, why, word, trigger, .. } = request;
     let typed_day = fields.resolve_by.clone().unwrap_or_default();
+    let is_kind_given = fields.kind.is_some();
     let fields = Fields { id, title, ..fields.read(editor, &Kind::YesNo)? };
     let earlier = earlier_attempt(context, editor, &fields);
     let repeated = earlier.is_some();
@@ -112,6 +113,9 @@ fn ask(context: &Context, editor: &mut Editor<'_>, request: AddQuestion) -> Resu
     let question = editor.question(&id)?;
     if question.kind == Kind::YesNo && question.base_rate.is_none() {
         saved.details.push("It has no base rate. How often do such things happen?".to_owned());
+    }
+    if !is_kind_given {
+        saved.warnings.extend(slips::in_kind(question));
     }
     saved.summary = match question.resolve_by {
         Some(day) => format!("Asked {id}, due {day}."),
@@ -198,6 +202,11 @@ fn edit(
     if let (Some(typed), Some(day)) = (typed_day, after.resolve_by) {
         saved.details.extend(echo_day(&typed, day));
     }
+    let dropped: Vec<_> = before.tags.iter().filter(|tag| !after.has_tag(tag)).collect();
+    if !dropped.is_empty() {
+        saved.details.push(format!("It is no longer tagged {}.", listed(dropped)));
+    }
+    saved.warnings.extend(slips::in_unit(&before, after));
     Ok(saved.with_notes(&before, after))
 }
 

@@ -9,7 +9,6 @@ use crate::tables::{
 };
 
 #[derive(clap::Args, Clone, Debug, Default, Deserialize, JsonSchema)]
-#[command(next_help_heading = "Reading a table")]
 #[serde(default, deny_unknown_fields)]
 pub struct ReadingRequest {
     /// The column of forecasts; repeat it if each forecaster has a column
@@ -76,7 +75,6 @@ pub struct ReadingRequest {
 }
 
 #[derive(clap::Args, Clone, Debug, Default, Deserialize, JsonSchema)]
-#[command(next_help_heading = "Tables of choices, ranges and quantiles")]
 #[serde(default)]
 struct OtherKinds {
     /// An option and the column of its chances, as LABEL=COLUMN; repeat it for each

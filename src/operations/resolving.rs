@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Channel, Context, InField, OneQuestion, Saved, Typed, Withdraw, required, store::Deed,
+    Channel, Context, InField, OneQuestion, Saved, Typed, Withdraw, required, slips, store::Deed,
     typed::echo_outcome,
 };
 use crate::{
@@ -113,6 +113,7 @@ fn resolve(
         }
     }
     let outcome = resolution.outcome;
+    saved.warnings.extend(slips::in_outcome(question, outcome));
     editor.resolve_as(id, &context.who, resolution)?;
 
     let question = editor.question(id)?;

@@ -25,10 +25,7 @@ fn try_to_record(
     let who = context.who.clone();
     let mut ids = Vec::new();
     for question in context.read()?.questions() {
-        if question.status == Status::Open
-            && question.has_news_for(&who)
-            && question.reveal_to(&who).is_none()
-            && is_shown(question)
+        if question.status == Status::Open && question.needs_reveal_note(&who) && is_shown(question)
         {
             ids.push(question.id.clone());
         }

@@ -10,14 +10,14 @@ use super::{
 use crate::{
     Result,
     ledger::{
-        Question, Status,
+        Forecast, Question, Status,
         review::{Finding, Review, Scope},
     },
     text::listed,
 };
 
 /// A forecast that has stood this long is worth another look.
-pub(super) const STALE: SignedDuration = SignedDuration::from_hours(21 * 24);
+const STALE: SignedDuration = SignedDuration::from_hours(21 * 24);
 const MOST: usize = 12;
 
 pub struct Today {
@@ -39,6 +39,12 @@ pub struct Memory {
     pub says: String,
 }
 
+/// The age of a forecast in days, if it is old enough to be worth another look.
+pub(super) fn days_stale(line: &Forecast, context: &Context) -> Option<i64> {
+    let age = context.store.clock.now().duration_since(line.time);
+    (age >= STALE).then(|| age.as_hours() / 24)
+}
+
 pub fn today(context: &Context) -> Result<Today> {
     let ledger = context.read()?;
     let date = context.today(&ledger);
@@ -50,7 +56,6 @@ pub fn today(context: &Context) -> Result<Today> {
     let mut triggers = Vec::new();
     let mut stale = Vec::new();
     let mut unanswered = Vec::new();
-    let now = context.store.clock.now();
     for &question in due.iter().chain(&later) {
         if triggers.len() < MOST {
             let waiting = waiting_triggers(question, &context.who, &ledger.rules().timezone);
@@ -58,9 +63,8 @@ pub fn today(context: &Context) -> Result<Today> {
         }
     }
     for &question in &later {
-        match question.latest_by(&context.who).map(|own| now.duration_since(own.time)) {
-            Some(age) if age >= STALE => stale.push((question, age.as_hours() / 24)),
-            Some(_) => {}
+        match question.latest_by(&context.who) {
+            Some(own) => stale.extend(days_stale(own, context).map(|days| (question, days))),
             None => unanswered.push(question),
         }
     }

@@ -16,7 +16,10 @@ use crate::{
 
 /// A number, or text that is read as on the command line.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number or a string")]
+#[serde(
+    untagged,
+    expecting = "expected a number or a string, such as 0.6, \"no\" or \"Rust 60% | Go 40%\""
+)]
 #[schemars(inline)]
 pub enum Typed {
     Number(f64),

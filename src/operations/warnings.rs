@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use crate::{
     Code, Diagnostic, Severity,
     diagnostic::{Change, Control, Remedy},
-    ledger::{Doubt, Forecast, Ledger, Question},
+    ledger::{Doubt, Forecast, Ledger, Question, names::plain},
     text::{counted, listed, quoted},
 };
 
@@ -81,16 +81,24 @@ pub fn look_alike(who: &str, ledger: &Ledger) -> Option<Diagnostic> {
     if !names.contains(&who) {
         return None;
     }
-    let plain = |name: &str| {
-        let name = name.to_lowercase();
-        name.strip_prefix("human:").unwrap_or(&name).to_owned()
-    };
     let own = plain(who);
-    let other = names.into_iter().find(|name| *name != who && plain(name) == own)?;
+    let other = names
+        .into_iter()
+        .find(|name| *name != who && plain(name) == own && !are_of_two_kinds(name, who))?;
+    Some(two_names(who, other))
+}
+
+/// A person may well share a name with their agent.
+fn are_of_two_kinds(a: &str, b: &str) -> bool {
+    let prefix = |name: &str| Some(name.split_once(':')?.0.to_lowercase());
+    prefix(a).zip(prefix(b)).is_some_and(|(a, b)| a != b)
+}
+
+pub fn two_names(who: &str, other: &str) -> Diagnostic {
     let message = format!("{} and {} are counted as two forecasters", quoted(who), quoted(other));
-    Some(Diagnostic::warning(
+    Diagnostic::warning(
         Code::BadName,
         message,
         "If they are one, join them with `calibrant rename`.",
-    ))
+    )
 }

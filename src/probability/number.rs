@@ -88,6 +88,12 @@ pub fn whole_percent(share: f64) -> String {
     format!("{}%", (share * 100.0).round() + 0.0)
 }
 
+/// The gap between two chances, as in "12 points above".
+pub fn points_apart(gap: f64) -> String {
+    let points = crate::text::counted((gap.abs() * 100.0).round() as u64, "point");
+    format!("{points} {}", if gap < 0.0 { "below" } else { "above" })
+}
+
 /// A change or a skill as a whole percentage with its sign.
 pub fn signed_percent(share: f64) -> String {
     format!("{:+}%", (share * 100.0).round() + 0.0)

@@ -15,6 +15,10 @@ impl Report for Audit {
     fn document(&self) -> Document {
         let mut blocks =
             vec![Block::Verdict(Some(self.passed), verdict(self)), Block::text(witnesses(self))];
+        if self.unwitnessed_retractions > 0 {
+            let retractions = counted(self.unwitnessed_retractions, "retraction");
+            blocks.push(Block::text(format!("It cannot show that {retractions} came before it.")));
+        }
         if !self.findings.is_empty() {
             blocks
                 .push(Block::Bullets(self.findings.iter().map(|own| finding(self, own)).collect()));
@@ -44,7 +48,10 @@ fn verdict(audit: &Audit) -> String {
     let commits = counted(audit.commits, "commit");
     match audit.findings.len() + audit.more_findings {
         0 if audit.passed => format!("No finding in {commits}."),
-        0 => format!("No finding in {commits}, but not every scored line is witnessed."),
+        0 if audit.uncommitted => {
+            format!("No finding in {commits}, but a resolved question has changed since.")
+        }
+        0 => format!("No finding in {commits}, but not every line that counts is witnessed."),
         found => format!("{} in {commits}.", counted(found, "finding")),
     }
 }

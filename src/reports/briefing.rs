@@ -4,6 +4,7 @@ use super::Report;
 use crate::{
     Diagnostic,
     operations::briefing::{Briefing, SimilarQuestion},
+    probability::number::points_apart,
     text::{capitalised, counted},
     view::{
         Block, Document,
@@ -15,7 +16,7 @@ use crate::{
 impl Report for Briefing {
     fn document(&self) -> Document {
         let mut blocks = Vec::new();
-        let mut sentences = if self.is_about_range() { on_ranges(self) } else { on_chances(self) };
+        let mut sentences = findings(self);
         if !sentences.is_empty() {
             blocks.push(Block::strong(sentences.remove(0)));
             blocks.extend(sentences.into_iter().map(Block::text));
@@ -49,6 +50,11 @@ impl Report for Briefing {
     }
 }
 
+/// What the similar questions show, with the chief sentence first.
+pub fn findings(briefing: &Briefing) -> Vec<String> {
+    if briefing.is_about_range() { on_ranges(briefing) } else { on_chances(briefing) }
+}
+
 fn on_chances(briefing: &Briefing) -> Vec<String> {
     let Some(reference) = &briefing.reference else { return Vec::new() };
     let questions = counted(reference.n, "similar question");
@@ -63,13 +69,11 @@ fn on_chances(briefing: &Briefing) -> Vec<String> {
     }
     // The rate of one question is 0% or 100%, which any forecast leans away from.
     if let Some(lean) = briefing.lean.filter(|_| reference.n > 1) {
-        let points = (lean.abs() * 100.0).round();
-        let side = if lean > 0.0 { "above" } else { "below" };
         sentences.push(format!(
-            "You forecast {} of them, and started at {} on average: {} {side} that rate.",
+            "You forecast {} of them, and started at {} on average: {} that rate.",
             briefing.lean_n,
             Share.number(reference.rate + lean),
-            counted(points as u64, "point")
+            points_apart(lean)
         ));
     }
     sentences
@@ -81,9 +85,7 @@ fn on_ranges(briefing: &Briefing) -> Vec<String> {
     if let Some(overrun) = ranges.overrun_in_words() {
         sentences.push(format!("On {}, {overrun}.", counted(ranges.overrun_n, "similar question")));
     }
-    let held =
-        format!("{} of your {} held the answer", ranges.held(), counted(ranges.n, "first range"));
-    sentences.push(format!("{}, where {} should have.", held, Share.or_dash(ranges.level)));
+    sentences.extend(ranges.held_in_words().map(|held| held + "."));
     sentences
 }
 

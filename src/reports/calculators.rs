@@ -3,7 +3,10 @@
 use super::Report;
 use crate::{
     operations::calculators::{Combined, Converted, Fair, Posterior},
-    probability::number::{self, brief, plain},
+    probability::{
+        OddsFormat,
+        number::{self, brief, plain},
+    },
     view::{Block, Document, Table, charts::Dots},
 };
 
@@ -59,7 +62,11 @@ impl Report for Converted {
             .figure("", |(_, value, _)| value.clone())
             .text("", |(.., working)| *working)
             .finish();
-        let blocks = vec![Block::strong(format!("Read as {}", self.from)), Block::Table(table)];
+        let mut blocks = vec![Block::strong(format!("Read as {}", self.from)), Block::Table(table)];
+        if self.from == OddsFormat::Fractional {
+            let note = "These are a bookmaker's odds against. For a chance such as one in six, write \"1 in 6\".";
+            blocks.insert(1, Block::text(note));
+        }
         Document::untitled(blocks).with_footer(self.notice)
     }
 }

@@ -6,16 +6,16 @@ use crate::{
     scoring::Reliability,
     text::{capitalised, counted},
     time::in_short,
-    training::local_day,
+    training::{Calibration, local_day},
     view::{
-        Block, Document, NumberFormat, Table,
+        Block, Document,
+        NumberFormat::{Fixed, Share},
+        Table, TableBuilder,
         charts::{DiagonalChart, Panel},
     },
 };
 
 const MOST_SLIPS: usize = 5;
-const HOW_TO_READ: &str = "The level is of 16, in base rates. The verdict is on a student's last 50 ranges. A bias index \
-    above 0 means moving more for agreeable evidence; while its interval holds 0, that could be luck.";
 
 impl Report for Class {
     fn document(&self) -> Document {
@@ -29,7 +29,9 @@ impl Report for Class {
             counted(answers, "answer")
         );
         let mut blocks = vec![Block::lead(lead), activity(&self.students)];
-        blocks.extend(results(&self.students));
+        for results in [base_rates, ranges, picks, evidence] {
+            blocks.extend(results(&self.students));
+        }
         blocks.extend(self.calibration.as_ref().map(calibration));
         if !self.slips.is_empty() {
             blocks.push(slips(&self.slips[..self.slips.len().min(MOST_SLIPS)]));
@@ -49,30 +51,94 @@ fn activity(students: &[StudentSummary]) -> Block {
     Block::section("Activity", vec![Block::Table(table.finish())])
 }
 
-fn results(students: &[StudentSummary]) -> Option<Block> {
-    let mut playing: Vec<_> = students.iter().collect();
-    playing.retain(|student| {
-        student.level.is_some() || student.ranges > 0 || student.path_score.is_some()
-    });
-    if playing.is_empty() {
+fn base_rates(students: &[StudentSummary]) -> Option<Block> {
+    let key = "There are 16 levels, and a student may jump to any.";
+    results(
+        "Base rates",
+        key,
+        students,
+        |student| student.base_rates > 0,
+        |table| {
+            table
+                .figure("right", |student| share_of(student.base_rates_right, student.base_rates))
+                .number("level", Fixed(0), |student| student.level.map(|level| level as f64))
+        },
+    )
+}
+
+fn ranges(students: &[StudentSummary]) -> Option<Block> {
+    let key = "The verdict is on a student's last 50. \
+        Points are out of 100, and fall for a needlessly wide range as well as for a miss.";
+    results(
+        "Ranges",
+        key,
+        students,
+        |student| student.ranges > 0,
+        |table| {
+            table
+                .figure("held the answer", |student| share_of(student.hit_rate, student.ranges))
+                .number("points", Fixed(0), |student| student.points)
+                .text("verdict", |student| verdict(student.calibration.as_ref()))
+        },
+    )
+}
+
+fn picks(students: &[StudentSummary]) -> Option<Block> {
+    let key = "The verdict sets a student's last 50 beside how sure they said they were.";
+    results(
+        "Two-way picks",
+        key,
+        students,
+        |student| student.picks > 0,
+        |table| {
+            table
+                .figure("right", |student| share_of(student.picks_right, student.picks))
+                .text("verdict", |student| verdict(student.picks_calibration.as_ref()))
+        },
+    )
+}
+
+fn evidence(students: &[StudentSummary]) -> Option<Block> {
+    let key = "A path score of 100 follows the evidence exactly. A bias index above 0 means \
+        moving more for agreeable evidence; while its interval holds 0, that could be luck.";
+    results(
+        "Evidence",
+        key,
+        students,
+        |student| student.path_score.is_some(),
+        |table| {
+            table
+                .number("path score", Fixed(0), |student| student.path_score)
+                .number("bias index", Fixed(2), |student| student.bias_index)
+                .interval(Fixed(2), |student| student.bias_index_interval)
+        },
+    )
+}
+
+type Results<'t, 's> = TableBuilder<'t, &'s StudentSummary>;
+
+/// The section of one drill, unless no one has played it.
+fn results(
+    title: &str,
+    key: &str,
+    students: &[StudentSummary],
+    has_played: fn(&StudentSummary) -> bool,
+    columns: impl for<'t, 's> Fn(Results<'t, 's>) -> Results<'t, 's>,
+) -> Option<Block> {
+    let players: Vec<_> = students.iter().filter(|student| has_played(student)).collect();
+    if players.is_empty() {
         return None;
     }
-    let hit_rate = |student: &&StudentSummary| match student.hit_rate {
-        Some(rate) => format!("{} of {}", NumberFormat::Share.number(rate), student.ranges),
-        None => "–".to_owned(),
-    };
-    let verdict = |student: &&StudentSummary| {
-        student.calibration.as_ref().map(|judged| judged.verdict.in_words()).unwrap_or_default()
-    };
-    let table = Table::with_rows("Results", &playing)
-        .text("student", |student| student.name.clone())
-        .number("level", NumberFormat::Fixed(0), |student| student.level.map(|level| level as f64))
-        .figure("hit rate", hit_rate)
-        .text("verdict", verdict)
-        .number("path score", NumberFormat::Fixed(0), |student| student.path_score)
-        .number("bias index", NumberFormat::Fixed(2), |student| student.bias_index)
-        .interval(NumberFormat::Fixed(2), |student| student.bias_index_interval);
-    Some(Block::section("Results", vec![Block::Table(table.finish()), Block::aside(HOW_TO_READ)]))
+    let table = Table::with_rows(title, &players).text("student", |student| student.name.clone());
+    Some(Block::section(title, vec![Block::Table(columns(table).finish()), Block::aside(key)]))
+}
+
+fn share_of(share: Option<f64>, count: usize) -> String {
+    format!("{} of {count}", Share.or_dash(share))
+}
+
+fn verdict(calibration: Option<&Calibration>) -> String {
+    calibration.map(|judged| judged.verdict.in_words()).unwrap_or_default()
 }
 
 fn calibration(data: &Reliability) -> Block {

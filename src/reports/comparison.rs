@@ -43,13 +43,14 @@ impl Report for Compared {
         let mut note = format!("A lower {measure} is better.");
         if evidence.is_some() {
             note += &format!(
-                " Evidence of {LASTING_EVIDENCE} or more for one of them is not luck, however often you look."
+                " The verdict follows the interval. With evidence of {LASTING_EVIDENCE} or more, it also holds however often you look."
             );
         } else if interval.is_some() {
             note += " The evidence that holds however often you look cannot take weights, so it is left out.";
         }
-        let mut blocks =
-            vec![Block::strong(&self.verdict), Block::Table(table), Block::aside(note)];
+        let mut blocks = vec![Block::strong(&self.verdict)];
+        blocks.extend(self.cautions.iter().map(Block::notice));
+        blocks.extend([Block::Table(table), Block::aside(note)]);
         if let Some(drawn) =
             ScoreInterval::new(&format!("{} minus {}", self.a, self.b), difference, interval)
         {

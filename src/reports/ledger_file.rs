@@ -104,7 +104,7 @@ impl Report for Tidied {
 
 impl Report for MergeReport {
     fn document(&self) -> Document {
-        let mut sentence = format!("Merged the ledgers by question into {}", self.file);
+        let mut sentence = "Merged the ledgers by question".to_owned();
         if self.conflicts > 0 {
             sentence +=
                 &format!(", leaving {} between markers", counted(self.conflicts, "conflict"));

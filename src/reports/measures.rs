@@ -6,6 +6,7 @@ use crate::{
     view::{
         Figure,
         NumberFormat::{self, Score, Share, Skill},
+        p_value,
     },
 };
 
@@ -49,6 +50,7 @@ pub fn figures(measures: &Measures) -> Vec<Figure> {
             measures.slope_interval,
             "1 is right; lower is too sure, higher too timid",
         ),
+        figure("ECE", Score, measures.ece, None, "mean gap between said and happened, in the bins"),
         figure("Miscalibration", Score, measures.mcb, None, &miscalibration),
         figure("Discrimination", Score, measures.dsc, None, "Brier gained by telling cases apart"),
         figure("Uncertainty", Score, measures.unc, None, "Brier of always giving the overall rate"),
@@ -99,14 +101,13 @@ pub fn on_skill(measures: &Measures) -> Option<String> {
 
 /// The one verdict on calibration, if it was tested.
 pub fn on_calibration(measures: &Measures) -> Option<String> {
-    let p = measures.calibration_p?;
-    let p = if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") };
+    let p = p_value(measures.calibration_p?);
     let Some(fault) = measures.calibration_fault else {
         return Some(format!("There is no sign of miscalibration beyond chance ({p})."));
     };
     let meaning = match fault {
-        CalibrationFault::TooSure => "nearer 0% and 100% than events bear out",
-        CalibrationFault::TooTimid => "nearer the middle than they need to be",
+        CalibrationFault::Overconfident => "nearer 0% and 100% than events bear out",
+        CalibrationFault::Underconfident => "nearer the middle than they need to be",
         CalibrationFault::TooHigh => "things happen less often than was said",
         CalibrationFault::TooLow => "things happen more often than was said",
     };
@@ -127,14 +128,19 @@ pub fn on_each_calibration<'a>(
         return None;
     }
     let mut faults = Vec::new();
-    for (name, own) in &tested {
-        faults
-            .extend(own.calibration_fault.map(|fault| format!("{name} is {}", fault_name(fault))));
+    let mut faulty = 0;
+    for &fault in CalibrationFault::ALL {
+        let at_fault = tested.iter().filter(|(_, own)| own.calibration_fault == Some(fault));
+        let names: Vec<_> = at_fault.map(|(name, _)| *name).collect();
+        faulty += names.len();
+        if !names.is_empty() {
+            faults.push(format!("of {} are {}", names.join(" and "), fault_name(fault)));
+        }
     }
-    let rest = tested.len() - faults.len();
-    let mut sentence = match faults.len() {
+    let rest = tested.len() - faulty;
+    let mut sentence = match faulty {
         0 => return Some(format!("No {noun} shows miscalibration beyond chance.")),
-        1..=MOST_NAMED => format!("On calibration, {}", faults.join("; ")),
+        1..=MOST_NAMED => format!("The forecasts {}", faults.join("; those ")),
         count => format!("Miscalibration beyond chance shows in {}", counted(count, noun)),
     };
     if rest > 0 {
@@ -143,14 +149,19 @@ pub fn on_each_calibration<'a>(
     Some(sentence + ".")
 }
 
-fn fault_name(fault: CalibrationFault) -> String {
-    fault.as_str().replace('-', " ")
+fn fault_name(fault: CalibrationFault) -> &'static str {
+    match fault {
+        CalibrationFault::Overconfident => "too sure",
+        CalibrationFault::Underconfident => "too timid",
+        CalibrationFault::TooHigh => "too high",
+        CalibrationFault::TooLow => "too low",
+    }
 }
 
 /// One forecaster's calibration in a word or two. It is empty if it was not tested.
 pub fn calibration_label(measures: &Measures) -> String {
     match (measures.calibration_fault, measures.calibration_p) {
-        (Some(fault), _) => fault_name(fault),
+        (Some(fault), _) => fault_name(fault).to_owned(),
         (None, Some(_)) if measures.workings.lacks_draws => "too few draws".to_owned(),
         (None, Some(_)) => "within chance".to_owned(),
         (None, None) => String::new(),

@@ -18,6 +18,7 @@ mod score;
 mod training;
 pub mod trial;
 
+pub use briefing::findings as briefing_findings;
 pub use recalibration::correction_figure;
 pub use report::Report;
 pub use score::{score_csv, score_figure, score_overview, unmet_requirements};

@@ -29,6 +29,14 @@ impl Report for Recalibrated {
         for row in gainers.iter().take(MOST_ADVISED) {
             blocks.push(Block::text(advice(row, self.forecasters.len() == 1)));
         }
+        let certain: usize = self.forecasters.iter().map(|row| row.scores.certain_n).sum();
+        if certain > 0 {
+            blocks.push(Block::notice(format!(
+                "No correction moves a chance of exactly 0 or 1, so the figures leave out {}. \
+                To have them corrected, clip them first, such as to 1–99%.",
+                counted(certain, "forecast")
+            )));
+        }
         if let Some(applied) = &self.applied {
             blocks.push(Block::notice(format!(
                 "Of the forecasts in {}, {} corrected and {} copied unchanged.",
@@ -68,6 +76,9 @@ fn were(count: usize) -> String {
 fn verdict(all: &[Row], gainers: &[&Row]) -> String {
     let names = listed(gainers.iter().map(|row| &row.name));
     match (all.len(), gainers.len()) {
+        _ if all.iter().all(|row| row.scores.n == 0) => {
+            "Nothing could be tested, as every forecast is 0 or 1.".to_owned()
+        }
         (_, 0) => "No, not by more than luck. Change nothing.".to_owned(),
         (1, _) => "Yes, by more than luck.".to_owned(),
         (all, gained) if all == gained => format!("Yes, by more than luck, for {names}."),
@@ -119,16 +130,8 @@ fn forward_test(report: &Recalibrated) -> Block {
         .number("log saved", Tenths, |row| Some(row.scores.log_saved))
         .text("gain", |row| if row.scores.gain { "yes" } else { "no" })
         .finish();
-    let mut note = "Each forecast was corrected by a fit on earlier questions alone. \
-        A gain needs a total of 3.0 saved, which luck gives a calibrated forecaster less than once in twenty."
-        .to_owned();
-    let certain: usize = report.forecasters.iter().map(|row| row.scores.certain).sum();
-    if certain > 0 {
-        note += &format!(
-            " No correction moves a chance of exactly 0 or 1, so the figures leave out {}.",
-            counted(certain, "forecast")
-        );
-    }
+    let note = "Each forecast was corrected by a fit on earlier questions alone. \
+        A gain needs a total of 3.0 saved, which luck gives a calibrated forecaster less than once in twenty.";
     Block::section(TITLE, vec![Block::Table(table), Block::aside(note)])
 }
 

@@ -68,6 +68,15 @@ impl TrackRecord {
     pub fn weight(self) -> f64 {
         (-20.0 * self.excess / (self.questions as f64 + 10.0)).exp()
     }
+
+    fn add(&mut self, excess: f64) {
+        self.questions += 1;
+        self.excess += excess;
+    }
+
+    fn without(self, part: Self) -> Self {
+        Self { questions: self.questions - part.questions, excess: self.excess - part.excess }
+    }
 }
 
 impl Timing {
@@ -141,25 +150,36 @@ impl Panel {
 
     /// The weights of each question's members, from the questions that were settled by the time of
     /// its last forecast, or from all the others where there are no times.
+    ///
+    /// One of its own cluster counts only if it has a time of settling, as it may share the answer.
     fn weights(&self, timings: Option<&[Timing]>) -> Vec<Vec<f64>> {
         let known = |place: usize| timings.map_or(0.0, |timings| timings[place].known());
         let asked = |place: usize| timings.map_or(0.0, |timings| timings[place].last_forecast);
+        let is_dated = |place: usize| timings.is_some_and(|own| own[place].settled.is_some());
         let count = self.questions.len();
         let mut settling = in_order(count, known).into_iter().peekable();
         let mut records = vec![TrackRecord::default(); self.forecasters];
+        // The part of each record that is undated, by cluster and forecaster.
+        let mut undated = foldhash::HashMap::<(u32, usize), TrackRecord>::default();
         let mut weights = vec![Vec::new(); count];
         for place in in_order(count, asked) {
             while let Some(earlier) = settling.next_if(|&earlier| known(earlier) <= asked(place)) {
-                self.questions[earlier].add_to(&mut records);
-            }
-            let is_in_records = known(place) <= asked(place);
-            for (who, excess) in self.questions[place].excesses() {
-                let mut record = records[who];
-                if is_in_records {
-                    record.questions -= 1;
-                    record.excess -= excess;
+                let question = &self.questions[earlier];
+                question.add_to(&mut records);
+                if !is_dated(earlier) {
+                    for (who, excess) in question.excesses() {
+                        undated.entry((question.cluster, who)).or_default().add(excess);
+                    }
                 }
-                weights[place].push(record.weight());
+            }
+            let question = &self.questions[place];
+            let counts_itself = is_dated(place) && known(place) <= asked(place);
+            for (who, excess) in question.excesses() {
+                let mut unfair = undated.get(&(question.cluster, who)).copied().unwrap_or_default();
+                if counts_itself {
+                    unfair.add(excess);
+                }
+                weights[place].push(records[who].without(unfair).weight());
             }
         }
         weights
@@ -190,8 +210,7 @@ impl PanelQuestion {
 
     fn add_to(&self, records: &mut [TrackRecord]) {
         for (who, excess) in self.excesses() {
-            records[who].questions += 1;
-            records[who].excess += excess;
+            records[who].add(excess);
         }
     }
 

@@ -80,9 +80,9 @@ impl Drift {
         if surplus.abs() > sureness.abs().max(by_errors.abs()) {
             if surplus > 0.0 { CalibrationFault::TooLow } else { CalibrationFault::TooHigh }
         } else if sureness > 0.0 {
-            CalibrationFault::TooSure
+            CalibrationFault::Overconfident
         } else {
-            CalibrationFault::TooTimid
+            CalibrationFault::Underconfident
         }
     }
 }

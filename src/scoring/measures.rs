@@ -113,9 +113,9 @@ keywords! {
     /// The main way in which forecasts are miscalibrated.
     pub enum CalibrationFault as "a fault of calibration" {
         /// Too near 0 and 1.
-        TooSure = "too-sure",
+        Overconfident = "overconfident",
         /// Too near the middle.
-        TooTimid = "too-timid",
+        Underconfident = "underconfident",
         /// Things happen less often than was said.
         TooHigh = "too-high",
         /// Things happen more often than was said.

@@ -78,6 +78,10 @@ fn pair(a: &Side<'_>, b: &Side<'_>, outcomes: Outcomes, points: &mut Vec<f64>) -
             pair.admit(a.loss_if(points[own]) - b.loss_if(points[other]));
         }
     }
+    // Fewer quantiles, or other ones, give another score for the same belief.
+    if !a.answers[0].stakes.has_levels_of(&b.answers[0].stakes) {
+        pair.admit(f64::NAN);
+    }
     // Ranges of different levels drift apart without limit as the answer moves away from both.
     for direction in 0..2 {
         let own = a.mean(|answer| answer.stakes.far_slopes()[direction]);

@@ -31,7 +31,7 @@ pub struct Recalibration {
     /// How many forecasts were used.
     pub n: usize,
     /// How many were exactly 0 or 1. They are left as they are, and out of every figure.
-    pub certain: usize,
+    pub certain_n: usize,
     /// Of the fit on all the forecasts. Choices have none.
     pub intercept: Option<f64>,
     /// Below 1 it makes forecasts less sure, and above 1 more so.
@@ -51,6 +51,9 @@ pub struct Recalibration {
     /// The least and the greatest forecast. Beyond them the correction is untested.
     #[serde(skip)]
     pub span: [f64; 2],
+    /// Whether each outcome's rows came all together, which no real order of events would give.
+    #[serde(skip)]
+    pub is_sorted_by_outcome: bool,
     /// How many options the forecasts mostly have.
     #[serde(skip)]
     options: usize,
@@ -65,7 +68,10 @@ pub trait Correctable: Clone + Sync {
 
     fn options(&self) -> usize;
 
-    /// Whether it says 0 or 1, which no correction can move.
+    /// The place of the outcome among the options.
+    fn outcome(&self) -> usize;
+
+    /// Whether it says 0 or 1 in a way that leaves its log loss the same under every correction.
     fn is_certain(&self) -> bool;
 
     /// Its Brier score and log loss once corrected.
@@ -86,11 +92,12 @@ impl Correction {
     }
 
     pub fn of_choice(self, chances: &[Probability]) -> Vec<Probability> {
-        if chances.iter().any(|chance| chance.is_certain()) {
-            return chances.to_vec();
-        }
+        // An option that was ruled out stays so, whatever the sign of the slope.
+        let logs = chances.iter().map(|chance| match chance.get() {
+            0.0 => f64::NEG_INFINITY,
+            chance => self.slope * chance.ln(),
+        });
         // Working from the largest keeps a steep slope from taking them all to 0.
-        let logs = chances.iter().map(|chance| self.slope * chance.get().ln());
         let largest = logs.clone().fold(f64::NEG_INFINITY, f64::max);
         let powers: Vec<_> = logs.map(|log| (log - largest).exp()).collect();
         let total: f64 = powers.iter().sum();
@@ -122,7 +129,7 @@ impl Recalibration {
         let given = rows.len();
         rows.retain(|(_, row)| !row.is_certain());
         rows.sort_by_key(|&(turn, _)| turn);
-        let mut result = Self { n: rows.len(), certain: given - rows.len(), ..Self::default() };
+        let mut result = Self { n: rows.len(), certain_n: given - rows.len(), ..Self::default() };
         if rows.is_empty() {
             return result;
         }
@@ -159,6 +166,7 @@ impl Recalibration {
         let least = if Row::HAS_INTERCEPT { chances[0] } else { 0.0 };
         result.span = [least, chances[chances.len() - 1]];
         result.options = rows[rows.len() / 2].1.options();
+        result.is_sorted_by_outcome = is_sorted_by_outcome(&rows);
         result.intercept = Row::HAS_INTERCEPT.then_some(correction.intercept);
         result.slope = Some(correction.slope);
         result.brier_before = mean(before.brier);
@@ -185,6 +193,21 @@ impl Recalibration {
     pub fn correction(&self) -> Correction {
         Correction { intercept: self.intercept.unwrap_or(0.0), slope: self.slope.unwrap_or(1.0) }
     }
+}
+
+/// Two runs of ten or more turns come by chance about once in 90,000 records, or less often.
+fn is_sorted_by_outcome<Row: Correctable>(rows: &[(u64, &Row)]) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    let mut long_runs = 0;
+    for run in rows.chunk_by(|a, b| a.1.outcome() == b.1.outcome()) {
+        if !seen.insert(run[0].1.outcome()) {
+            return false;
+        }
+        if run.chunk_by(|a, b| a.0 == b.0).count() >= 10 {
+            long_runs += 1;
+        }
+    }
+    long_runs >= 2
 }
 
 /// The tenth and the ninetieth percentile of sorted chances, each rounded to one figure from its nearer end.
@@ -226,6 +249,10 @@ impl Correctable for Observation {
         2
     }
 
+    fn outcome(&self) -> usize {
+        usize::from(self.happened())
+    }
+
     fn is_certain(&self) -> bool {
         self.forecast().is_certain()
     }
@@ -255,8 +282,12 @@ impl Correctable for ChoiceRow {
         self.chances.len()
     }
 
+    fn outcome(&self) -> usize {
+        self.happened
+    }
+
     fn is_certain(&self) -> bool {
-        self.chances.iter().any(|chance| chance.is_certain())
+        self.chance() == 1.0 || self.chances[self.happened].get() == 0.0
     }
 
     fn losses(&self, correction: Correction) -> (f64, f64) {
@@ -270,6 +301,9 @@ impl Correctable for ChoiceRow {
         let mut mean = 0.0;
         let mut mean_square = 0.0;
         for (chance, corrected) in self.chances.iter().zip(corrected) {
+            if chance.get() == 0.0 {
+                continue;
+            }
             let log = chance.get().ln();
             mean += corrected.get() * log;
             mean_square += corrected.get() * log * log;

@@ -66,6 +66,13 @@ impl Stakes {
         [below, above]
     }
 
+    /// Whether both are quantiles of the same levels, or have no levels.
+    pub fn has_levels_of(&self, other: &Self) -> bool {
+        let (Self::Number(own), Self::Number(other)) = (self, other) else { return true };
+        let is_alike = |(a, b): (&Pinball, &Pinball)| (a.level - b.level).abs() < 1e-6;
+        own.len() == other.len() && own.iter().zip(other).all(is_alike)
+    }
+
     /// Whether some outcome would cost an infinite loss, as the log score of a certainty does.
     pub fn can_be_infinite(&self) -> bool {
         match self {

@@ -5,7 +5,7 @@
 //! and rests on the simulations in `honesty/`.
 
 use rayon::prelude::*;
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
 use super::Observation;
 use crate::{
@@ -313,6 +313,16 @@ impl Moments<2> {
         let is_weighted = rows.iter().any(|row| row.footing().weight != 1.0);
         Self { is_weighted, ..Self::from_rows(&weighed) }
     }
+}
+
+/// The 95% interval of Clopper and Pearson (1934), which holds however few cases there are.
+pub fn exact_interval(happened: usize, n: usize) -> Option<Interval> {
+    let lowest_rate = |count: usize| match Beta::new(count as f64, (n - count + 1) as f64) {
+        Ok(beta) => beta.inverse_cdf(0.025),
+        // With a count of 0, no rate is too low.
+        Err(_) => 0.0,
+    };
+    Interval::checked(lowest_rate(happened), 1.0 - lowest_rate(n - happened))
 }
 
 #[cfg(test)]

@@ -68,7 +68,7 @@ fn word(change: &Change) -> String {
 
 /// A message as a sentence.
 pub fn sentence(message: &str) -> String {
-    capitalised(message) + "."
+    capitalised(message) + if message.ends_with('?') { "" } else { "." }
 }
 
 /// What is wrong and what to do, as two sentences.

@@ -1,9 +1,9 @@
 //! What each person's last write did, kept until their next page has shown it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::controls::{sentence, worded};
-use crate::{Code, operations::Saved, view::People};
+use crate::{Code, locking::locked, operations::Saved, view::People};
 
 #[derive(Default)]
 pub struct Notices(Mutex<foldhash::HashMap<String, Notice>>);
@@ -27,11 +27,11 @@ impl Notice {
 
 impl Notices {
     pub fn leave(&self, who: &str, notice: Notice) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(who.to_owned(), notice);
+        locked(&self.0).insert(who.to_owned(), notice);
     }
 
     pub fn take(&self, who: &str) -> Option<Notice> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(who)
+        locked(&self.0).remove(who)
     }
 }
 

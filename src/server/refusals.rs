@@ -2,9 +2,9 @@
 //!
 //! That page comes by a redirect, so that Back and Reload never offer to send a form again.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use crate::{Error, screen::Reply};
+use crate::{Error, locking::locked, screen::Reply};
 
 /// No page has more fields, or takes a longer answer, so the rest is not worth the memory.
 const MOST_FIELDS: usize = 100;
@@ -19,7 +19,7 @@ impl Refusals {
         let clipped = |text: String| text.chars().take(LONGEST_VALUE).collect();
         let fields = reply.0.into_iter().take(MOST_FIELDS);
         let reply = Reply(fields.map(|(name, value)| (clipped(name), clipped(value))).collect());
-        let mut waiting = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut waiting = locked(&self.0);
         if waiting.len() >= MOST_WAITING {
             waiting.clear();
         }
@@ -27,6 +27,6 @@ impl Refusals {
     }
 
     pub fn take(&self, token: &str) -> Option<(Reply, Error)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(token)
+        locked(&self.0).remove(token)
     }
 }

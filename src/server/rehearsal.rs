@@ -5,7 +5,7 @@
 use std::{
     net::SocketAddr,
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use jiff::{SignedDuration, Timestamp};
@@ -14,6 +14,7 @@ use rand::SeedableRng;
 use super::{Address, participant};
 use crate::{
     Code, Error, Result, disk,
+    locking::locked,
     screen::Reply,
     time::Clock,
     training::Random,
@@ -192,11 +193,11 @@ impl<'m> Browser<'m> {
 
 impl SimulatedClock {
     fn now(&self) -> Timestamp {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        *locked(&self.0)
     }
 
     fn set(&self, time: Timestamp) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = time;
+        *locked(&self.0) = time;
     }
 
     fn advance(&self, by: SignedDuration) {

@@ -2,11 +2,11 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
     time::{Duration, Instant},
 };
 
-use crate::{Code, Error, Result, secrets, tables::Input};
+use crate::{Code, Error, Result, locking::locked, secrets, tables::Input};
 
 const KEPT_FOR: Duration = Duration::from_mins(30);
 /// Beyond this many bytes or uploads in all, the oldest go first.
@@ -58,7 +58,7 @@ impl Uploads {
     }
 
     fn fresh(&self) -> MutexGuard<'_, VecDeque<Kept>> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = locked(&self.0);
         kept.retain(|kept| kept.since.elapsed() < KEPT_FOR);
         kept
     }

@@ -3,7 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::digits;
-use crate::{Result, keyword::keywords, probability::number, text::one_line};
+use crate::{
+    Result, keyword::keywords, probability::Probability, probability::number, text::one_line,
+};
 
 /// How far rounding may take a fraction past 0 or 1.
 const ROUNDING_NOISE: f64 = 0.001;
@@ -166,7 +168,9 @@ impl Scaling {
     #[cold]
     fn unusual_probability(self, value: f64) -> Result<f64, Flaw> {
         match self {
-            Self::As(Scale::Logit) if value.is_finite() => Ok(1.0 / (1.0 + (-value).exp())),
+            Self::As(Scale::Logit) if value.is_finite() => {
+                Ok(Probability::from_log_odds(value).get())
+            }
             Self::As(Scale::Fraction) if is_overshoot(value) => Ok(value.clamp(0.0, 1.0)),
             _ if !(0.0..=100.0).contains(&value) => Err(Flaw::NoProbability),
             Self::As(Scale::Fraction) => Err(Flaw::AboveOne),

@@ -6,7 +6,8 @@ const ZEROS: u64 = 0x3030_3030_3030_3030;
 const MOST_DECIMALS: usize = 19;
 /// 2¹²⁷ over 10¹⁹, rounded down.
 const RECIPROCAL: u128 = (1 << 127) / 10u128.pow(MOST_DECIMALS as u32);
-/// So many bytes are kept from the left, if these are read from that far before the middle.
+/// A run of ones and then one of zeros. A slice that starts n bytes before the middle is a mask
+/// that keeps n bytes.
 static MASKS: [[u8; 24]; 2] = [[0xff; 24], [0; 24]];
 
 /// The float nearest the cell from `start` to `end`, if it is `0.` or `0,` and up to 19 digits.

@@ -7,6 +7,7 @@ use super::{
     formats::Layout,
     limits::bad_table,
     reading::Reading,
+    skipping,
     truth::Rule,
 };
 use crate::{
@@ -154,11 +155,9 @@ impl Tally<'_> {
             ));
         }
         if are_few {
-            let skip = Change::TurnOn(Control::SkipInvalid);
-            remedy = remedy.and(Remedy::new("To leave such rows out, {}.", [skip.clone()]));
-            let meaning =
-                format!("Leave out {} with a bad value", counted(self.strays.count, "row"));
-            suggestions.push(Suggestion::new(meaning, vec![skip]));
+            let (with_offer, suggestion) = skipping::offer(remedy, self.strays.count, "row");
+            remedy = with_offer;
+            suggestions.push(suggestion);
         }
         error.with_hint(remedy).suggesting(suggestions)
     }
@@ -167,9 +166,7 @@ impl Tally<'_> {
     pub fn check(&self) -> Result<Option<Diagnostic>> {
         let name = &self.layout.name;
         if self.unwanted > 0 && self.settled + self.others == 0 {
-            let remedy =
-                Remedy::new("Check the values given with {}.", [Change::Use(Control::Where)]);
-            return Err(bad_table("no row meets the conditions", remedy).in_file(name));
+            return Err(skipping::no_row_meets_conditions(name));
         }
         self.check_has_yes()?;
         if self.is_under_a_twentieth() {
@@ -215,6 +212,6 @@ impl Tally<'_> {
     }
 
     fn is_under_a_twentieth(&self) -> bool {
-        self.strays.count * 20 <= self.settled
+        skipping::is_a_twentieth_at_most(self.strays.count, self.settled)
     }
 }

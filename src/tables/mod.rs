@@ -30,6 +30,7 @@ mod reading;
 mod role;
 mod scan;
 mod sheet;
+mod skipping;
 mod tracking;
 mod truth;
 mod verdict;
@@ -40,7 +41,7 @@ pub mod write;
 mod tests;
 
 pub use cells::{Scale, folded, is_missing};
-pub use columns::{Purpose, no_title, propose, title_column};
+pub use columns::{Purpose, column_named, no_title, propose, propose_other, title_column};
 pub use corrected::{CorrectedTable, Corrections, NEW_COLUMN, corrected};
 pub use dates::{DateOrder, DateReader};
 pub use formats::{Document, Json, Layout, List, ListedClaim, Node, Row, Table};

@@ -281,7 +281,10 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let Some((before, value)) = text.split_once('=') else {
+        // Punctuation does not count in a name, so `n>=5` would otherwise mean `n=5`.
+        let parts =
+            text.split_once('=').filter(|(before, _)| !before.trim_end().ends_with(['<', '>']));
+        let Some((before, value)) = parts else {
             let message = format!("{} is not a condition", quoted(text));
             return Err(Error::new(
                 Code::BadValue,

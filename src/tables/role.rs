@@ -47,7 +47,7 @@ impl Role {
                 "name",
             ],
             Self::Question => &[
-                "questionid qid",
+                "questionid qid ifpid",
                 "question",
                 "title questiontitle questiontext claim statement",
                 "event item prediction description",

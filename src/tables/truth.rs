@@ -48,6 +48,16 @@ impl Truth {
         Self { column, rule, void: Vec::new(), state: None, is_per_row: false }
     }
 
+    /// The columns that it reads.
+    pub fn columns(&self) -> Vec<usize> {
+        let mut columns = vec![self.column];
+        columns.extend(self.state);
+        if let Rule::Matches(predicted) = self.rule {
+            columns.push(predicted);
+        }
+        columns
+    }
+
     /// Whether the outcome's own cell decides, in the usual words.
     pub fn is_plain(&self) -> bool {
         self.rule == Rule::WORDS && self.void.is_empty() && self.state.is_none()

@@ -5,4 +5,4 @@ mod slices;
 mod words;
 
 pub use slices::{offset_in, one_line, squashed, strip_prefix_ignoring_case, trimmed};
-pub use words::{capitalised, counted, grouped, listed, printable, quoted};
+pub use words::{capitalised, counted, grouped, listed, printable, quoted, shortened};

@@ -2,9 +2,16 @@
 
 /// Someone's text for a message: quoted, short, and with nothing that a terminal would act on.
 pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let shown: String = printable(text).chars().take(LONGEST).collect();
-    format!("\"{shown}{}\"", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+    format!("\"{}\"", shortened(text, 60))
+}
+
+/// At most so many printable characters of `text`, with an ellipsis if there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    let text = printable(text);
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into_owned(),
+    }
 }
 
 /// `text` with a space for each control character.

@@ -156,13 +156,20 @@ fn weekday(word: &str) -> Option<i64> {
     Some(place as i64)
 }
 
-/// `+2w`, `-3 days` or `in 2 weeks`.
+/// `+2w`, `-3 days`, `in 2 weeks` or `2 weeks ago`.
 fn span(words: &str) -> Option<Span> {
+    if let Some(amount) = words.strip_suffix(" ago") {
+        return length(amount).filter(|length| length.is_positive()).map(Span::negate);
+    }
     let amount = match words.strip_prefix("in ") {
         Some(amount) => amount,
         None if words.starts_with(['+', '-']) => words,
         None => return None,
     };
+    length(amount)
+}
+
+fn length(amount: &str) -> Option<Span> {
     let (count, unit) = match amount.strip_prefix("a ") {
         Some(unit) => ("1", unit),
         None => amount.split_at(amount.find(char::is_alphabetic)?),
@@ -213,6 +220,7 @@ mod tests {
             ("tuesday", "2026-12-08"),
             ("+2w", "2026-12-15"),
             ("in 2 weeks", "2026-12-15"),
+            ("2 weeks ago", "2026-11-17"),
             ("in a month", "2027-01-01"),
             ("+3 months", "2027-03-01"),
             ("next week", "2026-12-13"),

@@ -6,6 +6,7 @@ use statrs::statistics::Statistics;
 use super::progress::latest;
 use crate::{
     keyword::keywords,
+    probability::number::whole_percent,
     probability::{Interval, number::fixed},
     scoring::uncertainty::t_quantile,
     view::{Block, Table},
@@ -126,7 +127,7 @@ impl Improvement {
     }
 
     fn level_in_words(&self, value: f64) -> String {
-        if self.is_share { format!("{:.0}%", value * 100.0) } else { whole(value) }
+        if self.is_share { whole_percent(value) } else { whole(value) }
     }
 
     fn change_in_words(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
 use jiff::Timestamp;
@@ -12,6 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{Drill, Move, Random};
 use crate::{
     Code, Result,
+    locking::locked,
     storage::{self, Schema},
 };
 
@@ -71,7 +72,7 @@ impl Log {
     }
 
     fn with_database<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
-        let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = locked(&self.database);
         let database = match slot.take() {
             Some(database) => database,
             None => SCHEMA.open(&self.path)?,

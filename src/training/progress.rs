@@ -65,6 +65,7 @@ pub struct AnswerRow {
     pub right: Option<bool>,
     pub score: Option<f64>,
     pub note: String,
+    pub points: Option<f64>,
 }
 
 /// A figure over time, to be drawn on a scale from 0 to `top`.

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{
     Folder,
+    first_rule::{self, first_materials},
     folder::wrong_stage,
     seal::{data_hash, sealed_hash},
 };
@@ -57,6 +58,9 @@ pub struct Unblinded {
     pub seed: String,
     pub verdict: Verdict,
     pub words: String,
+    /// Present only if the rule for the verdict was amended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_as_registered: Option<Verdict>,
     pub primary: Option<Estimate>,
 }
 
@@ -67,6 +71,9 @@ pub struct TrialReport {
     pub words: String,
     #[serde(flatten)]
     pub analysis: Analysis,
+    /// Present only if the rule for the verdict was amended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_as_registered: Option<Verdict>,
     pub amendments: Vec<Amendment>,
     pub history: History,
     pub seed: String,
@@ -74,6 +81,9 @@ pub struct TrialReport {
     /// How many were to be randomised, before any amendment.
     pub first_target: u32,
     pub registry: Option<Registry>,
+    /// How many the registered calculation called for in each arm.
+    #[serde(skip)]
+    pub first_per_arm: u64,
     #[serde(skip)]
     pub materials: Materials,
 }
@@ -194,7 +204,9 @@ pub fn unblind(folder: &Folder) -> Result<Unblinded> {
         }
         study.record(Event::Unblinded, folder.clock.now())?;
         let Analysis { verdict, primary, .. } = Analysis::run(materials.plan(), &data);
+        let first = first_materials(&history, &study.versions()?)?;
         Ok(Unblinded {
+            verdict_as_registered: first_rule::verdict(first.as_ref(), materials, &data)?,
             x: study.seed.arm_x(),
             seed: study.seed.hex(),
             verdict,
@@ -215,13 +227,17 @@ pub fn report(folder: &Folder) -> Result<TrialReport> {
             ));
         }
         let analysis = Analysis::run(materials.plan(), &data);
+        let first = first_materials(&history, &study.versions()?)?;
+        let first_protocol = &first.as_ref().unwrap_or(materials).protocol;
         Ok(TrialReport {
             title: materials.protocol.title.clone(),
             simulated: study.kind == StudyKind::Rehearsal,
             words: analysis.verdict.in_words(materials.protocol.analysis.smallest_effect),
             analysis,
             amendments: study.amendments()?,
-            first_target: first_target(study, &history, materials)?,
+            verdict_as_registered: first_rule::verdict(first.as_ref(), materials, &data)?,
+            first_target: first_protocol.sample.randomised,
+            first_per_arm: first_protocol.assumptions().per_arm(),
             history,
             seed: study.seed.hex(),
             dates: Dates::new(study, materials)?,
@@ -229,15 +245,6 @@ pub fn report(folder: &Folder) -> Result<TrialReport> {
             materials: Materials::parse(materials.files.clone())?,
         })
     })
-}
-
-fn first_target(study: &Study<'_>, history: &History, latest: &Materials) -> Result<u32> {
-    let mut versions = study.versions()?;
-    let first = history.registration().and_then(|registration| versions.remove(registration.hash));
-    match first {
-        Some(files) => Ok(Materials::parse(files)?.protocol.sample.randomised),
-        None => Ok(latest.protocol.sample.randomised),
-    }
 }
 
 /// A study can be reported from its database alone, with no settings beside it.

@@ -6,6 +6,7 @@ pub mod closing;
 pub mod dataset;
 pub mod design;
 pub mod export;
+mod first_rule;
 pub mod flow;
 mod folder;
 mod hits;

@@ -15,7 +15,7 @@ use super::{
     standing::State,
     study::{FAILURES_THAT_FORFEIT, Person, Study},
 };
-use crate::{Code, Error, Result, keyword::keywords};
+use crate::{Code, Diagnostic, Error, Result, keyword::keywords};
 
 keywords! {
     /// One of Prolific's forms for paying many people at once.
@@ -35,6 +35,7 @@ pub struct Payments {
     /// In the order of their ids. Those without one come first.
     pub payments: Vec<Payment>,
     pub total: Money,
+    pub warnings: Vec<Diagnostic>,
     #[serde(skip)]
     pub form: Option<BulkForm>,
 }
@@ -44,7 +45,7 @@ pub struct Payment {
     /// It is `None` for someone who came without a platform, or whose id has been erased.
     pub id: Option<String>,
     pub state: State,
-    pub has_withdrawn: bool,
+    pub withdrew: bool,
     /// Paid by approving their submission in the main study.
     pub main: Money,
     /// Paid by approving their submission in the follow-up study.
@@ -66,12 +67,14 @@ pub fn payments(folder: &Folder, cohort: Cohort, form: Option<BulkForm>) -> Resu
         let error = Error::new(Code::MissingField, "the amounts to pay are not given", hint);
         return Err(folder.located(error.in_file(settings::NAME)));
     };
-    let mut payments =
-        cohort.read(folder, |study, materials| owed(study, materials, &pay, folder))?;
+    let (mut payments, warning) = cohort.read(folder, |study, materials| {
+        Ok((owed(study, materials, &pay, folder)?, pay.unlike(&materials.protocol.ethics.payment)))
+    })?;
+    let warnings = Vec::from_iter(warning);
     payments.retain(|payment| payment.id.is_some() || payment.total.0 > 0);
     payments.sort_by(|one, other| (&one.id, one.total.0).cmp(&(&other.id, other.total.0)));
     let total = Money(payments.iter().map(|payment| payment.total.0).sum());
-    Ok(Payments { currency: pay.currency, payments, total, form })
+    Ok(Payments { currency: pay.currency, payments, total, warnings, form })
 }
 
 fn owed(
@@ -115,7 +118,7 @@ impl Payment {
             if is_paid_by_code { (none, for_a_part) } else { (for_a_part, none) };
         Self {
             state,
-            has_withdrawn: participant.has_withdrawn(),
+            withdrew: participant.has_withdrawn(),
             main,
             follow_up,
             bonus,

@@ -54,6 +54,8 @@ pub struct Withdrawn {
 #[derive(Serialize)]
 pub struct Forgotten {
     pub forgotten: usize,
+    /// How many platform ids the pilot still holds.
+    pub left_in_pilot: usize,
 }
 
 #[derive(Serialize)]
@@ -186,7 +188,11 @@ pub fn forget(folder: &Folder, cohort: Cohort) -> Result<Forgotten> {
     let forgotten =
         storage::write(&mut database, |database| Study::open(database)?.forget_everyone())?;
     storage::scrub(&database)?;
-    Ok(Forgotten { forgotten })
+    let mut left_in_pilot = 0;
+    if folder.path.join(PILOT_DATABASE).exists() {
+        left_in_pilot = participants(folder, Cohort::Pilot, None)?.participants.len();
+    }
+    Ok(Forgotten { forgotten, left_in_pilot })
 }
 
 pub fn pilot(folder: &Folder) -> Result<Pilot> {

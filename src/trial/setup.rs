@@ -271,5 +271,8 @@ fn refuse_unsafe_change(study: &Study<'_>, new: &Materials) -> Result<()> {
 
 fn problems(folder: &Folder, materials: &Materials) -> Result<Vec<Diagnostic>> {
     let all = materials.unfilled().into_iter().chain(materials.flaws()?);
+    // Settings that cannot be read are a problem of their own.
+    let pay = folder.settings().ok().and_then(|settings| settings.pay);
+    let all = all.chain(pay.and_then(|pay| pay.unlike(&materials.protocol.ethics.payment)));
     Ok(all.map(|problem| folder.located(problem.into()).into_diagnostic()).collect())
 }

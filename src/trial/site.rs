@@ -1,7 +1,7 @@
 //! What a participant can do: arrive, see their page, answer it and withdraw.
 
 use std::sync::{
-    Arc, Mutex, PoisonError,
+    Arc, Mutex,
     atomic::{AtomicBool, Ordering},
 };
 
@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     Code, Error, Result,
+    locking::locked,
     screen::{Reply, Screen},
     storage,
     text::quoted,
@@ -158,7 +159,7 @@ impl InForce {
 
 impl Site {
     pub fn latest_materials(&self) -> Arc<Materials> {
-        self.materials.lock().unwrap_or_else(PoisonError::into_inner).materials.clone()
+        locked(&self.materials).materials.clone()
     }
 
     /// The token of whoever this is: by their platform id, or the token that their browser kept,
@@ -347,7 +348,7 @@ impl Site {
     }
 
     fn materials(&self, study: &Study<'_>) -> Result<Arc<Materials>> {
-        let mut cached = self.materials.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cached = locked(&self.materials);
         if cached.hash != study.hash {
             *cached = InForce::read(study)?;
         }

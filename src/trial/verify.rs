@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use super::{
     export::{ITEMS, MANIFEST, MATERIALS, Manifest, Published, REPLACED, item_table},
+    first_rule::{self, first_materials},
     materials::Protocol,
     seal::{data_hash, sealed_hash},
     study::Registration,
 };
 use crate::{
-    Code, Error, Result, secrets,
+    Code, Diagnostic, Error, Result, secrets,
     text::{counted, listed, quoted},
     trial::{
         allocation::Seed,
@@ -42,7 +43,11 @@ pub struct Verified {
     pub matches_published: bool,
     pub amendments: Vec<Amendment>,
     pub verdict: Option<Verdict>,
+    /// Present only if the rule for the verdict was amended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_as_registered: Option<Verdict>,
     pub primary: Option<Estimate>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// An export whose history has been found to be one that a study can have.
@@ -58,7 +63,8 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
     let export =
         Export { folder: &folder, manifest: &manifest, registration: checked_history(&manifest)? };
 
-    let (materials, amendments) = export.checked_materials()?;
+    let (materials, versions) = export.checked_materials()?;
+    let amendments = manifest.history.amendments(&versions);
     let changes = counted(amendments.len(), "amendment");
     let mut checked =
         vec![format!("The protocol, items, modules and texts are as registered, with {changes}.")];
@@ -67,6 +73,7 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
     if manifest.history.data_hash().is_some() {
         checked.push("The rows and the amendments are those that were locked.".to_owned());
     }
+    let mut verdict_as_registered = None;
     if let Some(published) = &manifest.result {
         let seed = export.checked_seed(published, &sealed)?;
         check_allocation(seed, &materials.protocol, &data)?;
@@ -79,11 +86,18 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
             "The seed gives the arm of each of {}.",
             counted(data.allocation.len(), "slot")
         ));
-        checked.push("The registered analysis gives the published verdict.".to_owned());
+        let first = first_materials(&manifest.history, &versions)?;
+        verdict_as_registered = first_rule::verdict(first.as_ref(), &materials, &data)?;
+        let which = if verdict_as_registered.is_some() { "amended" } else { "registered" };
+        checked.push(format!("The {which} analysis gives the published verdict."));
     }
 
     let hashes = export.hashes();
     for hash in expected {
+        if secrets::from_hex::<32>(&hash.trim().to_lowercase()).is_none() {
+            let message = format!("{} is not a whole hash", quoted(hash));
+            return Err(Error::new(Code::NotVerified, message, "Give all 64 of its characters."));
+        }
         let versions = manifest.history.versions().map(|(hash, _)| hash);
         let mut own = hashes.values().map(String::as_str).chain(versions);
         let otherwise =
@@ -97,6 +111,8 @@ pub fn verify(path: &Path, expected: &[String]) -> Result<Verified> {
         matches_published: !expected.is_empty(),
         amendments,
         verdict: manifest.result.as_ref().map(|published| published.verdict),
+        verdict_as_registered,
+        warnings: Vec::from_iter(materials.other_script()),
         primary: manifest.result.as_ref().and_then(|published| published.primary),
     })
 }
@@ -131,13 +147,13 @@ fn checked_history(manifest: &Manifest) -> Result<Registration<'_>> {
 }
 
 impl Export<'_> {
-    fn checked_materials(&self) -> Result<(Materials, Vec<Amendment>)> {
+    fn checked_materials(&self) -> Result<(Materials, Versions)> {
         let history = &self.manifest.history;
         let (_, in_force) =
             history.versions().last().ok_or_else(|| failed("the history has no version"))?;
         let files = Materials::read_files(&self.folder.join(MATERIALS))?;
         unchanged(in_force, &files.listing())?;
-        let amendments = history.amendments(&versions(self.folder, history, &files)?);
+        let versions = versions(self.folder, history, &files)?;
 
         let materials = Materials::parse(files)?;
         let version = self.registration.analysis_version;
@@ -157,7 +173,7 @@ impl Export<'_> {
             answer_key == item_table(&materials)?,
             "items.csv is not the registered answer key",
         )?;
-        Ok((materials, amendments))
+        Ok((materials, versions))
     }
 
     /// The data, and the sealed files, of which a blind export has none.

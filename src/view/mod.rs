@@ -17,7 +17,7 @@ mod tests;
 mod words;
 
 pub use document::{Advice, Block, Clue, Document, Figure};
-pub use numbers::NumberFormat;
+pub use numbers::{NumberFormat, p_value};
 pub use people::People;
 pub use table::{Table, TableBuilder};
 pub use words::{Words, question_address};

@@ -30,6 +30,15 @@ pub enum NumberFormat {
     Effect,
 }
 
+/// A p-value as it is quoted in a sentence.
+pub fn p_value(p: f64) -> String {
+    match p {
+        ..0.001 => "p < 0.001".to_owned(),
+        0.999.. => "p > 0.99".to_owned(),
+        _ => format!("p = {p:.3}"),
+    }
+}
+
 impl NumberFormat {
     /// The decimals that give the largest of these values three significant figures.
     pub fn fitting(values: impl IntoIterator<Item = Option<f64>>) -> Self {
@@ -51,8 +60,8 @@ impl NumberFormat {
             Self::SmallShare => small_share(value),
             Self::Skill => signed_percent(value),
             Self::Share => whole_percent(value),
-            Self::FineShare => format!("{:.1}%", value * 100.0),
-            Self::Tenths => format!("{value:.1}"),
+            Self::FineShare => fixed(value * 100.0, 1) + "%",
+            Self::Tenths => fixed(value, 1),
             Self::Brief => brief(value),
             Self::Effect => {
                 let decimals = match value.abs() {

@@ -250,3 +250,58 @@ def test_the_manuals_examples_run_and_have_the_right_types(tmp_path):
     complaints = subprocess.run(command, cwd=tmp_path, check=False, capture_output=True, text=True).stdout
     assert re.findall(r"^(\w+)\.py:\d+: error", complaints, re.MULTILINE) == ["wrong"], complaints
     assert doctest.testmod(calibrant) == (0, 3)
+
+
+def digits():
+    features, labels = datasets.load_digits(return_X_y=True)
+    first, y, _ = fitted(linear_model.LogisticRegression(max_iter=2000), features, labels)
+    return first, fitted(naive_bayes.GaussianNB(var_smoothing=0.1), features, labels)[0], y
+
+
+def test_a_frame_of_classes_is_read_by_the_names_of_its_columns():
+    _, chances, y = digits()
+    frame = pd.DataFrame(chances)
+    backwards = frame[frame.columns[::-1]]
+    wanted = metrics.brier_score_loss(y, chances) / 2
+    assert calibrant.score(probability=backwards, outcome=y).choice.overall.brier == near(wanted)
+    named = backwards.add_prefix("digit ")
+    assert calibrant.score(probability=named, outcome=[f"digit {own}" for own in y]).choice.overall.brier == near(
+        wanted
+    )
+
+    soft = 0.9 * frame + 0.01
+    correction = calibrant.recalibrate(probability=soft, outcome=y)
+    assert correction.apply(soft[frame.columns[::-1]], force=True) == near(
+        correction.apply(soft.to_numpy(), force=True)
+    )
+
+
+def test_two_models_of_many_classes_are_compared_from_their_arrays():
+    first, second, y = digits()
+    compared = calibrant.compare("lr.v1", "nb", probability={"lr.v1": first, "nb": second}, outcome=y)
+    wanted = [metrics.brier_score_loss(y, chances) / 2 for chances in (first, second)]
+    assert (compared.n, [compared.score_a, compared.score_b]) == (len(y), near(wanted))
+    with pytest.warns(calibrant.Warning, match="Use choice.overall"):
+        assert calibrant.score(probability=first, outcome=y).overall.brier is None
+
+
+def test_two_logits_are_the_chance_of_yes():
+    random = np.random.default_rng(0)
+    logits = random.normal(0, 3, (600, 2))
+    gap = logits[:, 1] - logits[:, 0]
+    y = random.random(600) < 1 / (1 + np.exp(-gap / 3 - 1))
+    by_logits = calibrant.recalibrate(probability=logits, outcome=y, scale="logit")
+    by_chances = calibrant.recalibrate(probability=1 / (1 + np.exp(-gap)), outcome=y)
+    assert by_logits.forecasters[0].intercept == near(by_chances.forecasters[0].intercept)
+    corrected = np.exp(by_logits.apply(logits))
+    assert corrected[:, 1] / corrected.sum(axis=1) == near(by_chances.apply(1 / (1 + np.exp(-gap))))
+
+
+def test_a_keyword_that_is_not_one_says_what_to_use():
+    frame = {"country": ["US", "DE", "FR"], "p": [0.6, 0.3, 0.2], "y": [1, 0, 0]}
+    assert calibrant.score(frame, where={"country": ["US", "DE"]}).overall.n == 2
+    for keyword, advice in [("require", "Assert on"), ("sample_weight", "weight"), ("groupby", "group_by")]:
+        with pytest.raises(TypeError, match=f"here. .*{advice}"):
+            calibrant.score(frame, **{keyword: "x"})
+    with pytest.raises(TypeError, match="one column"):
+        calibrant.score(frame, group_by=["country", "y"])

@@ -195,3 +195,42 @@ fn it_refuses_a_history_that_is_missing_or_shallow_and_owns_up_to_what_it_skips(
     folder.edit(LEDGER, "90%", "9%");
     assert_says(&audit(&folder, "")["warnings"], "not committed");
 }
+
+#[test]
+fn a_retraction_on_another_branch_than_the_outcome_is_not_witnessed() {
+    let folder = Folder::with_forecast();
+    folder.git("init -b ours");
+    folder.all(&["init --git", "forecast ship 99% --why bold"]);
+    folder.commit();
+    folder.git("branch theirs");
+    folder.ok("resolve ship no --source log --early");
+    folder.commit();
+    folder.git("switch theirs");
+    folder.ok("retract ship");
+    folder.commit();
+    folder.git("switch ours");
+    assert_eq!(folder.git("merge theirs --no-edit").status, Some(0));
+    let report = audit(&folder, "--strict");
+    assert_eq!((&report["passed"], &report["unwitnessed_retractions"]), (&json!(false), &json!(1)));
+}
+
+#[test]
+fn taking_out_the_note_of_a_reveal_is_a_finding() {
+    let folder = Folder::with_forecast();
+    folder.ok("show ship --reveal --as agent:scout");
+    folder.commit();
+    let text = folder.read(LEDGER);
+    let note = text.lines().find(|line| line.contains("could see")).unwrap();
+    folder.edit(LEDGER, &format!("{note}\n"), "");
+    folder.commit();
+    assert_eq!(codes(&audit(&folder, "")), ["line-removed"]);
+}
+
+#[test]
+fn a_strict_audit_does_not_pass_a_score_that_it_has_not_seen() {
+    let folder = settled();
+    folder.ok("add Open? --resolves r --by friday -p 50%");
+    assert_eq!(audit(&folder, "--strict")["passed"], true);
+    folder.edit(LEDGER, KIT, &KIT.replace("30%", "1%"));
+    assert_eq!(audit(&folder, "--strict")["passed"], false);
+}

@@ -131,7 +131,7 @@ fn the_review_leads_with_ranges_that_miss_and_covers_choices_and_surprises() {
     assert_eq!([&review["n"], &review["ranges"]["above"], &review["self_judged"]], [1, 6, 1]);
     assert_says(&review["findings"][0]["text"], "things take 1.6 times your best guess");
     assert_near(&review["choices"]["brier"], (0.49 + 0.04 + 0.81) / 2.0);
-    assert_eq!(column(&review["surprises"], "outcome"), ["c", "no", "60"]);
+    assert_eq!(column(&review["surprises"], "outcome_in_words"), ["c", "no", "60"]);
     assert_says(folder.ok("review"), "9 resolved questions");
 }
 
@@ -166,7 +166,7 @@ fn a_digest_lists_the_week_and_is_blind_like_any_view() {
         "forecast calm 90% --why plan",
         "resolve calm yes --source log",
         "resolve shock no --source log",
-        "resolve past no --source log --at 2026-11-20",
+        "@2026-11-20T09:00 resolve past no --source log --early",
     ]);
     let digest = folder.json("digest");
     let lists = ["due", "stale", "resolved", "disagreements"].map(|key| column(&digest[key], "id"));

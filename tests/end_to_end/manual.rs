@@ -8,6 +8,7 @@ use crate::{
 };
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const WALK_THROUGHS: &str = "docs/walk-throughs.md";
 
 fn pages() -> Vec<(String, String)> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs"))
@@ -30,7 +31,8 @@ fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
         .collect()
 }
 
-fn run(folder: &Folder, line: &str) {
+/// Returns what the command printed, if it is one that ends by itself.
+fn run(folder: &Folder, line: &str) -> String {
     let hash = |step: usize| {
         folder.json("trial report study")["history"][step]["hash"].as_str().unwrap().to_owned()
     };
@@ -57,7 +59,7 @@ fn run(folder: &Folder, line: &str) {
                 folder.commit();
                 folder.git("tag v1.0");
             }
-            folder.ok(line);
+            return folder.ok(line);
         }
         ["trial", "init"] => {
             folder.ok(line);
@@ -69,17 +71,36 @@ fn run(folder: &Folder, line: &str) {
                     .replace("= 296", "= 8"),
             );
         }
-        ["trial", "lock"] => drop(
-            ["trial amend study --close --reason 'No one came'", line].map(|line| folder.ok(line)),
-        ),
-        ["trial", "verify"] => drop(
-            folder.ok(&line
+        ["trial", "lock"] => {
+            folder.all(&["trial amend study --close --reason 'No one came'", line]);
+        }
+        ["trial", "verify"] => {
+            let line = line
                 .replace("export", "study/export")
                 .replace("REGISTRATION_HASH", &hash(0))
-                .replace("DATA_HASH", &hash(2))),
-        ),
-        _ => drop(folder.ok(line)),
+                .replace("DATA_HASH", &hash(2));
+            return folder.ok(&line);
+        }
+        _ => return folder.ok(line),
     }
+    String::new()
+}
+
+/// Runs the commands of a page or a part of one, and returns how many there were and their output.
+fn run_all(folder: &Folder, text: &str) -> (usize, String) {
+    let mut count = 0;
+    let mut printed = String::new();
+    for line in blocks(text, "sh").iter().flat_map(|block| block.lines()) {
+        let uncommented = line.split(" #").next().unwrap();
+        let command = uncommented.split(" > ").next().unwrap().trim();
+        if let Some(own) = command.strip_prefix("calibrant ") {
+            printed += &run(folder, own);
+            count += 1;
+        } else if let Some(own) = command.strip_prefix("git ") {
+            assert_eq!(folder.git(own).status, Some(0), "{line}");
+        }
+    }
+    (count, printed)
 }
 
 fn write_example_files(folder: &Folder) {
@@ -112,24 +133,33 @@ fn write_example_files(folder: &Folder) {
 #[test]
 fn every_example_runs() {
     let mut count = 0;
-    for (page, name) in pages() {
+    for (page, name) in pages().into_iter().filter(|(_, name)| name != WALK_THROUGHS) {
         let folder = Folder::on_the_real_clock();
         write_example_files(&folder);
         if name != "README.md" {
             folder.write(LEDGER, QUARTER);
         }
-        for line in blocks(&page, "sh")
-            .iter()
-            .flat_map(|block| block.lines())
-            .filter_map(|line| line.strip_prefix("calibrant "))
-        {
-            let uncommented = line.split(" #").next().unwrap();
-            let command = uncommented.split(" > ").next().unwrap();
-            run(&folder, command.trim());
-            count += 1;
-        }
+        count += run_all(&folder, &page).0;
     }
     assert!(count > 40, "{count}");
+}
+
+#[test]
+fn each_walk_through_runs_from_an_empty_folder_and_prints_what_it_shows() {
+    let (page, _) = pages().into_iter().find(|(_, name)| name == WALK_THROUGHS).unwrap();
+    let parts: Vec<_> = page.split("\n## ").skip(1).collect();
+    assert_eq!(parts.len(), 6);
+    for part in parts {
+        let folder = Folder::on_the_real_clock();
+        for file in fs::read_dir(Path::new(ROOT).join("examples")).unwrap().map(Result::unwrap) {
+            folder.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+        let (count, printed) = run_all(&folder, part);
+        assert!(count > 3, "{part}");
+        for shown in blocks(part, "text") {
+            assert_says(&printed, shown);
+        }
+    }
 }
 
 #[test]

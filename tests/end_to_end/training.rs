@@ -128,7 +128,7 @@ fn the_overview_and_todays_session_follow_the_review() {
     assert_says(play(&folder, "train today", &"1\n".repeat(60)).out, "five minutes done");
     let overview = folder.json("train");
     assert_eq!(
-        (&overview["days_practised"], &overview["today"]["is_done"]),
+        (&overview["days_practised"], &overview["today"]["done"]),
         (&1.into(), &true.into())
     );
 }

@@ -96,3 +96,42 @@ fn the_preregistration_changes_only_on_purpose() {
             .unwrap();
     insta::assert_snapshot!(changing.replace_all(&folder.read("study/preregistration.md"), "…"));
 }
+
+#[test]
+fn an_amended_rule_stands_beside_the_verdict_of_the_registered_one() {
+    let folder = Folder::with_quick_study(8);
+    let server = Server::spawn(folder.study_server(""));
+    take_part(&server, 0..8);
+    // Everyone gave the same best guesses, so the registered check cannot pass.
+    folder.edit("study/protocol.toml", "check = \"bayesian-error\"", "check = \"none\"");
+    folder.all(&["trial amend study --reason rethink", "trial lock study", "trial analyse study"]);
+    let unblinded = folder.json("trial unblind study");
+    assert_eq!(unblinded["verdict_as_registered"], "not-interpretable-manipulation");
+    assert_ne!(unblinded["verdict"], unblinded["verdict_as_registered"]);
+
+    folder.all(&["trial report study", "trial export study"]);
+    let report = folder.read("study/report.md");
+    let summary = report.split("## Verdict").next().unwrap();
+    assert_says(summary, "As first registered, it gives the verdict not-interpretable");
+    let verified = folder.json("trial verify study");
+    assert_eq!(verified["verdict_as_registered"], unblinded["verdict_as_registered"]);
+    assert_says(&verified["checked"], "The amended analysis gives");
+}
+
+#[test]
+fn pay_that_is_not_what_participants_are_told_draws_a_warning() {
+    let folder = Folder::with_study(8);
+    let protocol = folder.read("study/protocol.toml");
+    let line = protocol.lines().find(|line| line.starts_with("payment =")).unwrap();
+    let problems = |promise: &str| {
+        folder.write(
+            "study/protocol.toml",
+            protocol.replace(line, &format!("payment = '{promise}'")),
+        );
+        folder.json("trial check study")["diagnostics"].to_string()
+    };
+    assert!(!problems("£7.50, and 1,50 later.").contains("[pay]"));
+    assert_says(problems("You get £9.00, and £2 later."), "[pay] has 7.50 and 1.50");
+    folder.ok("trial register study");
+    assert_says(&folder.json("trial payments study")["warnings"], "told: You get £9.00");
+}

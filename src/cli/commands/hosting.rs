@@ -18,10 +18,10 @@ pub const ADDRESS: &str = "127.0.0.1:7878";
 /// Where a server listens.
 #[derive(clap::Args)]
 pub struct Hosting {
-    /// The address and port; a ledger needs members to be served beyond this machine
+    /// The address and port
     #[arg(long, value_name = "ADDRESS", default_value = ADDRESS, value_parser = address)]
     listen: SocketAddr,
-    /// Where a TLS proxy offers the server, such as https://forecasts.example.org
+    /// Where a TLS proxy offers the server, such as https://example.org
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
     /// Open it in your browser

@@ -1,5 +1,4 @@
-//! The commands, in the order that the help lists them. Those that only pass a request to its
-//! operation need no file of their own.
+//! The commands. Those that only pass a request to its operation need no file of their own.
 
 macro_rules! example {
     ($($line:literal),+) => { concat!("Example:" $(, "\n  calibrant ", $line)+) };
@@ -45,7 +44,7 @@ use crate::{
     Result,
     operations::{
         Context, OneQuestion, Saved, Withdraw, audit::AuditRequest, briefing, calculators,
-        forecasting, listing, mending, questions, resolving, review::review_example,
+        forecasting, listing, mending, naming, questions, resolving, review::review_example,
     },
 };
 
@@ -74,13 +73,13 @@ pub enum Command {
     /// Start a ledger, with the local time zone
     #[command(after_help = example!("init"))]
     Init(init::Init),
-    /// Before you forecast, see how similar questions turned out and how you did on them
+    /// See how similar questions turned out, and how you did on them
     #[command(after_help = example!(r#"brief "Will the billing release slip?" --tag release -p 20%"#))]
     Brief(briefing::BriefingRequest),
     /// Ask a question
     #[command(after_help = example!(r#"add "Will it ship?" --id ship --resolves "Yes if v2 is tagged." --by +2w --base-rate 35%"#, r#"add "When will it ship?" --kind date --resolves "The day that v2 is tagged." --by 2027-Q2"#, r#"add --like ship --by "end of next month""#))]
     Add(questions::AddQuestion),
-    /// Append a forecast
+    /// Give your forecast on a question
     #[command(after_help = example!(r#"forecast ship 75% --word likely --why "on plan""#))]
     Forecast(forecasting::AddForecast),
     /// Move your latest forecast by Bayes' rule
@@ -92,7 +91,7 @@ pub enum Command {
     /// Move to the forecast that one of your triggers names
     #[command(after_help = example!("fire ship"))]
     Fire(forecasting::FireTrigger),
-    /// Cancel one of your forecasts on an open question, or withdraw a trigger
+    /// Cancel your forecast on an open question, or withdraw a trigger
     #[command(after_help = example!("retract ship", "retract ship --line 1"))]
     Retract(mending::Retract),
     /// Record how a question turned out
@@ -112,14 +111,14 @@ pub enum Command {
     Delete(OneQuestion),
     /// Join two names of one forecaster
     #[command(after_help = example!("rename sam human:sam"))]
-    Rename(forecasting::Rename),
+    Rename(naming::Rename),
     /// List questions
     #[command(after_help = example!("list --status open --tag release"))]
     List(Sighted<listing::ListQuestions>),
     /// List the questions that are waiting to be resolved
     #[command(after_help = example!("due --by friday"))]
     Due(Sighted<due::DueOptions>),
-    /// Sum up the week for a mail or a chat; it prints nothing when there is nothing to say
+    /// Sum up the week for a mail or a chat, if there is any news
     #[command(after_help = example!("digest", "digest --since yesterday --format html"))]
     Digest(Sighted<digest::DigestOptions>),
     /// Show a question's history, triggers and pool
@@ -143,13 +142,13 @@ pub enum Command {
     /// Compare two forecasters on the questions that both answered
     #[command(after_help = example!("compare alice bob forecasts.csv"))]
     Compare(compare::Compare),
-    /// Find the correction for each forecaster, and test whether it would have helped
+    /// Find each forecaster's correction, and test whether it helps
     #[command(after_help = example!("recalibrate forecasts.csv"))]
     Recalibrate(recalibrate::Recalibrate),
     /// See how each way of pooling would have done
     #[command(after_help = example!("backtest forecasts.csv"))]
     Backtest(backtest::Backtest),
-    /// Add forecasts from a table, Fatebook, PredictionBook, Metaculus or a typed list
+    /// Add forecasts from a table, a list, Fatebook or another tool
     #[command(after_help = example!("import fatebook.csv --dry-run"))]
     Import(Box<import::Import>),
     /// Print the whole ledger as CSV or JSON
@@ -167,7 +166,7 @@ pub enum Command {
     /// Pool several forecasts into one
     #[command(after_help = example!("combine 61% 70% 40%"))]
     Combine(Sighted<combine::Combine>),
-    /// Practise in the terminal; alone, it shows where you stand and what is next
+    /// Practise in the terminal, or see where you stand
     #[command(after_help = example!("train", "train today", "train base-rates"))]
     Train(train::Train),
     /// Design, run and analyse a pre-registered trial of a training
@@ -179,13 +178,13 @@ pub enum Command {
     /// Manage who may sign in to the server
     #[command(subcommand, after_help = example!("member add kit"))]
     Member(member::Member),
-    /// Serve the operations to one agent, as MCP tools on standard input and output
+    /// Serve MCP tools to one agent, on standard input and output
     #[command(after_help = example!("mcp --compact --as agent:scout"))]
     Mcp(serve::Mcp),
     /// Print the skill that teaches an agent to forecast
     #[command(after_help = example!("skill > SKILL.md"))]
     Skill,
-    /// Merge two branches' ledgers by question; git runs this after `init --git`
+    /// Merge two branches' ledgers; git runs this after `init --git`
     #[command(after_help = example!("merge base.md ours.md theirs.md"))]
     Merge(merge::Merge),
     /// Print a completion script for your shell
@@ -216,7 +215,7 @@ impl Command {
             Self::Reopen(request) => write(resolving::reopen_question, request, environment),
             Self::Edit(request) => write(questions::edit_question, request, environment),
             Self::Delete(request) => write(mending::delete_question, request, environment),
-            Self::Rename(request) => write(forecasting::rename_forecaster, request, environment),
+            Self::Rename(request) => write(naming::rename_forecaster, request, environment),
             Self::List(list) => looking::list(&list, environment),
             Self::Due(due) => due::run(&due, environment),
             Self::Digest(digest) => digest::run(&digest, environment),

@@ -127,12 +127,17 @@ pub struct Chance {
 
 impl Train {
     pub fn run(self, environment: &Environment) -> Result<ExitCode> {
-        let log = Log::in_folder(&environment.data_folder()?).into();
+        let folder = environment.data_folder()?;
+        let log = Log::in_folder(&folder).into();
         let mut player = Player::new(log, environment.who(), environment.clock);
         let Some(command) = self.command else {
             training::consult_review(&mut player, environment.context())?;
             return environment.output.show(&training::overview(&player)?);
         };
+        if matches!(command, TrainCommand::Class | TrainCommand::Export { all: true, .. }) {
+            // A mistyped folder would look like a class that has not played.
+            output::say(&format!("The class is everyone in {}.", folder.display()));
+        }
         command.run(player, environment)
     }
 }

@@ -1,9 +1,6 @@
 //! `trial`.
 
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use super::hosting::{Hosting, Serving};
 use crate::{
@@ -15,13 +12,12 @@ use crate::{
         saving::FileKind,
     },
     operations::trial::{self, AmendRequest, RehearsalRequest, Reported, Which, ancova, design},
-    reports,
+    reports::{self, trial::add_markdown},
     server::{self, participant},
     trial::{
-        Folder, closing::TrialReport, materials::files, payments::BulkForm, rehearsing,
-        site::OpenSite, standing::Errand,
+        Folder, materials::files, payments::BulkForm, rehearsing, site::OpenSite, standing::Errand,
     },
-    view::{html, markdown},
+    view::html,
 };
 
 #[derive(clap::Subcommand)]
@@ -29,13 +25,13 @@ pub enum Trial {
     /// Work out how many participants a trial needs
     #[command(after_help = example!("trial size --sd 0.173 --effect 0.06 --rho 0.5"))]
     Size(design::SizeRequest),
-    /// Simulate whole trials, for the power and the chance of each verdict
+    /// Simulate trials, for the power and the chance of each verdict
     #[command(after_help = example!("trial simulate --per-arm 133 --control 0.50 --treated 0.57 --runs 10000"))]
     Simulate(design::SimulateRequest),
     /// Apply the verdict rule to an interval
     #[command(after_help = example!("trial verdict --difference -0.04 --low -0.075 --high -0.005 --manipulation passed --excluded 21 --randomised 300"))]
     Verdict(design::VerdictRequest),
-    /// Estimate the difference between two arms in any table, from its complete rows
+    /// Estimate two arms' difference from any table's complete rows
     #[command(after_help = example!("trial ancova data.csv --outcome post --arm arm --treated 1 --covariate pre"))]
     Ancova {
         /// The table, or - for standard input
@@ -64,7 +60,7 @@ pub enum Trial {
         #[command(flatten)]
         hosting: Hosting,
     },
-    /// Put simulated participants through a copy of the study, to a report
+    /// Put simulated people through a copy of the study, to a report
     #[command(after_help = example!("trial rehearse study --effect 0.06 --drop-out 5%"))]
     Rehearse {
         #[command(flatten)]
@@ -78,7 +74,7 @@ pub enum Trial {
     /// Report a pilot's item difficulty, timing and sample size
     #[command(after_help = example!("trial pilot study"))]
     Pilot(Dir),
-    /// Freeze the study under one hash, make its secret seed and write the pre-registration
+    /// Freeze the study under one hash, and write the pre-registration
     #[command(after_help = example!("trial register study"))]
     Register(Dir),
     /// Record a change to a registered study, with its reason
@@ -145,7 +141,7 @@ pub enum Trial {
         #[command(flatten)]
         which: Which,
     },
-    /// Erase every platform id and private link, once the study is locked and everyone is paid
+    /// Erase every id and private link, after the lock and the payments
     #[command(after_help = example!("trial forget study"))]
     Forget {
         #[command(flatten)]
@@ -171,7 +167,7 @@ pub enum Trial {
     /// Reveal the arms and the seed; this is done once, and logged
     #[command(after_help = example!("trial unblind study"))]
     Unblind(Dir),
-    /// Write the report as one HTML file, and as Markdown with SVG figures
+    /// Write the report as HTML, and as Markdown with SVG figures
     #[command(after_help = example!("trial report study"))]
     Report {
         #[command(flatten)]
@@ -180,7 +176,7 @@ pub enum Trial {
         #[arg(long, value_name = "PATH")]
         html: Option<PathBuf>,
     },
-    /// Write the de-identified data with its codebook; arms are left out until unblinding
+    /// Write the de-identified data, without arms until unblinding
     #[command(after_help = example!("trial export study"))]
     Export {
         #[command(flatten)]
@@ -274,23 +270,6 @@ fn report(folder: &Folder, file: Option<PathBuf>) -> Result<Reported> {
     let report = trial::report(folder)?;
     FileKind::Page.save(&file, html::file(&reports::trial::document(&report), &[]))?;
     add_markdown(report, &file, &folder.path)
-}
-
-/// A researcher may have begun their manuscript in the earlier Markdown, so that is kept.
-fn add_markdown(report: TrialReport, html_file: &Path, folder: &Path) -> Result<Reported> {
-    let (text, figures) = markdown::with_figures(&reports::trial::document(&report), "report-");
-    for (name, svg) in figures {
-        files::write_text(&folder.join(name), &svg)?;
-    }
-    let path = folder.join("report.md");
-    let mut kept = None;
-    if report.simulated {
-        files::write_text(&path, &text)?;
-    } else {
-        kept = files::replace_and_keep(&path, &text)?;
-    }
-    let file = html_file.display().to_string();
-    Ok(Reported { report, file, markdown: path.display().to_string(), kept, export: None })
 }
 
 fn serve(

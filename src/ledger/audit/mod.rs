@@ -42,6 +42,8 @@ pub struct Verdict {
     pub witnessed: usize,
     /// The ids of the questions of the other scored lines, one for each line.
     pub unwitnessed: Vec<String>,
+    /// How many retractions keep a line from being scored, and may have come after the outcome.
+    pub unwitnessed_retractions: usize,
     /// In the order of their commits.
     pub findings: Vec<Finding>,
 }
@@ -121,7 +123,8 @@ impl Auditor {
             }
             let order = self.order(question, trace, entry, origin);
             match order {
-                _ if entry.forecast().is_none() => {}
+                Order::Before if entry.forecast().is_none() => {}
+                _ if entry.forecast().is_none() => verdict.unwitnessed_retractions += 1,
                 Order::Before => verdict.witnessed += 1,
                 Order::After | Order::Unknown => verdict.unwitnessed.push(question.id.clone()),
             }

@@ -9,7 +9,7 @@ use super::{
     ancestry::Ancestry,
     kin::Parent,
     lines::Change,
-    terms::Term,
+    terms::{Term, has_lost_doubt},
     trace::{Finding, FindingCode, LineId, Origin, Trace, Version},
 };
 use crate::{
@@ -202,6 +202,10 @@ impl<'a> Step<'a> {
             self.parents.iter().filter_map(|parent| parent.change(place)).collect();
         if changes.iter().all(|change| change.old.entries.is_empty()) {
             return;
+        }
+        if changes.iter().all(has_lost_doubt) {
+            let detail = "the note of a reveal or a reopening is gone".to_owned();
+            self.report(FindingCode::LineRemoved, question, None, detail);
         }
         for &term in Term::watched(self.past.is_strict) {
             // A merge may take a term from either parent.

@@ -2,8 +2,8 @@
 
 use super::lines::Change;
 use crate::ledger::{
-    Outcome,
-    event::{Act, Event},
+    Outcome, Question,
+    event::{Act, Event, RECORDED},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,11 +72,18 @@ impl Term {
             changes.iter().all(|change| count(&change.old.notes, note) < count(&new.notes, note))
         };
         new.notes.iter().filter(is_new).any(|note| match Event::read(note, zones[1]) {
-            None => true,
+            None => !note.ends_with(RECORDED),
             Some(Event { act: Act::Changed(term), .. }) => term == self.name(),
             Some(event) => event.is_reopening() && matches!(self, Self::Outcome | Self::Resolved),
         })
     }
+}
+
+/// Whether a note that puts a doubt on later lines has been taken out.
+pub fn has_lost_doubt(change: &Change<'_>) -> bool {
+    let casts_doubt = |event: &&Event| event.act == Act::Revealed || event.is_reopening();
+    let count = |question: &Question| question.events.iter().filter(casts_doubt).count();
+    count(change.new) < count(change.old)
 }
 
 fn has_same_outcome(change: &Change<'_>) -> bool {

@@ -11,7 +11,7 @@ keywords! {
         AddedAfterOutcome = "added-after-outcome",
         /// A committed forecast's time, forecaster or number was altered.
         LineChanged = "line-changed",
-        /// A committed forecast is gone.
+        /// A committed forecast is gone, or a note that put a doubt on one.
         LineRemoved = "line-removed",
         /// The terms or the outcome changed after a forecast, with no note.
         TermsChanged = "terms-changed",

@@ -32,6 +32,8 @@ pub struct Absorbed {
     pub late_scored: usize,
     /// Lines that came after an outcome, and were not added.
     pub late_left_out: usize,
+    /// Forecasts that the source has put in the place of one that it had before.
+    pub rewritten: usize,
 }
 
 /// What becomes of new lines for a question that has already had an outcome.
@@ -238,6 +240,11 @@ fn new_entries(own: &Question, incoming: Vec<Entry>, total: &mut Absorbed) -> Ve
         } else {
             new.push(entry);
         }
+    }
+    present.retain(|(time, ..), unmatched| time.is_some() && *unmatched > 0);
+    let gone: HashSet<_> = present.into_keys().map(|(time, who, _)| (time, who)).collect();
+    for (time, who, _) in new.iter().map(fingerprint) {
+        total.rewritten += usize::from(gone.contains(&(time, who)));
     }
     new
 }

@@ -18,6 +18,8 @@ use crate::{
 
 /// A question that is resolved again this soon after it was reopened was never really open.
 const BRIEF_REOPENING: SignedDuration = SignedDuration::from_hours(24);
+/// An outcome that was known for longer than this before it was recorded gets a note.
+const LATE: SignedDuration = SignedDuration::from_hours(24);
 
 /// An answer to be recorded.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +66,7 @@ impl Editor<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`resolve_early`](Self::resolve_early), and before `resolve_by`.
+    /// As for [`resolve_as`](Self::resolve_as).
     pub fn resolve(
         &mut self,
         id: &str,
@@ -96,7 +98,8 @@ impl Editor<'_> {
     ///
     /// # Errors
     ///
-    /// As for [`resolve`](Self::resolve).
+    /// Fails if the question is not open, the outcome does not fit it, the source is empty, or its
+    /// time is in the future. Unless it is marked early, it also fails before `resolve_by`.
     pub fn resolve_as(&mut self, id: &str, who: &str, resolution: Resolution) -> Result<()> {
         self.close(id, Some(who), resolution)
     }
@@ -207,6 +210,13 @@ impl Editor<'_> {
         question.resolved = Some(resolved);
         question.resolved_by = who.map(signature);
         question.source = Some(source);
+        // Nothing else would show that this is the week's news.
+        if let Some(who) = who
+            && resolution.at.is_some_and(|at| self.now.duration_since(at) > LATE)
+            && self.has_room_for_notes(place)
+        {
+            self.note_if_possible(place, who, event::RECORDED);
+        }
         self.settle_and_warn(place);
         Ok(())
     }

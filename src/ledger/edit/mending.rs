@@ -12,7 +12,7 @@ use crate::{
 
 impl Question {
     /// The line of `who` with this number, counting from 1 with the retracted ones.
-    pub(crate) fn numbered_line(&self, who: &str, number: usize) -> Option<&Forecast> {
+    fn numbered_line(&self, who: &str, number: usize) -> Option<&Forecast> {
         self.all_lines().filter(|line| *line.who == *who).nth(number.checked_sub(1)?)
     }
 

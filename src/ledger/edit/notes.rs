@@ -44,16 +44,19 @@ impl Editor<'_> {
     }
 
     pub(super) fn note_reveal(&mut self, place: usize, who: &str) {
-        let question = self.at(place);
-        if question.has_news_for(who) && question.reveal_to(who).is_none() {
+        if self.at(place).needs_reveal_note(who) {
             self.note_if_possible(place, who, event::REVEALED);
         }
     }
 
+    pub(super) fn has_room_for_notes(&self, place: usize) -> bool {
+        let node = self.reading.question_nodes.get(place);
+        node.is_none_or(|&node| self.reading.outline.nodes[node].shape != Shape::Row)
+    }
+
     /// A note that the edit can do without. Where the layout has no place for it, it is a warning.
     pub(super) fn note_if_possible(&mut self, place: usize, who: &str, text: &str) {
-        let node = self.reading.question_nodes.get(place);
-        if node.is_none_or(|&node| self.reading.outline.nodes[node].shape != Shape::Row) {
+        if self.has_room_for_notes(place) {
             return self.write_note(place, self.stamp(place), who, text);
         }
         let id = quoted(&self.at(place).id);

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     keyword::keywords,
+    probability::number::points_apart,
     probability::number::{fixed, whole_percent},
     scoring::{Comparison, Width},
     text::counted,
@@ -86,13 +87,8 @@ fn finding(topic: Topic, text: String, practice: &str) -> Finding {
 }
 
 fn ranges(ranges: &Ranges) -> Option<Finding> {
-    let Ranges { n, above, below, .. } = *ranges;
-    let count = format!(
-        "{} of your {} held the answer, where {} should have",
-        ranges.held(),
-        counted(n, "first range"),
-        whole_percent(ranges.level?)
-    );
+    let Ranges { above, below, .. } = *ranges;
+    let count = ranges.held_in_words()?;
     match ranges.width? {
         Width::WithinChance => None,
         Width::TooWide => {
@@ -155,10 +151,10 @@ fn anchoring(view: &OutsideView) -> Option<Finding> {
     if first - halfway < 0.01 {
         return None;
     }
-    let lean = match gap {
-        0.05.. => format!("ran {:.0} points above the base rate on average", gap * 100.0),
-        ..=-0.05 => format!("ran {:.0} points below the base rate on average", -gap * 100.0),
-        _ => "strayed from the base rate to no benefit".to_owned(),
+    let lean = if gap.abs() >= 0.05 {
+        format!("ran {} the base rate on average", points_apart(gap))
+    } else {
+        "strayed from the base rate to no benefit".to_owned()
     };
     let text = format!(
         "Your first forecasts {lean}. Going halfway back would have cut their Brier score \

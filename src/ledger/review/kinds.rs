@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::{
     ledger::{Kind, Question, record::range_row},
+    probability::number::whole_percent,
     probability::{Interval, Probability, median, number::to_figures},
     scoring::{Footing, NumberScores, RangeRow, Width},
     time,
@@ -65,16 +66,16 @@ pub struct Surprise {
     pub id: String,
     /// The question itself.
     pub title: String,
-    /// The final forecast, in words.
-    pub said: String,
-    /// The outcome, in words.
-    pub outcome: String,
+    /// The final forecast, for people to read. The wording may change.
+    pub said_in_words: String,
+    /// The outcome, likewise.
+    pub outcome_in_words: String,
     /// The chance that the forecast gave it, unless that was a range.
     pub chance: Option<f64>,
 }
 
 impl Ranges {
-    /// Of those of `questions` that are resolved, and to which `who` gave a range.
+    /// Scores the first range that `who` gave on each resolved question.
     pub(crate) fn of(questions: &[&Question], who: &str, zone: &TimeZone) -> Self {
         let mut rows = Vec::new();
         for (number, question) in (0..).zip(questions) {
@@ -108,6 +109,20 @@ impl Ranges {
 
     pub(crate) fn held(&self) -> usize {
         self.n - self.above - self.below
+    }
+
+    /// Such as "7 of your 10 first ranges held the answer, where 80% should have".
+    pub(crate) fn held_in_words(&self) -> Option<String> {
+        let level = whole_percent(self.level?);
+        Some(match (self.held(), self.n) {
+            (1, 1) => format!("Your one {level} range held the answer"),
+            (_, 1) => format!("Your one {level} range missed the answer"),
+            (held, n) => {
+                format!(
+                    "{held} of your {n} first ranges held the answer, where {level} should have"
+                )
+            }
+        })
     }
 
     /// Such as "things take 1.6 times your best guess".
@@ -188,8 +203,8 @@ pub(super) fn surprises(questions: &[&Question], who: &str) -> Vec<Surprise> {
         surprises.push(Surprise {
             id: question.id.clone(),
             title: question.title.clone(),
-            said: estimate.spoken(options, Probability::brief),
-            outcome: outcome.spoken(options),
+            said_in_words: estimate.spoken(options, Probability::brief),
+            outcome_in_words: outcome.spoken(options),
             chance: marking.chance,
         });
     }

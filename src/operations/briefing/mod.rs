@@ -9,7 +9,6 @@ mod tests;
 use clap::Args;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use statrs::distribution::{Beta, ContinuousCDF};
 
 use self::similar::Subject;
 use super::{
@@ -21,7 +20,7 @@ use crate::{
     Diagnostic, Result,
     ledger::{KindName, Ledger, Question, review::Ranges},
     probability::{Interval, Probability},
-    scoring::ForecastKind,
+    scoring::{ForecastKind, uncertainty::exact_interval},
 };
 
 const MOST_SHOWN: usize = 5;
@@ -154,10 +153,14 @@ impl Briefing {
         matches!(self.kind, KindName::Number | KindName::Date)
     }
 
-    /// The reference, if it has enough questions to serve as a base rate.
-    pub fn base_rate(&self) -> Option<&Reference> {
-        let reference = self.reference.as_ref()?;
-        (self.kind == KindName::YesNo && reference.n >= FEWEST_FOR_BASE_RATE).then_some(reference)
+    /// The rate and the cases that it counts, if there are enough to serve as a base rate.
+    pub fn offered_base_rate(&self) -> Option<(String, String)> {
+        let Reference { n, happened, rate, .. } = *self.reference.as_ref()?;
+        if self.kind != KindName::YesNo || n < FEWEST_FOR_BASE_RATE {
+            return None;
+        }
+        let rate = Probability::saturating(rate).rounded(0);
+        Some((rate.to_string(), format!("{happened} of {n} similar questions here")))
     }
 }
 
@@ -221,14 +224,4 @@ impl Reference {
         let rate = happened as f64 / n as f64;
         Some(Self { n, happened, rate, rate_interval: exact_interval(happened, n) })
     }
-}
-
-/// The 95% interval of Clopper and Pearson (1934), which holds however few questions there are.
-fn exact_interval(happened: usize, n: usize) -> Option<Interval> {
-    let lowest_rate = |count: usize| match Beta::new(count as f64, (n - count + 1) as f64) {
-        Ok(beta) => beta.inverse_cdf(0.025),
-        // With a count of 0, no rate is too low.
-        Err(_) => 0.0,
-    };
-    Interval::checked(lowest_rate(happened), 1.0 - lowest_rate(n - happened))
 }

@@ -8,7 +8,10 @@ use crate::{
     Code, Error, Result,
     diagnostic::{Change, Control, Remedy},
     operations::{InField, Typed, required},
-    probability::{Crowd, LikelihoodRatio, Probability, Test, TestResult, number::brief},
+    probability::{
+        Crowd, LikelihoodRatio, Probability, Test, TestResult,
+        number::{brief, decimal},
+    },
     text::grouped,
 };
 
@@ -60,12 +63,13 @@ pub fn bayes_update(request: BayesUpdate) -> Result<Posterior> {
     let mut factors: Vec<_> = ratios.iter().map(|ratio| ratio.get()).collect();
     let shift: f64 = factors.iter().map(|factor| factor.ln()).sum();
     let mut posterior = Probability::from_log_odds(prior.log_odds() + shift);
-    let mut working = vec![format!(
+    let mut working = Vec::from_iter(request.mixed_scales());
+    working.push(format!(
         "Prior odds: {} / {} = {}",
         prior.brief(),
         prior.complement().brief(),
         brief_odds(prior)
-    )];
+    ));
 
     let mut crowd = None;
     let mut counting = Vec::new();
@@ -97,6 +101,16 @@ pub fn bayes_update(request: BayesUpdate) -> Result<Posterior> {
 }
 
 impl BayesUpdate {
+    /// Beside a bare 95, a bare 0.5 may have been meant as half a percent.
+    fn mixed_scales(&self) -> Option<String> {
+        let given = [Some(&self.prior), self.hit_rate.as_ref(), self.false_alarm.as_ref()];
+        let bare = given.into_iter().flatten().filter_map(|value| decimal(&value.to_string()));
+        let (small, large): (Vec<_>, Vec<_>) = bare.partition(|&value| value < 1.0);
+        let small = small.into_iter().find(|&value| value > 0.0 && !large.is_empty())?;
+        let read = Probability::saturating(small).brief();
+        Some(format!("Read {small} as {read}. If you meant {small}%, type the % sign."))
+    }
+
     /// The test that the request describes. Without likelihood ratios it must describe one.
     fn testing(&self) -> Result<Option<Testing>> {
         let mentions_test = self.hit_rate.is_some()

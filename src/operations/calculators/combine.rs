@@ -52,6 +52,13 @@ pub fn combine_forecasts(request: CombineForecasts) -> Result<Combined> {
         let what = Remedy::new("a list of forecasts or {}", [Change::Use(Control::Question)]);
         return Err(missing("probabilities", what, "Give some, such as 61% 70% 40%."));
     }
+    if let [only] = &request.probabilities[..]
+        && only.to_string().contains(',')
+    {
+        let message = format!("{} may be one forecast or several", quoted(&only.to_string()));
+        let error = Error::new(Code::BadValue, message, "Put spaces between forecasts.");
+        return Err(error.in_field("probabilities"));
+    }
     let forecasts = super::read_all(&request.probabilities, "probabilities", Typed::probability)?;
     let method = match request.method.as_deref() {
         None => PoolMethod::default(),

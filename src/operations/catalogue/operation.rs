@@ -167,5 +167,10 @@ fn naming_fields(error: Error) -> Error {
         Change::TurnOn(control) => format!("add {}", field(*control)),
         Change::Set(control, value) => format!("{} {value}", field(*control)),
     };
-    error.diagnostic().worded(word).into()
+    let mut worded = error.diagnostic().worded(word);
+    for suggestion in &worded.suggestions {
+        let changes: Vec<_> = suggestion.changes.iter().map(word).collect();
+        worded.hint += &format!(" With {}: {}.", changes.join(" and "), suggestion.meaning);
+    }
+    worded.into()
 }

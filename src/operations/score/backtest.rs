@@ -12,11 +12,14 @@ use super::{
 };
 use crate::{
     Code, Diagnostic, Error, Result,
+    diagnostic::{Control, Remedy},
     ledger::{Ledger, Question, record},
     operations::Period,
     probability::Interval,
     scoring::{
-        Comparison, Record, Selection,
+        Comparison,
+        ForecastKind::YesNo,
+        Record, Selection,
         backtest::{MethodResult, Panel, SMALLEST_PANEL, TrackRecord},
     },
     tables::Needs,
@@ -25,6 +28,10 @@ use crate::{
 #[derive(clap::Args, Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BacktestRequest {
+    /// Which of each forecaster's forecasts to pool: first or final (default)
+    #[arg(long = "use", value_name = "WHICH")]
+    #[serde(rename = "use")]
+    pub selection: Option<Selection>,
     /// Treat questions with one value of this column as sharing their luck; for a ledger, tag or quarter
     #[arg(long, value_name = "COLUMN")]
     pub cluster: Option<String>,
@@ -73,12 +80,26 @@ pub fn backtest(source: &Source, request: &BacktestRequest) -> Result<Backtest> 
         shares_outcomes: true,
         ..Needs::PLAIN
     };
-    let wanted = Wanted { selection: Some(Selection::Final), period: &request.period, needs };
+    let selection = request.selection.unwrap_or(Selection::Final);
+    if !matches!(selection, Selection::First | Selection::Final) {
+        let remedy =
+            Remedy::new("Use {} or {}.", ["first", "final"].map(|own| Control::Use.set(own)));
+        let message = "a pool takes one forecast from each forecaster";
+        return Err(Error::new(Code::BadValue, message, remedy).in_field("use"));
+    }
+    let wanted = Wanted { selection: Some(selection), period: &request.period, needs };
     let forecasts = Forecasts::read(source.open()?, source.clock(), &wanted)?;
     let panel = Panel::from_tracks(&forecasts.sheet.record.yes_no);
     let results = panel
         .backtest(forecasts.sheet.timings.as_deref(), |method| forecasts.rules.pool_by(method));
     let questions = results[0].against_member.n;
+    if questions == 0 && forecasts.sheet.record.kinds().iter().any(|&kind| kind != YesNo) {
+        let message = format!(
+            "a back-test takes yes/no questions with {SMALLEST_PANEL} or more forecasters, and there are none"
+        );
+        let hint = "For other kinds, `calibrant compare NAME pooled` tests the usual pool.";
+        return Err(Error::new(Code::NoForecast, message, hint));
+    }
     if questions == 0 {
         let message =
             format!("no resolved yes/no question has {SMALLEST_PANEL} or more forecasters");
@@ -88,12 +109,18 @@ pub fn backtest(source: &Source, request: &BacktestRequest) -> Result<Backtest> 
             "There is nothing to pool until one does.",
         ));
     }
+    let mut provenance = forecasts.provenance();
+    if forecasts.sheet.timings.is_none() {
+        let note = "There are no times, so the weights come from all the other questions, and not just \
+            from earlier ones. If some questions share an answer, make them a cluster.";
+        provenance.push(note.to_owned());
+    }
     Ok(Backtest {
         questions,
         average_member: results[0].against_member.brier_b,
         methods: results.iter().map(Method::new).collect(),
         verdict: with_length(verdict(&results), questions),
-        provenance: forecasts.provenance(),
+        provenance,
         warnings: forecasts.sheet.warnings,
     })
 }

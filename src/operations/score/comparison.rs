@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    cautions::with_length,
+    cautions::{self, with_length},
     forecasts::{Forecasts, NAMELESS, Wanted},
     source::Source,
 };
@@ -51,7 +51,7 @@ pub struct CompareRequest {
     /// Treat questions with one value of this column as sharing their luck; for a ledger, tag or quarter
     #[arg(long, value_name = "COLUMN")]
     pub cluster: Option<String>,
-    /// The kind of forecast: yes-no, choice, number or quantile (default: the first that both made)
+    /// The kind of forecast: yes-no, choice, number, date or quantile (default: the first that both made)
     #[arg(long)]
     pub kind: Option<ForecastKind>,
     #[command(flatten)]
@@ -76,6 +76,8 @@ pub struct Compared {
     /// The one who is better by more than luck, if either is.
     pub better: Option<String>,
     pub verdict: String,
+    /// What to bear in mind when reading the verdict.
+    pub cautions: Vec<String>,
     /// What was read, and what was left out.
     pub provenance: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -144,6 +146,7 @@ pub fn compare(source: &Source, request: &CompareRequest) -> Result<Compared> {
     provenance.extend(a.note.into_iter().chain(b.note));
     Ok(Compared {
         verdict: with_length(verdict(&a.name, &b.name, &comparison), comparison.n),
+        cautions: cautions::about_comparison(&forecasts, [&a.name, &b.name], measure),
         a: a.name,
         b: b.name,
         selection: forecasts.selection,
@@ -165,7 +168,7 @@ fn verdict(a: &str, b: &str, comparison: &Comparison) -> String {
         "They scored the same on these questions.".to_owned()
     } else if comparison.difference_interval.is_none() {
         format!(
-            "{ahead} scored better on these questions. Their levels differ, so there is no telling how much of that is luck."
+            "{ahead} has the lower score, but their levels differ. That alone changes a score, so there is no verdict."
         )
     } else if comparison.winner() == Ordering::Equal {
         format!("{ahead} scored better on these questions, but that could be luck.")
@@ -218,7 +221,7 @@ fn pooled(forecasts: &Forecasts) -> Result<(Record, String)> {
     }
     check_one_outcome(forecasts)?;
     let note = format!(
-        "The pool is of everyone on each question, these two included: {} for chances, and the median for numbers.",
+        "The pool is of everyone on each question, the other side included: {} for chances, and the median for numbers.",
         forecasts.rules.combine
     );
     Ok((forecasts.sheet.record.pooled(POOLED, forecasts.rules.pool()), note))

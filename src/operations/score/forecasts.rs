@@ -8,12 +8,12 @@ use super::{
     source::{OpenLedger, Opened},
 };
 use crate::{
-    Code, Error, Result,
+    Code, Diagnostic, Error, Result,
     diagnostic::{Change, Control, Remedy},
     ledger::{Rules, names::forecaster_named},
     operations::{InField, Period, period},
     scoring::{ForecastKind, Selection, pairing::Outcomes},
-    tables::{ColumnsUsed, Needs, Sheet},
+    tables::{ColumnsUsed, Needs, ReadingOptions, Sheet},
     text::{grouped, listed, quoted},
     time::Clock,
 };
@@ -44,7 +44,7 @@ pub struct Wanted<'a> {
     /// If none was chosen, a ledger gives its final forecasts and a table all of them.
     pub selection: Option<Selection>,
     pub period: &'a Period,
-    /// Its own selection is not used.
+    /// `selection` above takes the place of the one in here.
     pub needs: Needs<'a>,
 }
 
@@ -56,7 +56,8 @@ impl Forecasts {
         };
         check_no_period(wanted.period)?;
         let selection = wanted.selection.unwrap_or(Selection::All);
-        let sheet = Sheet::read(files, reading, Needs { selection, ..wanted.needs })?;
+        let mut sheet = Sheet::read(files, reading, Needs { selection, ..wanted.needs })?;
+        sheet.warnings.extend(idle_condition(&sheet, reading));
         Ok(Self { is_weighted: reading.weight.is_some(), ..Self::from_sheet(sheet, selection) })
     }
 
@@ -166,7 +167,7 @@ impl Forecasts {
         Ok(())
     }
 
-    pub fn check_has(&self, kind: ForecastKind) -> Result<()> {
+    fn check_has(&self, kind: ForecastKind) -> Result<()> {
         let kinds = self.sheet.record.kinds();
         if kinds.is_empty() || kinds.contains(&kind) {
             return Ok(());
@@ -193,6 +194,14 @@ impl Forecasts {
             &self.skipped,
         )
     }
+}
+
+/// A value that is to be left out and is not there has probably been misspelt.
+pub fn idle_condition(sheet: &Sheet, reading: &ReadingOptions) -> Option<Diagnostic> {
+    let condition = reading.conditions.iter().find(|condition| !condition.must_equal)?;
+    let message = format!("no row was left out by {}", quoted(&condition.to_string()));
+    let hint = "Check how the value is spelt.";
+    (sheet.skips.unwanted == 0).then(|| Diagnostic::warning(Code::DoubtfulReading, message, hint))
 }
 
 /// What was read, and what was left out.

@@ -8,6 +8,7 @@ mod given;
 mod kinds;
 mod ledger;
 mod options;
+mod order;
 mod questions;
 mod recalibration;
 mod report;

@@ -25,6 +25,7 @@ keywords! {
     /// A table that can be printed as CSV.
     pub enum TableName as "a table" {
         Forecasters = "forecasters",
+        Groups = "groups",
         Questions = "questions",
         Bins = "bins",
     }
@@ -59,10 +60,14 @@ pub struct ScoreOptions {
     #[arg(long)]
     #[serde(default)]
     pub ordered: bool,
+    /// The same, where the file has them in another order: low,medium,high
+    #[arg(long, value_name = "OPTIONS", value_delimiter = ',')]
+    #[serde(default)]
+    pub order: Vec<String>,
     /// Only this forecaster
     #[arg(long)]
     pub who: Option<String>,
-    /// Only this kind of forecast: yes-no, choice, number or quantile
+    /// Only this kind of forecast: yes-no, choice, number, date or quantile
     #[arg(long)]
     pub kind: Option<ForecastKind>,
     #[command(flatten)]
@@ -72,7 +77,7 @@ pub struct ScoreOptions {
     #[arg(long, value_name = "BOUND")]
     #[serde(default)]
     pub require: Vec<Requirement>,
-    /// Print one table as CSV in place of the report: forecasters, questions or bins
+    /// Print one table as CSV in place of the report: forecasters, groups, questions or bins
     #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "markdown"])]
     #[serde(skip)]
     pub table: Option<TableName>,
@@ -83,6 +88,10 @@ pub struct ScoreOptions {
 }
 
 impl ScoreOptions {
+    pub(super) fn is_ordered(&self) -> bool {
+        self.ordered || !self.order.is_empty()
+    }
+
     pub(super) fn scorer(&self) -> Result<Scorer> {
         let scorer = Scorer::new().with_seed(self.seed.unwrap_or_default());
         let bins = self.bins.map_or(scorer.bins, |bins| bins as usize);

@@ -1,5 +1,7 @@
 //! Whether a correction would have helped each forecaster, and what it is.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,7 +18,6 @@ use crate::{
     scoring::{ForecastKind, Record, Selection, lot, recalibration::Recalibration},
     tables::{self, ColumnsUsed, CorrectedTable, Corrections, Input, Needs, Scale, Sheet},
 };
-use std::collections::BTreeMap;
 
 #[derive(clap::Args, Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,6 +54,8 @@ pub struct Recalibrated {
     pub provenance: Vec<String>,
     pub warnings: Vec<Diagnostic>,
     #[serde(skip)]
+    is_nameless: bool,
+    #[serde(skip)]
     columns: Option<ColumnsUsed>,
     #[serde(skip)]
     scale: Option<Scale>,
@@ -82,14 +85,16 @@ pub fn recalibrate(source: &Source, request: &RecalibrateRequest) -> Result<Reca
     };
     let wanted = Wanted { selection: request.selection, period: &request.period, needs };
     let mut forecasts = Forecasts::read(source.open()?, source.clock(), &wanted)?;
+    let is_nameless = forecasts.names() == [""];
     forecasts.sheet.record.name_the_nameless(NAMELESS);
     forecasts.narrow(request.who.as_deref(), request.kind)?;
 
     let record = &forecasts.sheet.record;
     let kind = record.kinds().first().copied();
+    let turns = Turns::new(&forecasts.sheet);
     let mut forecasters = match kind {
-        Some(ForecastKind::YesNo) => of_yes_no(record, &Turns::new(&forecasts.sheet)),
-        Some(ForecastKind::Choice) => of_choices(record, &Turns::new(&forecasts.sheet)),
+        Some(ForecastKind::YesNo) => of_yes_no(record, &turns),
+        Some(ForecastKind::Choice) => of_choices(record, &turns),
         Some(ForecastKind::Number | ForecastKind::Date | ForecastKind::Quantile) => {
             let hint =
                 "For ranges and quantiles, `calibrant score` says whether they are too narrow.";
@@ -103,11 +108,18 @@ pub fn recalibrate(source: &Source, request: &RecalibrateRequest) -> Result<Reca
     forecasters.sort_by(|a, b| {
         b.scores.log_saved.total_cmp(&a.scores.log_saved).then(a.name.cmp(&b.name))
     });
+    if forecasters.iter().any(|own| own.scores.is_sorted_by_outcome) {
+        let hint = "The test learns from earlier rows and corrects later ones, so its verdict means \
+            nothing here. Shuffle the rows, or give their times.";
+        let message = "the forecasts are in order of their outcomes";
+        forecasts.sheet.warnings.push(Diagnostic::warning(Code::DoubtfulReading, message, hint));
+    }
     Ok(Recalibrated {
         selection: forecasts.selection,
         kind: kind.unwrap_or(ForecastKind::YesNo),
         forecasters,
         applied: None,
+        is_nameless,
         provenance: forecasts.provenance(),
         columns: forecasts.columns().cloned(),
         scale: source.reading().and_then(|reading| reading.scale),
@@ -168,6 +180,7 @@ impl Recalibrated {
         let mut corrections = Corrections {
             kind: self.kind,
             by_forecaster: BTreeMap::new(),
+            is_nameless: self.is_nameless,
             columns: self.columns.as_ref(),
             scale: self.scale,
         };

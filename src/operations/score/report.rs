@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::{
     cautions,
-    forecasts::{Forecasts, Skipped, Wanted, check_no_period, provenance},
+    forecasts::{Forecasts, Skipped, Wanted, check_no_period, idle_condition, provenance},
     kinds::{self, KindScores},
     options::{ScoreOptions, TableName},
+    order,
     questions::{self, QuestionScores},
     requirements::Checked,
     scores::Scores,
@@ -106,6 +107,7 @@ pub(super) fn score_opened(
     {
         check_no_period(&options.period)?;
         let mut totals = QuickSheet::read(files.remove(0), reading, group_by, scorer.bins)?;
+        totals.sheet.warnings.extend(idle_condition(&totals.sheet, reading));
         let yes_no = YesNoScores::from_totals(&mut totals, options);
         return ScoreReport::new(Forecasts::from_sheet(totals.sheet, Selection::All), yes_no)
             .checked(options);
@@ -121,14 +123,23 @@ pub(super) fn score_opened(
     let wanted = Wanted { selection: options.selection, period: &options.period, needs };
     let mut forecasts = Forecasts::read(opened, clock, &wanted)?;
     forecasts.narrow(options.who.as_deref(), options.kind)?;
+    if !options.order.is_empty() {
+        order::impose(&mut forecasts, &options.order)?;
+    } else if options.ordered {
+        order::check(&forecasts)?;
+    }
 
     let yes_no = YesNoScores::from_forecasts(&forecasts, scorer, options);
-    let choice = kinds::choices(&forecasts, scorer, options.ordered);
+    let choice = kinds::choices(&forecasts, scorer, options.is_ordered());
     let number = kinds::ranges(&forecasts);
     let date = kinds::dates(&forecasts);
     let quantile = kinds::quantiles(&forecasts);
     let questions = if lists_questions { questions::scores(&forecasts.sheet) } else { Vec::new() };
-    let cautions = cautions::about_forecasts(&forecasts, &yes_no.forecasters);
+    let mut cautions = cautions::about_forecasts(&forecasts, &yes_no.forecasters);
+    cautions.extend(choice.as_ref().and_then(|choice| cautions::about_labels(&choice.overall)));
+    if options.is_ordered() {
+        cautions.extend(order::described(&forecasts));
+    }
     let mut report = ScoreReport {
         choice,
         number,
@@ -189,8 +200,12 @@ impl ScoreReport {
             let error = Error::new(Code::BadTable, "the table has a header but no rows", hint);
             return Err(error.in_file(self.source));
         }
-        if options.ordered && self.has_scores() && self.choice.is_none() {
-            let remedy = Remedy::new("Leave out {}.", [Change::Use(Control::Ordered)]);
+        if options.is_ordered() && self.has_scores() && self.choice.is_none() {
+            let given = if options.ordered { Control::Ordered } else { Control::Order };
+            let remedy = Remedy::new(
+                "These were not read as choices. If each option has a row, name their column with {}. Otherwise leave out {}.",
+                [Control::OptionColumn, given].map(Change::Use),
+            );
             return Err(Error::new(
                 Code::BadValue,
                 "only the options of a choice have an order",

@@ -60,8 +60,11 @@ impl YesNoScores {
             panels.extend(curve.map(|curve| (track.name.clone(), curve)));
             forecasters.push((track.name.clone(), measures));
         }
-        let cautions =
-            if is_full { cautions::about_scores(&overall, &forecasters) } else { Vec::new() };
+        let cautions = if is_full {
+            cautions::about_scores(&overall, &forecasters, !sheet.questions.is_empty())
+        } else {
+            Vec::from_iter(cautions::about_raw_order(&forecasters))
+        };
         let groups = group_measures(forecasts, scorer);
         let mut scores = Self::new(overall, forecasters, groups, forecasts.rules.score, options);
         if let Some(ranking) = ranking {
@@ -74,7 +77,9 @@ impl YesNoScores {
     pub fn from_totals(totals: &mut QuickSheet, options: &ScoreOptions) -> Self {
         let overall = std::mem::take(&mut totals.overall);
         let forecasters = std::mem::take(&mut totals.forecasters);
-        Self::new(overall, forecasters, totals.groups.take(), Ranking::Brier, options)
+        let cautions = Vec::from_iter(cautions::about_raw_order(&forecasters));
+        let groups = totals.groups.take();
+        Self { cautions, ..Self::new(overall, forecasters, groups, Ranking::Brier, options) }
     }
 
     fn new(

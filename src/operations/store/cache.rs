@@ -5,10 +5,10 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use super::locking::locked;
 use crate::{
     Result,
     ledger::{Ledger, LedgerFile},
+    locking::locked,
 };
 
 /// The text that the file has, and the one that a writer is about to give it.

@@ -1,7 +1,6 @@
 //! One ledger as everyone in a process shares it. Readers never wait for writers.
 
 mod cache;
-mod locking;
 mod queue;
 
 use std::sync::{Arc, Mutex, mpsc};
@@ -10,12 +9,12 @@ use jiff::{SignedDuration, Timestamp};
 
 use self::{
     cache::Cache,
-    locking::locked,
     queue::{Bench, Committed, Queue, abandoned},
 };
 use crate::{
     Result,
     ledger::{Edited, Editor, Ledger, LedgerFile},
+    locking::locked,
     time::Clock,
 };
 

@@ -8,10 +8,11 @@ use std::sync::{
     mpsc::{self, Sender, TryRecvError},
 };
 
-use super::{cache::Cache, locking::locked};
+use super::cache::Cache;
 use crate::{
     Code, Diagnostic, Error, Result,
     ledger::{Editor, Ledger, LedgerFile},
+    locking::locked,
     time::Clock,
 };
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 use crate::{
     Code, Diagnostic, Error, Result,
     probability::number,
-    tables::{Input, Layout, ReadingOptions, Row, is_missing, open_table},
-    text::{counted, listed, quoted},
+    tables::{Input, Layout, ReadingOptions, Row, column_named, is_missing, open_table},
+    text::{counted, listed, one_line, quoted},
     trial::analysis::regression::{Estimate, Regression, indicators},
 };
 
@@ -56,11 +56,11 @@ struct CompleteRows {
 
 pub fn ancova(input: &Input, request: AncovaRequest) -> Result<Ancova> {
     let (layout, rows) = open_table(input, &ReadingOptions::default())?.rows()?;
-    let outcome = column(&layout, &request.outcome)?;
-    let arm = column(&layout, &request.arm)?;
+    let outcome = column_named(&layout, &request.outcome)?;
+    let arm = column_named(&layout, &request.arm)?;
     let mut covariates = Vec::new();
     for name in &request.covariates {
-        covariates.push(column(&layout, name)?);
+        covariates.push(column_named(&layout, name)?);
     }
     if outcome == arm || covariates.contains(&outcome) {
         let message = "the outcome is also named as the arm or a covariate";
@@ -208,20 +208,6 @@ fn redundant(name: &str) -> Diagnostic {
     Diagnostic::warning(Code::LeftOut, message, "Check that it is the right column.")
 }
 
-fn column(layout: &Layout, name: &str) -> Result<usize> {
-    let exact: Vec<_> = layout.columns().filter(|&column| layout.header[column] == name).collect();
-    let found = match exact[..] {
-        [] => layout.find(&[name]),
-        [only] => Some(only),
-        _ => None,
-    };
-    found.ok_or_else(|| {
-        let message = format!("there is no column, or more than one, called {}", quoted(name));
-        let hint = format!("The columns are: {}.", listed(&layout.header[layout.columns()]));
-        Error::new(Code::UnknownColumn, message, hint).in_file(&layout.name)
-    })
-}
-
 /// The places of the rows that have no value in a column. Among words, "None" is a category like any other.
 fn gaps(rows: &[Row], column: usize) -> Vec<usize> {
     let cells: Vec<_> = rows.iter().map(|row| row.get(Some(column))).collect();
@@ -237,6 +223,6 @@ fn gaps(rows: &[Row], column: usize) -> Vec<usize> {
 fn category(cell: &str) -> String {
     match number::decimal(cell.trim()) {
         Some(value) => number::plain(value),
-        None => cell.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase(),
+        None => one_line(cell).to_lowercase(),
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     ledger::review::{Path, Review},
+    probability::number::points_apart,
     text::{counted, listed},
     view::{
         Block,
@@ -51,10 +52,9 @@ pub fn base_rates(review: &Review) -> Block {
             Before you forecast, write down how often such things happen.";
         return Block::section(TITLE, vec![Block::text(none)]);
     };
-    let side = if gap < 0.0 { "below" } else { "above" };
     let distance = format!(
-        "On average your first forecast was {:.0} points {side} the base rate. It was above on {} of {}.",
-        gap.abs() * 100.0,
+        "On average your first forecast was {} the base rate. It was above on {} of {}.",
+        points_apart(gap),
         view.above,
         counted(view.n, "question")
     );

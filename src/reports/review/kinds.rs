@@ -12,14 +12,8 @@ use crate::{
 };
 
 pub fn ranges(ranges: &Ranges) -> Option<Block> {
-    let level = ranges.level?;
     let mut blocks = vec![
-        Block::text(format!(
-            "{} of your {} held the answer, where {} should have.",
-            ranges.held(),
-            counted(ranges.n, "first range"),
-            Share.number(level)
-        )),
+        Block::text(ranges.held_in_words()? + "."),
         Block::text(format!(
             "The answer was higher or later {}, and lower or earlier {}.",
             counted(ranges.above, "time"),
@@ -36,6 +30,7 @@ pub fn ranges(ranges: &Ranges) -> Option<Block> {
     });
 
     let share = |count: usize| count as f64 / ranges.n as f64;
+    let level = ranges.level?;
     let tail = (1.0 - level) / 2.0;
     let chart = StackChart::of_misses(vec![Stack {
         label: "First ranges".to_owned(),
@@ -63,7 +58,7 @@ pub fn surprises(surprises: &[Surprise]) -> Option<Block> {
         return None;
     }
     let mut entries = Vec::new();
-    for Surprise { id, title, said, outcome, .. } in surprises {
+    for Surprise { id, title, said_in_words: said, outcome_in_words: outcome, .. } in surprises {
         let remark = format!("You said {said}. The answer was {outcome}.");
         entries.push((Words::default().question(id, title), remark));
     }

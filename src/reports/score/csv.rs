@@ -20,6 +20,7 @@ pub fn score_csv(report: &ScoreReport, name: TableName) -> Result<String> {
             .into_iter()
             .map(|(name, scores)| row("forecaster", &name, &scores))
             .collect(),
+        TableName::Groups => groups(report)?,
         TableName::Questions => questions(report),
         TableName::Bins => bins(report),
     };
@@ -74,6 +75,27 @@ fn forecasters(report: &ScoreReport) -> Vec<(String, Value)> {
         Some(ForecastKind::Date) => of_kind(report.date.as_ref()),
         Some(ForecastKind::Quantile) => of_kind(report.quantile.as_ref()),
     }
+}
+
+fn groups(report: &ScoreReport) -> Result<Vec<Row>> {
+    fn rows<T: Serialize>(groups: Option<&[Named<T>]>) -> Option<Vec<Row>> {
+        Some(groups?.iter().map(|own| row("group", &own.name, &json!(own))).collect())
+    }
+    fn of_kind<T: Serialize>(scores: Option<&KindScores<T>>) -> Option<Vec<Row>> {
+        rows(scores?.groups.as_deref())
+    }
+    let found = match report.kinds().first() {
+        None => Some(Vec::new()),
+        Some(ForecastKind::YesNo) => rows(report.groups.as_deref()),
+        Some(ForecastKind::Choice) => of_kind(report.choice.as_ref()),
+        Some(ForecastKind::Number) => of_kind(report.number.as_ref()),
+        Some(ForecastKind::Date) => of_kind(report.date.as_ref()),
+        Some(ForecastKind::Quantile) => of_kind(report.quantile.as_ref()),
+    };
+    found.ok_or_else(|| {
+        let remedy = Remedy::new("Name their column with {}.", [Change::Use(Control::GroupBy)]);
+        Error::new(Code::MissingArgument, "no groups were asked for", remedy)
+    })
 }
 
 fn questions(report: &ScoreReport) -> Vec<Row> {

@@ -34,6 +34,10 @@ impl Report for ScoreReport {
         let mut blocks = Vec::from_iter(requirements(self));
         blocks.extend(first.iter().flat_map(Part::answer_blocks));
         blocks.extend(self.cautions.iter().map(Block::notice));
+        if self.groups.is_some() && self.names().len() > 1 {
+            let note = "Each group holds all the forecasters together. Score one at a time to tell them apart.";
+            blocks.push(Block::notice(note));
+        }
         blocks.extend(self.provenance().into_iter().map(Block::aside));
         blocks.extend(first.into_iter().flat_map(|first| first.sections));
         for part in parts {
@@ -125,7 +129,8 @@ fn requirements(report: &ScoreReport) -> Option<Block> {
     }
     if report.meets_requirements() {
         let all: Vec<_> = report.requirements.iter().map(|own| own.requirement.as_str()).collect();
-        return Some(Block::Verdict(Some(true), format!("Met: {}.", all.join(", "))));
+        let whose = if report.names().len() > 1 { " by all the forecasters together" } else { "" };
+        return Some(Block::Verdict(Some(true), format!("Met{whose}: {}.", all.join(", "))));
     }
     Some(Block::Verdict(Some(false), unmet_requirements(report).join(" ")))
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::{
     operations::score::{KindScores, Named, Standings},
-    scoring::ranking::Fair,
+    scoring::{Yardstick, ranking::Fair},
     text::capitalised,
     view::{
         Block, NumberFormat, Table, TableBuilder,
@@ -63,6 +63,12 @@ impl<'a, T> Ranked<'a, T> {
         };
         let Named { name: first, .. } = first;
         let Named { name: second, .. } = second;
+        let has_units = matches!(self.standings.by, Yardstick::IntervalScore | Yardstick::Wis);
+        if has_units && self.rows.iter().all(|row| row.standing().is_none()) {
+            return Some(format!(
+                "No two forecasters are known to share a question. The {measure} grows with a question's size, so it cannot say who is best."
+            ));
+        }
         if is_tied {
             return Some(format!("{first} and {second} are level at the top by {measure}."));
         }
@@ -77,7 +83,9 @@ impl<'a, T> Ranked<'a, T> {
         };
         let Some(lead) = &self.standings.lead else { return Some(opening) };
         let luck = match lead.winner() {
-            _ if lead.n == 0 => format!("No question is shared with {second}, who is second."),
+            _ if lead.n == 0 => {
+                format!("No question is known to be shared with {second}, who is second.")
+            }
             _ if lead.difference_interval.is_none() => return Some(opening),
             Ordering::Less => {
                 format!("On these questions the lead over {second} is more than luck.")

@@ -66,7 +66,7 @@ impl Report for Unblinded {
     fn document(&self) -> Document {
         let arm = self.x.as_str().to_uppercase();
         let difference = estimates::difference(self.primary);
-        Document::untitled(vec![
+        let mut document = Document::untitled(vec![
             Block::strong(format!(
                 "X was arm {arm}. The verdict: {} ({})",
                 self.words, self.verdict
@@ -76,7 +76,11 @@ impl Report for Unblinded {
             Block::Aside(Words::with_code(
                 "Next: `calibrant trial report` and `calibrant trial export`.",
             )),
-        ])
+        ]);
+        if let Some(notice) = estimates::as_registered(self.verdict_as_registered) {
+            document.blocks.insert(1, Block::notice(notice));
+        }
+        document
     }
 }
 
@@ -127,6 +131,7 @@ impl Report for Verified {
             }
             None => Block::text("The study is still blind, so the allocation and the verdict cannot be checked yet."),
         });
+        blocks.extend(estimates::as_registered(self.verdict_as_registered).map(Block::notice));
         if self.simulated {
             blocks.push(Block::notice(SIMULATED));
         }
@@ -136,5 +141,9 @@ impl Report for Verified {
             blocks.push(Block::Aside(Words::from(advice).code(command).plain(".")));
         }
         Document::untitled(blocks)
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     view::{
         Block, Document,
         NumberFormat::{Effect, FineShare, Share, Tenths},
-        Table, Words,
+        Table, Words, p_value,
     },
 };
 
@@ -55,6 +55,12 @@ impl Report for Size {
             self.floor
         );
         let mut blocks = vec![Block::strong(answer), Block::text(assumptions)];
+        if self.per_arm < 10 {
+            blocks.push(Block::notice(
+                "With so few, the formula overstates the power. Check that the effect is in the \
+                outcome's own units, such as 0.06 of calibration error, and not in standard deviations or points.",
+            ));
+        }
         if self.is_default {
             let why = "The default protocol says 296, since it takes the published design's standard deviation of 0.173. \
                 This takes the planning model's exact one, which is slightly larger. For the protocol's figure, add ";
@@ -123,7 +129,7 @@ impl Report for Ancova {
         let basis = format!(
             "Standard error {}, {}, from {}; {left_out} left out as incomplete.",
             Effect.number(estimate.se),
-            estimates::p_value(estimate.p),
+            p_value(estimate.p),
             counted(estimate.n, "row")
         );
         let mut gaps = Vec::new();

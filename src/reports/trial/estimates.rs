@@ -1,16 +1,12 @@
 //! Wording that the trial's reports share.
 
 use crate::{
-    trial::{analysis::regression::Estimate, study::Amendment},
+    trial::{analysis::regression::Estimate, study::Amendment, verdict::Verdict},
     view::{Block, NumberFormat::Effect, Words},
 };
 
 pub const SIMULATED: &str =
     "This is a rehearsal. Every participant was simulated, and nothing here is a finding.";
-
-pub fn p_value(p: f64) -> String {
-    if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") }
-}
 
 /// A difference with its interval.
 pub fn difference(estimate: Option<Estimate>) -> String {
@@ -55,4 +51,10 @@ pub fn amended_lines(amendments: &[Amendment]) -> Vec<Block> {
 /// A name and the sentences that go with it.
 pub fn fact(name: &str, text: impl Into<Words>) -> (String, Words) {
     (name.to_owned(), text.into())
+}
+
+/// What a reader must know when the rule behind a verdict was amended.
+pub fn as_registered(verdict: Option<Verdict>) -> Option<String> {
+    let opening = "The rule for the verdict was amended after registration.";
+    Some(format!("{opening} As first registered, it gives the verdict {}.", verdict?))
 }

@@ -1,6 +1,7 @@
 //! What each person is owed, as a table or as lines to paste.
 
 use crate::{
+    Diagnostic,
     diagnostic::Control,
     reports::Report,
     text::counted,
@@ -45,6 +46,10 @@ impl Report for Payments {
             Block::Aside(advice),
         ])
     }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
 }
 
 fn note(payment: &Payment) -> &'static str {
@@ -54,7 +59,7 @@ fn note(payment: &Payment) -> &'static str {
         "May still finish, so left off the forms"
     } else if payment.paid_by_platform.0 > 0 {
         "Paid by the platform"
-    } else if payment.has_withdrawn {
+    } else if payment.withdrew {
         "Withdrew"
     } else {
         ""

@@ -2,6 +2,7 @@
 
 use super::estimates::amended;
 use crate::{
+    diagnostic::Control,
     reports::Report,
     text::{counted, listed},
     trial::{
@@ -94,10 +95,17 @@ impl Report for Withdrawn {
 impl Report for Forgotten {
     fn document(&self) -> Document {
         let people = counted(self.forgotten, "participant");
-        Document::untitled(vec![
-            Block::strong(format!("Erased the platform id and private link of {people}.")),
-            Block::aside("Backups still hold them. Replace those too."),
-        ])
+        let mut blocks =
+            vec![Block::strong(format!("Erased the platform id and private link of {people}."))];
+        if self.left_in_pilot > 0 {
+            let ids = counted(self.left_in_pilot, "id");
+            let command = Control::Pilot.after("calibrant trial forget");
+            blocks.push(Block::notice(format!(
+                "The pilot still holds {ids}. Erase those with {command}."
+            )));
+        }
+        blocks.push(Block::aside("Backups still hold them. Replace those too."));
+        Document::untitled(blocks)
     }
 }
 

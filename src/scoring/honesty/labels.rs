@@ -60,8 +60,8 @@ fn a_ranking_of_calibrated_forecasters_rarely_has_any_label() {
 fn the_label_says_which_way() {
     type Forecaster = fn(f64) -> f64;
     let faults: [(Forecaster, _); 4] = [
-        (|chance| stretched(chance, 2.0), CalibrationFault::TooSure),
-        (|chance| stretched(chance, 0.5), CalibrationFault::TooTimid),
+        (|chance| stretched(chance, 2.0), CalibrationFault::Overconfident),
+        (|chance| stretched(chance, 0.5), CalibrationFault::Underconfident),
         (|chance| chance.sqrt(), CalibrationFault::TooHigh),
         (|chance| chance * chance, CalibrationFault::TooLow),
     ];

@@ -13,8 +13,7 @@ use crate::{
         Context,
         briefing::{self, BriefingRequest},
     },
-    probability::Probability,
-    reports::Report,
+    reports::{self, Report},
     time,
     view::{Block, html::Blocks},
 };
@@ -47,17 +46,8 @@ impl BriefingPanel {
             return Ok(Self::default());
         };
         let blocks = briefing.document().blocks;
-        let gist = match blocks.first() {
-            Some(Block::Strong(words)) => Some(words.to_string()),
-            _ => None,
-        };
-        let offer = briefing.base_rate().map(|reference| {
-            let rate = Probability::saturating(reference.rate).rounded(0);
-            (
-                rate.to_string(),
-                format!("{} of {} similar questions here", reference.happened, reference.n),
-            )
-        });
+        let gist = reports::briefing_findings(&briefing).into_iter().next();
+        let offer = briefing.offered_base_rate();
         Ok(Self { blocks, gist, offer })
     }
 }

@@ -102,7 +102,9 @@ fn after_evidence(form: &Form) -> Result<Posterior> {
     if let [first, second] = &likelihood_ratios[..]
         && typed.chars().all(|letter| letter.is_ascii_digit() || letter == ',')
     {
-        let hint = format!("Write {first}.{second} for one ratio, or {first} {second} for two.");
+        let one = if second.to_string().len() == 3 { "" } else { "." };
+        let hint =
+            format!("Write {first}{one}{second} for one ratio, or {first} {second} for two.");
         let error = Error::new(Code::BadValue, format!("{typed} could be read two ways"), hint);
         return Err(error.in_field("likelihood_ratios"));
     }

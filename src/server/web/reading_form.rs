@@ -10,6 +10,7 @@ use crate::{
     screen::Reply,
     server::controls::label,
     tables::{self, DateOrder, Format, Input, Preview, ReadingOptions, Scale},
+    text,
 };
 
 const ROLES: [Control; 5] =
@@ -251,9 +252,7 @@ fn shortened(mut preview: Preview) -> Preview {
     for row in &mut preview.rows {
         row.truncate(MOST_COLUMNS_SHOWN);
         for cell in row {
-            if let Some((end, _)) = cell.char_indices().nth(LONGEST_CELL) {
-                cell.replace_range(end.., "…");
-            }
+            *cell = text::shortened(cell, LONGEST_CELL);
         }
     }
     preview

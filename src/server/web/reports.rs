@@ -125,8 +125,11 @@ pub fn scores(mut visit: Visit) -> Result<Response> {
     if let Some(request) = compare_request(&visit.form)? {
         compared = visit.form.answered(score::compare(&source, &request));
     }
-    let backtest =
-        BacktestRequest { cluster: options.cluster.clone(), period: options.period.clone() };
+    let backtest = BacktestRequest {
+        selection: None,
+        cluster: options.cluster.clone(),
+        period: options.period.clone(),
+    };
     // Either may have too little to work on, and the page then does without it.
     let backtest = score::backtest(&source, &backtest).ok();
     let recalibrated = score::recalibrate(&source, &recalibrate_request(&visit.form)?).ok();

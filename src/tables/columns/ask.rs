@@ -4,12 +4,13 @@ use super::survey::Survey;
 use crate::{
     Code, Error,
     diagnostic::{Change, Control, Remedy, Suggestion},
-    text::printable,
+    text::shortened,
 };
 
 const MOST_COLUMNS_SHOWN: usize = 40;
 const MOST_SUGGESTIONS: usize = 8;
-const LONGEST_SAMPLE: usize = 20;
+/// It holds any float in full, whose exponent would otherwise be cut off.
+const LONGEST_SAMPLE: usize = 24;
 
 /// The error for a role that no column clearly has.
 pub fn which_column(survey: &Survey<'_>, control: Control, suggestions: Vec<Suggestion>) -> Error {
@@ -49,7 +50,7 @@ fn columns_with_samples(survey: &Survey<'_>) -> String {
     let mut shown = Vec::new();
     for column in survey.layout.columns().take(MOST_COLUMNS_SHOWN) {
         let values = survey.profile(column).values.iter().take(3);
-        let samples: Vec<_> = values.map(|(text, _)| shortened(text)).collect();
+        let samples: Vec<_> = values.map(|(text, _)| shortened(text, LONGEST_SAMPLE)).collect();
         let samples = if samples.is_empty() { "empty".to_owned() } else { samples.join(", ") };
         shown.push(format!("{} ({samples})", survey.quoted(column)));
     }
@@ -58,12 +59,4 @@ fn columns_with_samples(survey: &Survey<'_>) -> String {
         shown.push(format!("and {rest} more"));
     }
     format!("The columns are: {}.", shown.join("; "))
-}
-
-fn shortened(text: &str) -> String {
-    let mut shown: String = printable(text).chars().take(LONGEST_SAMPLE).collect();
-    if text.chars().nth(LONGEST_SAMPLE).is_some() {
-        shown.push('…');
-    }
-    shown
 }

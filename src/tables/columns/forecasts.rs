@@ -8,6 +8,7 @@ use super::{
 use crate::{
     Code, Error, Result,
     diagnostic::{Control, Remedy, Suggestion},
+    probability::number::whole_percent,
     tables::{
         cells::{Scale, Scaling},
         role::Role,
@@ -161,13 +162,20 @@ pub fn check_scale(survey: &Survey<'_>, column: usize, outcomes: &[Option<bool>]
     let rows = pairs.len() as f64;
     let expected: f64 = pairs.iter().map(|(chance, _)| chance).sum();
     let happened = pairs.iter().filter(|(_, happened)| *happened).count() as f64;
+    if pairs.is_empty() && profile.is_ratings() {
+        let remedy = Remedy::new(
+            "Ratings must be turned into probabilities first. If these are percentages, give {}.",
+            [Control::Scale.set("percent")],
+        );
+        return Err(doubtful_scale(survey, format!("{name} looks like ratings"), remedy));
+    }
     if happened < 2.0 || expected > 0.1 * rows || happened < 0.3 * rows {
         return Ok(());
     }
     let message = format!(
-        "as percentages, the values of {name} average {:.0}%, yet {:.0}% of the outcomes are yes",
-        100.0 * expected / rows,
-        100.0 * happened / rows
+        "as percentages, the values of {name} average {}, yet {} of the outcomes are yes",
+        whole_percent(expected / rows),
+        whole_percent(happened / rows)
     );
     let remedy = Remedy::new(
         "Ratings and betting odds must be turned into probabilities first. If these are percentages, give {}.",

@@ -174,7 +174,11 @@ pub fn lone_resolved(survey: &Survey<'_>) -> Option<usize> {
 
 /// A column beside the outcome that says whether the question has been resolved.
 pub fn state(survey: &Survey<'_>, outcome: usize) -> Option<usize> {
-    let mut states = survey.free(is_state);
+    // A register's status may have words of its own, and its "open" still means open.
+    let is_own_status = |profile: &Profile<'_>| {
+        profile.heading.is_status() && profile.is_labels() && profile.has_word("open unresolved")
+    };
+    let mut states = survey.free(|profile| is_state(profile) || is_own_status(profile));
     // `resolved` may mean "resolved to", and would then make every no an open question.
     states.retain(|&column| {
         let own = survey.plain_outcomes(column);

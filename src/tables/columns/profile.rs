@@ -152,6 +152,16 @@ impl<'t> Profile<'t> {
         self.numbers().all(is_round) && self.numbers().any(|value| value > 20.0)
     }
 
+    /// Whether the numbers could be marks out of five or ten.
+    pub fn is_ratings(&self) -> bool {
+        let is_mark = |value: f64| (1.0..=10.0).contains(&value);
+        let has_signs = self.evidence.signed > 0 || self.heading.text.contains('%');
+        self.is_whole_numbers()
+            && !has_signs
+            && self.values.len() > 2
+            && self.numbers().all(is_mark)
+    }
+
     /// Whether the only numbers are −1 and 1.
     fn holds_signs(&self) -> bool {
         self.is_numeric()

@@ -329,9 +329,14 @@ impl<'t> Proposal<'t> {
         let mut outcome_advice = Vec::new();
         if !is_wide {
             forecasts::check_scale(&survey, chances[0], &outcomes)?;
+            warnings.extend(doubts::ratings(&survey, chances[0], &outcomes));
+            warnings.extend(doubts::subjects_as_forecasters(&survey, &context));
+            warnings.extend(doubts::unnamed_forecasters(&survey, &context));
         }
+        warnings.extend(chances.iter().find_map(|&chance| doubts::mixed_scales(&survey, chance)));
         if let Some(truth) = &truth {
             outcome_advice = advice::for_outcomes(&survey, truth, &survey.chances(chances[0]));
+            warnings.extend(doubts::unknown_states(&survey, truth));
             warnings.extend(doubts::one_sided(&survey, truth));
             warnings.extend(doubts::right_and_wrong(&survey, chances[0], truth));
         }

@@ -26,7 +26,7 @@ use crate::{
     diagnostic::{Change, Control, Remedy},
     probability::Probability,
     scoring::{ForecastKind, recalibration::Correction},
-    text::{listed, quoted},
+    text::{counted, listed, quoted},
 };
 
 /// The name of the new column, or how those of several begin.
@@ -37,6 +37,8 @@ pub struct Corrections<'a> {
     pub kind: ForecastKind,
     /// `None` for a forecaster who is to be left as they are.
     pub by_forecaster: BTreeMap<&'a str, Option<Correction>>,
+    /// Whether the table that was fitted on named no forecaster.
+    pub is_nameless: bool,
     /// The columns of the table that was fitted on, unless it was a ledger.
     pub columns: Option<&'a ColumnsUsed>,
     /// The scale that was given for both tables.
@@ -52,13 +54,21 @@ struct Sheet<'a> {
     corrections: BTreeMap<String, Option<Correction>>,
     added: Vec<Vec<String>>,
     changed: usize,
+    /// Those that have no correction.
     unchanged: usize,
+    /// Those that have one, which cannot move them.
+    certain: usize,
     strangers: foldhash::HashSet<String>,
 }
 
 pub fn corrected(input: &Input, fitted: &Corrections<'_>) -> Result<CorrectedTable> {
     let table = open_table(input, &ReadingOptions::default())?;
-    let plan = Plan::new(&table, fitted.kind, fitted.columns, fitted.scale)?;
+    let mut plan = Plan::new(&table, fitted.kind, fitted.columns, fitted.scale)?;
+    if fitted.is_nameless {
+        // One correction serves every row, whatever else the new table has.
+        plan.forecaster = None;
+        plan.names_forecasters = false;
+    }
     let frame = match &table.body {
         Body::Typed(frame) => Some(frame.clone()),
         Body::Delimited(_) => None,
@@ -79,6 +89,7 @@ pub fn corrected(input: &Input, fitted: &Corrections<'_>) -> Result<CorrectedTab
         added: rows.iter().map(copied).collect(),
         changed: 0,
         unchanged: 0,
+        certain: 0,
         strangers: foldhash::HashSet::default(),
     };
     match &plan.arrangement {
@@ -95,7 +106,8 @@ pub fn corrected(input: &Input, fitted: &Corrections<'_>) -> Result<CorrectedTab
         }
     }
     let warnings = sheet.warnings();
-    let Sheet { added, changed, unchanged, .. } = sheet;
+    let unchanged = sheet.unchanged + sheet.certain;
+    let Sheet { added, changed, .. } = sheet;
     let names = match plan.columns[..] {
         [_] => vec![NEW_COLUMN.to_owned()],
         _ => plan
@@ -131,12 +143,13 @@ impl Sheet<'_> {
                 })?;
                 let said = Probability::saturating(said);
                 match self.correction(row, column)? {
-                    Some(correction) if !said.is_certain() => {
+                    Some(_) if said.is_certain() => self.certain += 1,
+                    Some(correction) => {
                         self.added[place][slot] =
                             cell::written_like(text, correction.of_chance(said), scaling.scale());
                         self.changed += 1;
                     }
-                    _ => self.unchanged += 1,
+                    None => self.unchanged += 1,
                 }
             }
         }
@@ -182,16 +195,16 @@ impl Sheet<'_> {
         let first = &self.rows[places[0]];
         let said =
             whole_forecast(&cells, scale).map_err(|error| self.layout.at(first.line, error))?;
-        let is_certain = said.iter().any(|chance| chance.is_certain());
         match self.correction(first, self.plan.columns[0])? {
-            Some(correction) if !is_certain => {
+            Some(_) if said.iter().any(|chance| chance.get() == 1.0) => self.certain += 1,
+            Some(correction) => {
                 for ((place, slot), chance) in spots.into_iter().zip(correction.of_choice(&said)) {
                     let own = &mut self.added[place][slot];
                     *own = cell::option_written_like(own, chance, scale);
                 }
                 self.changed += 1;
             }
-            _ => self.unchanged += 1,
+            None => self.unchanged += 1,
         }
         Ok(())
     }
@@ -232,6 +245,12 @@ impl Sheet<'_> {
             warnings.push(
                 Diagnostic::warning(Code::UnknownForecaster, message, hint).in_file(&layout.name),
             );
+        }
+        if self.certain > 0 {
+            let message =
+                format!("no correction moves the {} of 0 or 1", counted(self.certain, "forecast"));
+            let hint = "To have them corrected, clip both tables first, such as to 1–99%.";
+            warnings.push(Diagnostic::warning(Code::LeftOut, message, hint).in_file(&layout.name));
         }
         warnings
     }

@@ -1,6 +1,7 @@
 //! Reading tables of choices, ranges and quantiles. Unlike yes/no tables, they are read whole.
 
 mod cells;
+mod checks;
 mod file;
 mod forecast;
 mod pieces;

@@ -12,7 +12,7 @@ use crate::{
     probability::{Probability, number::plain},
     scoring::Quantile,
     tables::{
-        cells::{Chance, Scale},
+        cells::{Chance, Scale, is_missing},
         chances::whole_forecast,
         formats::Layout,
         other_reading::OutcomeColumns,
@@ -140,6 +140,9 @@ impl QuantilePieces {
         let amount = cells.amount(value)?;
         if amount.is_some() {
             cells.check_percent_signs(&[value])?;
+        } else if is_missing(cells.text(level)) {
+            // The row holds only an answer.
+            return Ok(());
         }
         let quantile =
             Quantile { level: cells.level(level)?.get(), value: amount.unwrap_or(f64::NAN) };

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    file::{FileForecasts, read_file},
-    forecast::{Forecast, Unread},
+    checks::{check_forecasts, check_needs, many_skipped},
+    file::read_file,
+    forecast::Forecast,
 };
 use crate::{
-    Code, Diagnostic, Error, Result,
-    diagnostic::{Change, Control, Remedy, Suggestion},
+    Code, Error, Result,
+    diagnostic::{Change, Control, Remedy},
     probability::Probability,
     scoring::{
         ChoiceRow, Footing, QuantileRow, RangeRow, Record, Selection, Timing, mark_logarithms,
@@ -19,13 +20,12 @@ use crate::{
         columns::column_named,
         formats::Layout,
         labelled::Labelled,
-        limits::bad_table,
         needs::{Needs, OpenTable, Sheet, names_for_files, shown_name},
         options::ReadingOptions,
         other_reading::OtherReading,
         scan::{Names, Skips},
     },
-    text::{counted, quoted},
+    text::quoted,
 };
 
 /// One forecast, with its numbers among all the files.
@@ -93,36 +93,6 @@ pub fn read(
     }
     shelf.select(needs.selection);
     Ok(shelf.into_sheet(sheet, needs))
-}
-
-fn check_needs(files: &[(OpenTable<'_>, OtherReading)], needs: Needs<'_>) -> Result<()> {
-    if needs.selection == Selection::TimeWeighted {
-        let remedy = Remedy::new("Use {}, or keep them in a ledger.", [Control::Use.set("final")]);
-        return Err(bad_table("only yes/no forecasts in a table can be weighted by time", remedy));
-    }
-    let has_named = files.iter().any(|(_, reading)| !reading.question.is_empty());
-    for (file, reading) in files {
-        // Files of one forecaster each can be matched row by row.
-        let pairs_by_row = files.len() > 1 && reading.forecaster.is_none();
-        let needs_names =
-            has_named || needs.selection != Selection::All || (needs.pairs && !pairs_by_row);
-        if reading.question.is_empty() && needs_names {
-            let remedy = Remedy::new("Name it with {}.", [Change::Use(Control::Question)]);
-            let error = Error::new(Code::UnknownColumn, "this needs a column of questions", remedy);
-            return Err(error.in_file(&file.table.layout.name));
-        }
-    }
-    Ok(())
-}
-
-fn many_skipped(invalid: u64, forecasts: usize, layout: &Layout) -> Option<Diagnostic> {
-    if invalid * 20 <= forecasts as u64 {
-        return None;
-    }
-    let message =
-        format!("{invalid} of {} were skipped for a bad value", counted(forecasts, "forecast"));
-    let hint = "Leaving out so many can bias the scores. Correct the values.";
-    Some(Diagnostic::warning(Code::LeftOut, message, hint).in_file(&layout.name))
 }
 
 impl Shelf {
@@ -318,60 +288,6 @@ impl Shelf {
         sheet.clusters = needs.cluster.map(|_| self.clusters.names);
         sheet
     }
-}
-
-/// Refuses the first bad forecast, unless such are to be skipped and some others are good.
-fn check_forecasts(file: &FileForecasts, layout: &Layout, options: &ReadingOptions) -> Result<()> {
-    if file.forecasts.is_empty() && file.skips.unwanted > 0 {
-        let remedy = Remedy::new("Check the values given with {}.", [Change::Use(Control::Where)]);
-        return Err(bad_table("no row meets the conditions", remedy).in_file(&layout.name));
-    }
-    check_not_scattered(file, layout)?;
-    let mut errors = file.forecasts.iter().filter_map(|(_, forecast)| match forecast {
-        Err(Unread::Invalid(error)) => Some(error),
-        _ => None,
-    });
-    let Some(first) = errors.next() else { return Ok(()) };
-    let bad = 1 + errors.count();
-    let good = file.forecasts.iter().filter(|(_, forecast)| forecast.is_ok()).count();
-    if options.skip_invalid && good > 0 {
-        return Ok(());
-    }
-    if good < 3 || (bad > 1 && bad * 20 > bad + good) {
-        return Err(first.clone());
-    }
-    let skip = Change::TurnOn(Control::SkipInvalid);
-    let remedy = first
-        .diagnostic()
-        .remedy
-        .clone()
-        .and(Remedy::new("To leave such forecasts out, {}.", [skip.clone()]));
-    let meaning = format!("Leave out {} with a bad value", counted(bad, "forecast"));
-    Err(first.clone().with_hint(remedy).suggesting([Suggestion::new(meaning, vec![skip])]))
-}
-
-/// A column that changes from row to row, taken as part of the question, makes each quantile a
-/// forecast by itself.
-fn check_not_scattered(file: &FileForecasts, layout: &Layout) -> Result<()> {
-    let mut lone_levels = foldhash::HashSet::default();
-    let mut lone = 0;
-    let mut all = 0;
-    for (_, forecast) in &file.forecasts {
-        let Ok(Forecast::Quantiles { quantiles, .. }) = forecast else { continue };
-        all += 1;
-        if let [only] = quantiles[..] {
-            lone += 1;
-            lone_levels.insert(only.level.to_bits());
-        }
-    }
-    if lone_levels.len() < 2 || lone * 2 <= all {
-        return Ok(());
-    }
-    let remedy = Remedy::new(
-        "Name each column that the rows of one forecast share with {}.",
-        [Change::Use(Control::Question)],
-    );
-    Err(bad_table("cannot tell which rows make one forecast", remedy).in_file(&layout.name))
 }
 
 fn file_under(record: &mut Record, name: &str, footing: Footing, forecast: Forecast) {

@@ -10,7 +10,8 @@ use hashbrown::HashTable;
 
 const MOST_WORDS: usize = 8;
 const MOST_BYTES: usize = 8 * MOST_WORDS;
-/// So many bytes are kept from the left, if these are read from that far before the middle.
+/// A run of ones and then one of zeros. A slice that starts n bytes before the middle is a mask
+/// that keeps n bytes.
 static MASKS: [[u8; MOST_BYTES]; 2] = [[0xff; MOST_BYTES], [0; MOST_BYTES]];
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::{
     io::Read,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Condvar, Mutex, PoisonError},
 };
 
 use super::{
@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    locking::locked,
     tables::{
         formats::{Body, records},
         frame::Frame,
@@ -178,8 +179,4 @@ impl<S: Sink> Merged<S> {
         self.found.fail(error);
         false
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

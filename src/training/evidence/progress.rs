@@ -93,7 +93,11 @@ impl DrillProgress for Evidence {
             let ideal = NumberFormat::Score.or_dash(record.ideal_brier);
             let note =
                 format!("over {}; the ideal path scored {ideal}", counted(record.games, "game"));
-            figures.push(Figure::new("Brier score of final beliefs", format!("{own:.3}"), note));
+            figures.push(Figure::new(
+                "Brier score of final beliefs",
+                NumberFormat::Score.number(own),
+                note,
+            ));
         }
         let guide = Some(("Still", still));
         let trend = Trend { label: "Score", top: 100.0, unit: "", values: record.trend, guide };

@@ -209,7 +209,7 @@ impl Intervals {
         Calibration::judge(self.ranges.iter().map(Ranged::claim))
     }
 
-    fn picks_calibration(&self) -> Option<Calibration> {
+    pub fn picks_calibration(&self) -> Option<Calibration> {
         Calibration::judge(self.picks.iter().map(Picked::claim))
     }
 

@@ -10,7 +10,7 @@ use super::{
     variety::ROUND,
 };
 use crate::{
-    probability::number::whole_percent,
+    probability::number::{fixed, whole_percent},
     scoring::Scorer,
     text::{counted, grouped},
     training::{
@@ -38,7 +38,7 @@ struct RangesRecord {
     calibration: Option<Calibration>,
     /// In points.
     improvement: Option<Improvement>,
-    hit_rate_change: Option<Improvement>,
+    hit_rate_improvement: Option<Improvement>,
 }
 
 #[derive(Serialize)]
@@ -147,7 +147,7 @@ impl Intervals {
             points: mean(&points, |&points| points),
             calibration: self.ranges_calibration(),
             improvement: Improvement::in_scores(&points, ANSWERS),
-            hit_rate_change: Improvement::in_share(ranges.iter().map(Ranged::is_hit)),
+            hit_rate_improvement: Improvement::in_share(ranges.iter().map(Ranged::is_hit)),
         }
     }
 
@@ -200,7 +200,7 @@ impl Intervals {
                 "Ranges",
                 &[
                     ("Points", record.improvement.as_ref()),
-                    ("Hit rate", record.hit_rate_change.as_ref()),
+                    ("Hit rate", record.hit_rate_improvement.as_ref()),
                 ],
             ),
         })
@@ -213,7 +213,7 @@ impl Intervals {
         let figures = vec![
             Figure::new("Right", whole_percent(record.right?), note),
             Figure::new("Mean points", whole(record.points?), POINTS_MEAN),
-            Figure::new("Brier score", format!("{:.3}", record.brier?), "a coin toss scores 0.250"),
+            Figure::new("Brier score", fixed(record.brier?, 3), "a coin toss scores 0.250"),
         ];
         Some(Summary {
             title: "Which is larger?",
@@ -234,6 +234,7 @@ fn range_row(ranged: &Ranged) -> AnswerRow {
         truth: Some(ranged.quantity.value),
         right: Some(ranged.is_hit()),
         score: Some(ranged.score()),
+        points: ranged.points(),
         note: ranged.quantity.unit.clone(),
         ..AnswerRow::new(ranged.at, DrillName::Intervals, "range", ranged.quantity.question.clone())
     }
@@ -246,6 +247,7 @@ fn pick_row(picked: &Picked) -> AnswerRow {
         truth: Some(picked.is_right().into()),
         right: Some(picked.is_right()),
         score: Some(picked.brier()),
+        points: Some(picked.points()),
         note: format!("{} over {}", chosen.subject, other.subject),
         ..AnswerRow::new(picked.at, DrillName::Intervals, "two-way", chosen.comparison.clone())
     }

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{Lesson, Module, Response, versions::LEVEL};
 use crate::{
+    probability::number::fixed,
     text::counted,
     training::{
         AnswerRow, Calibration, DrillName, DrillProgress,
@@ -45,7 +46,7 @@ impl Scores {
         figures.extend(self.ranges.as_ref().map(Calibration::figure));
         if let Some(brier) = self.brier {
             let note = "always saying 50% scores 0.250";
-            figures.push(Figure::new("Brier score", format!("{brier:.3}"), note));
+            figures.push(Figure::new("Brier score", fixed(brier, 3), note));
         }
         let mut blocks = vec![Block::Figures(figures)];
         blocks.extend(self.ranges.as_ref().map(|judged| judged.block(&RANGES)));

@@ -34,7 +34,9 @@ pub struct Session {
 pub struct Outlook {
     /// What is under way, or what would be played next.
     pub parts: Vec<Part>,
+    #[serde(rename = "under_way")]
     pub is_under_way: bool,
+    #[serde(rename = "done")]
     pub is_done: bool,
 }
 

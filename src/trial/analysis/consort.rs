@@ -19,7 +19,7 @@ pub struct Flow {
     pub turned_away: usize,
     /// By stopping or by withdrawing.
     pub left_before_randomisation: usize,
-    /// Of those.
+    /// How many of those who left did so by withdrawing.
     pub withdrew_before_randomisation: usize,
     pub randomised: usize,
     pub excluded: usize,

@@ -17,6 +17,7 @@ use super::{allocation::Arm, analysis::Plan};
 use crate::{
     Code, Error, Result, content,
     screen::{Language, language::words},
+    text::quoted,
     training::lesson::{self, Module, with_level},
 };
 
@@ -124,29 +125,31 @@ impl Materials {
     }
 
     /// What `next` changes that would make the answers, slots or open pages mean something else.
-    pub fn unsafe_change(&self, next: &Self) -> Option<&'static str> {
-        if self.protocol.allocation != next.protocol.allocation {
-            Some("the block sizes or the strata")
-        } else if !self.question_layout().eq(next.question_layout()) {
-            Some("the ids or options of the protocol's questions")
-        } else if self.language.is_some() && self.protocol.language != next.protocol.language {
-            Some("the language")
+    pub fn unsafe_change(&self, next: &Self) -> Option<String> {
+        let what = if self.protocol.allocation != next.protocol.allocation {
+            "the block sizes or the strata"
         } else if self.protocol.tests.level != next.protocol.tests.level {
-            Some("the level")
+            "the level"
+        } else if !self.question_layout().eq(next.question_layout()) {
+            "the ids or options of the protocol's questions"
+        } else if self.language.is_some() && self.protocol.language != next.protocol.language {
+            "the language"
         } else if [Arm::A, Arm::B]
             .into_iter()
             .any(|arm| !self.step_kinds(arm).eq(next.step_kinds(arm)))
         {
-            Some("the kinds or order of a module's steps")
+            "the kinds or order of a module's steps"
         } else if !self.items.ids().eq(next.items.ids())
             || !self.item_layout().eq(next.item_layout())
         {
-            Some("the items' ids, kinds, blocks or order")
-        } else if self.items.replaced_in(&next.items).is_some() {
-            Some("what an item or attention check asks for")
+            "the items' ids, kinds, blocks or order"
         } else {
-            None
-        }
+            let id = quoted(self.items.replaced_in(&next.items)?);
+            return Some(format!(
+                "what {id} asks for (its unit, its rates, or its text and its key both)"
+            ));
+        };
+        Some(what.to_owned())
     }
 
     fn question_layout(&self) -> impl Iterator<Item = (&str, &[String])> {

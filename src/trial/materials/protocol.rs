@@ -100,7 +100,7 @@ pub struct Tests {
     pub attention_failures_that_exclude: u32,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Analysis {
     pub smallest_effect: f64,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{is_id, syntax::placed};
-use crate::{Code, Error, Result, content, probability::number, secrets};
+use crate::{Code, Diagnostic, Error, Result, content, probability::number, secrets};
 
 pub const NAME: &str = "settings.toml";
 const TEMPLATE: &str = include_str!("../../../content/study/settings.toml");
@@ -80,6 +80,28 @@ pub struct Codes {
     pub screen_out: String,
     pub no_consent: String,
     pub full: String,
+}
+
+impl Pay {
+    /// A warning if the sentence that participants read names amounts, and these are not among them.
+    pub fn unlike(&self, promise: &str) -> Option<Diagnostic> {
+        let words =
+            promise.split(|letter: char| !letter.is_ascii_digit() && !".,".contains(letter));
+        let amounts = words.map(|word| word.trim_matches(['.', ',']).replace(',', "."));
+        let promised: Vec<Money> =
+            amounts.filter_map(|amount| number::decimal(&amount)?.try_into().ok()).collect();
+        let has_both = promised.contains(&self.main) && promised.contains(&self.follow_up);
+        let has_sum = promised == [Money(self.main.0 + self.follow_up.0)];
+        if promised.is_empty() || has_both || has_sum {
+            return None;
+        }
+        let message = format!(
+            "[pay] has {} and {} for the follow-up, but participants are told: {promise}",
+            self.main, self.follow_up
+        );
+        let hint = "Make the amounts agree with the protocol's `payment`.";
+        Some(Diagnostic::warning(Code::BadContent, message, hint).in_file(NAME))
+    }
 }
 
 impl Settings {

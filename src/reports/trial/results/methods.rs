@@ -40,10 +40,15 @@ fn design(materials: &Materials) -> String {
     let protocol = &materials.protocol;
     let [opens, closes] = protocol.tests.follow_up_days;
     let example = if materials.format() == Format::First { "" } else { "a worked example, " };
+    let closing = if protocol.closing.is_empty() {
+        ""
+    } else {
+        ", which counted as finished once its closing questions were answered"
+    };
     format!(
         "A superiority trial with two parallel arms, allocated 1:1, with a zone of equivalence. \
         Volunteers took part alone, on web pages with the language tag “{}”. \
-        They went through consent, screening, {example}a pre-test, their module and a post-test. \
+        They went through consent, screening, {example}a pre-test, their module and a post-test{closing}. \
         A follow-up test was open from {opens} to {closes} days later, and the debrief came last.",
         protocol.language
     )
@@ -183,7 +188,7 @@ fn decision_rule(protocol: &Protocol) -> String {
         None => String::new(),
     };
     format!(
-        "The trial was to give no answer if over {}% of those randomised were excluded{check}. \
+        "The rule in force gave no answer if over {}% of those randomised were excluded{check}. \
         Otherwise the interval was read against zero and against ±{}, the smallest effect worth acting on.",
         rule.most_excluded_percent, rule.smallest_effect
     )

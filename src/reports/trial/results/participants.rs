@@ -23,14 +23,13 @@ use crate::{
 };
 
 pub fn recruitment(report: &TrialReport) -> Block {
-    let protocol = &report.materials.protocol;
     let flow = &report.analysis.flow;
     let dates = &report.dates;
     let size = format!(
         "The plan was to randomise {}, and the calculation called for {} analysed in each arm. \
         The trial randomised {}, and analysed {} in arm A and {} in arm B.",
         report.first_target,
-        protocol.assumptions().per_arm(),
+        report.first_per_arm,
         flow.randomised,
         flow.a.analysed,
         flow.b.analysed

@@ -4,7 +4,7 @@ use super::{outcomes, participants, record};
 use crate::{
     reports::trial::estimates::{self, fact},
     trial::{closing::TrialReport, verdict::Verdict},
-    view::{Block, NumberFormat::Effect, charts::EffectsChart},
+    view::{Block, NumberFormat::Effect, charts::EffectsChart, p_value},
 };
 
 pub fn summary(report: &TrialReport) -> Block {
@@ -70,10 +70,13 @@ fn hit_rates(report: &TrialReport) -> Option<String> {
 
 fn conclusion(report: &TrialReport) -> String {
     let effect = report.materials.protocol.analysis.smallest_effect;
-    let worth = format!("{effect}, the smallest effect that was registered as worth acting on");
-    let reading = match report.analysis.verdict {
+    let amended = estimates::as_registered(report.verdict_as_registered);
+    let rule = if amended.is_some() { "amended" } else { "registered" };
+    let worth =
+        format!("{effect}, the smallest effect that the {rule} rule takes as worth acting on");
+    let mut reading = match report.analysis.verdict {
         Verdict::TooManyLost => {
-            "More were excluded than the registered rule allows, so the trial gives no answer.".into()
+            format!("More were excluded than the {rule} rule allows, so the trial gives no answer.")
         }
         Verdict::NotLearnt => {
             "The manipulation check failed, so the trial cannot say what the training would do if it were learnt.".into()
@@ -91,9 +94,10 @@ fn conclusion(report: &TrialReport) -> String {
         }
     };
     if report.analysis.wider_intervals_only {
-        return format!(
-            "{reading} Arm A's ranges were wider, and its best guesses on quantities were not shown to be closer."
-        );
+        reading += " Arm A's ranges were wider, and its best guesses on quantities were not shown to be closer.";
+    }
+    if let Some(amended) = amended {
+        reading += &format!(" {amended}");
     }
     reading
 }
@@ -101,7 +105,7 @@ fn conclusion(report: &TrialReport) -> String {
 pub fn verdict(report: &TrialReport) -> Block {
     let protocol = &report.materials.protocol;
     let widening = widening(report);
-    let words = vec![
+    let mut words = vec![
         Block::Verdict(None, report.words.clone()),
         Block::text(finding(report)),
         Block::text(exclusions(report)),
@@ -112,6 +116,9 @@ pub fn verdict(report: &TrialReport) -> Block {
             Block::text(widening)
         },
     ];
+    if let Some(notice) = estimates::as_registered(report.verdict_as_registered) {
+        words.insert(1, Block::notice(notice));
+    }
     let mut drawn = Vec::new();
     for (name, estimate) in outcomes::estimates_made(report) {
         drawn.extend(estimate.interval().map(|interval| (name, estimate.difference, interval)));
@@ -135,8 +142,7 @@ fn finding(report: &TrialReport) -> String {
         estimates::difference(report.analysis.primary)
     );
     if let Some(primary) = report.analysis.primary {
-        finding +=
-            &format!(" Two-sided {}, with {} analysed.", estimates::p_value(primary.p), primary.n);
+        finding += &format!(" Two-sided {}, with {} analysed.", p_value(primary.p), primary.n);
     }
     finding
 }
@@ -153,11 +159,11 @@ fn exclusions(report: &TrialReport) -> String {
 
 fn manipulation(report: &TrialReport) -> String {
     let Some(measure) = report.materials.protocol.analysis.manipulation_check.measure() else {
-        return "No manipulation check was registered.".to_owned();
+        return "The rule has no manipulation check.".to_owned();
     };
     let check = &report.analysis.manipulation;
     let test = match check.p {
-        Some(p) => format!("Welch's test, one-sided {}", estimates::p_value(p)),
+        Some(p) => format!("Welch's test, one-sided {}", p_value(p)),
         None => "too few were analysed".to_owned(),
     };
     if check.passed {

@@ -32,8 +32,9 @@ use crate::{
 
 /// What hubs call the forecaster.
 const MODEL_NAMES: &str = "modelid teammodel modelabbr";
-/// Columns that say which row of a forecast this is, and nothing about the question.
-const ROW_DETAILS: &str = "range intervalrange boundary type outputtype";
+/// Columns that say which forecast or which of its rows this is, and nothing about the question.
+const ROW_DETAILS: &str = "range intervalrange boundary type outputtype \
+    forecastid predictionid responseid submissionid timestamp";
 
 /// Returns `None` for a table that is to be read as yes/no forecasts.
 pub fn propose_other(

@@ -41,7 +41,13 @@ pub fn detect(survey: &Survey<'_>, outcome: Said) -> Result<Option<Draft>> {
     let is_whole = match draft.outcome {
         // With no column of questions, rows with marks are yes/no forecasts as they stand.
         Some(OutcomeColumns::Marks(_)) if !has_questions(survey) => false,
-        Some(_) => runs_add_up(survey, option, chance),
+        Some(_) if has_names_of_scoringutils(survey, option, chance) => true,
+        Some(ref outcome) => {
+            let scattered = chances_by_forecast(survey, [option, chance], outcome);
+            survey.profile(option).values.len() > 1
+                && (runs_add_up(survey, chance, survey.cells(chance))
+                    || runs_add_up(survey, chance, scattered.into_iter()))
+        }
         None => false,
     };
     Ok(is_whole.then_some(draft))
@@ -117,8 +123,43 @@ fn varies_within_runs(survey: &Survey<'_>, option: usize, column: usize) -> bool
     varied * 2 > runs.len()
 }
 
-/// Whether neighbouring rows make whole forecasts. Those of a model's top answers do not.
-fn runs_add_up(survey: &Survey<'_>, option: usize, chance: usize) -> bool {
+/// Its tables may list one option for thousands of rows before they come to the next.
+fn has_names_of_scoringutils(survey: &Survey<'_>, option: usize, chance: usize) -> bool {
+    survey.heading(option).is("predictedlabel")
+        && survey.heading(chance).is("predicted")
+        && !survey.free(|profile| profile.heading.is("observed")).is_empty()
+}
+
+/// The chances, with those of rows that are alike in every other column brought together.
+fn chances_by_forecast<'t>(
+    survey: &Survey<'t>,
+    [option, chance]: [usize; 2],
+    outcome: &OutcomeColumns,
+) -> Vec<&'t str> {
+    let mut rows: Vec<_> = survey.cells(chance).map(|cell| (Vec::new(), cell)).collect();
+    let mut names_forecasts = false;
+    for column in survey.layout.columns() {
+        let is_own = [option, chance].contains(&column) || outcome.columns().contains(&column);
+        if !is_own && !survey.profile(column).counts_rows() {
+            names_forecasts = true;
+            for ((key, _), cell) in rows.iter_mut().zip(survey.cells(column)) {
+                key.push(cell);
+            }
+        }
+    }
+    if !names_forecasts {
+        return Vec::new();
+    }
+    rows.sort_by(|a, b| a.0.cmp(&b.0));
+    rows.into_iter().map(|(_, cell)| cell).collect()
+}
+
+/// Whether neighbouring cells make whole forecasts. Those of a model's top answers do not.
+fn runs_add_up<'t>(
+    survey: &Survey<'t>,
+    chance: usize,
+    cells: impl Iterator<Item = &'t str>,
+) -> bool {
     let has_signs = survey.profile(chance).evidence.signed > 0;
     let whole = if has_signs || survey.profile(chance).numbers().all(|value| value <= 1.5) {
         1.0
@@ -129,7 +170,7 @@ fn runs_add_up(survey: &Survey<'_>, option: usize, chance: usize) -> bool {
     let mut rows = 0;
     let mut in_forecasts = 0;
     let mut all = 0;
-    for cell in survey.cells(chance) {
+    for cell in cells {
         let (Chance::Bare(value) | Chance::Signed(value)) = Chance::parse(cell) else { continue };
         sum += value / whole;
         rows += 1;
@@ -142,5 +183,5 @@ fn runs_add_up(survey: &Survey<'_>, option: usize, chance: usize) -> bool {
             rows = 0;
         }
     }
-    survey.profile(option).values.len() > 1 && in_forecasts * 10 >= all * 7 && all > 0
+    in_forecasts * 10 >= all * 7 && all > 0
 }

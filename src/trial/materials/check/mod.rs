@@ -101,19 +101,22 @@ impl Materials {
             let message = format!("the protocol's own assumptions call for {needed} participants");
             add("randomised =", &message, "See `calibrant trial size`.");
         }
-        let script = self.files.get(defaults::SCRIPT);
-        if self.format() == Format::Second
-            && script != defaults::english_files().get(defaults::SCRIPT)
-        {
-            let message =
-                "this is not the script of this release, so it may not give the report's verdict";
-            let hint = "Run it on a rehearsal's export, and compare the two.";
-            found.push(Diagnostic {
-                file: Some(defaults::SCRIPT.into()),
-                ..Diagnostic::warning(Code::BadContent, message, hint)
-            });
-        }
+        found.extend(self.other_script());
         found
+    }
+
+    /// The program never runs the study's script, so it can vouch only for its own.
+    pub fn other_script(&self) -> Option<Diagnostic> {
+        let own = defaults::english_files();
+        if self.format() == Format::First
+            || self.files.get(defaults::SCRIPT) == own.get(defaults::SCRIPT)
+        {
+            return None;
+        }
+        let message =
+            "this is not the script of this release, so it may not give the report's verdict";
+        let hint = "Run it on an export, such as a rehearsal's, and compare the two.";
+        Some(Diagnostic::warning(Code::BadContent, message, hint).in_file(defaults::SCRIPT))
     }
 
     fn text_flaws(&self, text: Text) -> Vec<Diagnostic> {
@@ -131,7 +134,7 @@ impl Materials {
                 && !known.contains(&used)
             {
                 let message = format!("{} is not a placeholder", quoted(used));
-                let hint = format!("Use one of: {}.", listed(&known));
+                let hint = format!("Use one of: {}.", known.join(", "));
                 found.push(self.problem(&file, &format!("{{{used}}}"), &message, &hint));
             }
         }
