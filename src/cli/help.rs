@@ -33,6 +33,8 @@ const TRIAL_COMMANDS: &[Group] = &[
 
 const READ_TABLES: &[&str] = &["score", "compare", "recalibrate", "backtest", "import"];
 
+const OTHER_KINDS: &str = "Choices, ranges and quantiles";
+
 /// A flag that is in no group comes first.
 const TABLE_FLAGS: &[Group] = &[
     (
@@ -57,7 +59,7 @@ const TABLE_FLAGS: &[Group] = &[
     ),
     ("Which forecasts", &["where", "who", "kind", "tag", "quarter", "since", "until", "strict"]),
     (
-        "Choices, ranges and quantiles",
+        OTHER_KINDS,
         &[
             "option",
             "option-column",
@@ -88,10 +90,20 @@ pub fn in_groups(root: Command) -> Command {
     for name in READ_TABLES {
         root = root.mut_subcommand(name, |command| group_flags(command, TABLE_FLAGS));
     }
+    root = root.mut_subcommand("import", hide_other_kinds);
     for name in ["add", "edit"] {
         root = root.mut_subcommand(name, |command| group_flags(command, QUESTION_FLAGS));
     }
     root
+}
+
+/// `import` takes their flags only to say that it cannot use them.
+fn hide_other_kinds(import: Command) -> Command {
+    import.mut_args(|flag| {
+        let is_for_scores =
+            flag.get_help_heading() == Some(OTHER_KINDS) || flag.get_long() == Some("weight");
+        if is_for_scores { flag.hide(true) } else { flag }
+    })
 }
 
 /// clap has one heading for all commands, so the list is written into the template.

@@ -135,7 +135,8 @@ def test_two_models_are_compared_and_one_is_corrected():
 
     correction = calibrant.recalibrate(probability=loud, outcome=y)
     np.testing.assert_allclose(correction.apply(loud), right, atol=0.04)
-    corrected = correction.apply([0.9, None, 1.0])
+    with pytest.warns(calibrant.Warning, match="the 1 forecast of 0 or 1"):
+        corrected = correction.apply([0.9, None, 1.0])
     assert np.isnan(corrected[1]) and corrected[2] == 1
     np.testing.assert_allclose(correction.apply([[0.1, 0.9]]), [[1 - corrected[0], corrected[0]]])
     assert correction.apply(pl.DataFrame({"id": ["a"], "probability": [0.9]})) == corrected[0]

@@ -69,7 +69,14 @@ impl Numerals {
             None => (digits, None),
         };
         let Some(mark) = whole.chars().find(|letter| !letter.is_ascii_digit()) else {
-            return Ok(sign * joined(whole, decimals.unwrap_or_default())?);
+            let decimals = decimals.unwrap_or_default();
+            let small = sign * joined(whole, decimals)?;
+            // No one estimates five as 5.000, so that is another locale's five thousand.
+            if decimals.ends_with("00") && self.are_thousands(&[whole, decimals]) {
+                let large = sign * joined(&[whole, decimals].concat(), "")?;
+                return Err(Unread::TwoReadings { large, small });
+            }
+            return Ok(small);
         };
         let groups: Vec<_> = whole.split(mark).collect();
         let may_be_a_point = matches!(mark, '.' | ',') && groups.len() == 2 && decimals.is_none();

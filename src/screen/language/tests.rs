@@ -45,6 +45,7 @@ fn a_number_is_read_in_the_studys_locale() {
 fn a_doubtful_number_is_refused_in_the_studys_words() {
     let said = |tag, text| read(tag, text, "km").unwrap_err().diagnostic().message.clone();
     assert_eq!(said("fr", "9.175"), "“9.175” could be read two ways. Write 9175 or 9,175.");
+    assert_eq!(said("en", "5.000"), "“5.000” could be read two ways. Write 5000 or 5.");
     assert!(said("de", "1,234.5").contains("Schreiben Sie zum Beispiel 1.200 oder 3,5"));
     for text in
         ["", ".", "1.2.3", "1,00,000", "5 miles", "5mm", "--5", "1e3", "nan", "1 in 4", "1-2"]

@@ -80,7 +80,7 @@ pub fn flow(report: &TrialReport) -> Block {
         }
     }
     let withdrew = flow.withdrew_before_randomisation;
-    reasons.push(format!("{} came when the study was full or closed", flow.turned_away));
+    reasons.push(format!("{} found the study full or closed", flow.turned_away));
     reasons.push(format!("{} stopped", flow.left_before_randomisation - withdrew));
     reasons.push(format!("{withdrew} withdrew"));
     let diagram = FlowDiagram {
