@@ -103,7 +103,7 @@ test("a file's forecasters are ranked, compared and corrected", async (t) => {
   }
   await upload(page, table, "Score it");
   await sees(page, "bob ranks first");
-  await sees(page, "ann is too sure");
+  await sees(page, "The forecasts of ann are too sure");
   await inspect(page, "fair-ranking");
   await page.getByLabel("By", { exact: true }).selectOption("log");
   await press(page, "Compare");
