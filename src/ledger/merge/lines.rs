@@ -144,7 +144,7 @@ impl<'a> Joiner<'a> {
     fn new(sides: [&[&'a str]; 2], own: &Changes<'a>, other: &Changes<'a>) -> Self {
         let own_added = || own.added.iter().flatten().copied();
         let mut joiner = Self {
-            first_lines: sides.map(|side| side[0]),
+            first_lines: sides.map(|side| side.first().copied().unwrap_or_default()),
             contested: HashMap::default(),
             corrections: HashMap::default(),
             own_dated: own_added()

@@ -166,3 +166,18 @@ fn a_question_with_a_new_id_and_title_is_known_by_its_lines_and_without_any_is_a
     assert_eq!((ledger.questions().len(), ledger.question("wet").unwrap().latest().len()), (1, 2));
     assert_eq!(merged(RAIN.split("- 2026-05").next().unwrap()).conflicts, 1);
 }
+
+#[test]
+fn prose_that_one_branch_puts_above_any_line_is_kept_beside_the_others_forecast() {
+    let base = branch("", "ann", "ann");
+    let other = branch(&base, "ann", "bo");
+    for at in base.match_indices('\n').map(|(end, _)| end + 1).chain([0]) {
+        let one = format!("{}\nSome prose.\n\n{}", &base[..at], &base[at..]);
+        for (ours, theirs) in [(&one, &other), (&other, &one)] {
+            let merged = merge(&base, ours, theirs).unwrap();
+            assert!(merged.text.contains("Some prose."), "{}", merged.text);
+            assert!(merged.text.contains("bo · 60%"), "{}", merged.text);
+            assert!(at > 0 || merged.conflicts == 0, "{}", merged.text);
+        }
+    }
+}
