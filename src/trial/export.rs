@@ -8,7 +8,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Folder, closing::locked_data, folder::claim, materials::Files, seal::sealed_hash, study::Study,
+    Folder,
+    closing::locked_data,
+    folder::{claim, fill},
+    materials::Files,
+    seal::sealed_hash,
+    study::Study,
 };
 use crate::{
     Code, Error, Result,
@@ -121,7 +126,7 @@ pub fn export(folder: &Folder, to: Option<PathBuf>) -> Result<Exported> {
         add_materials(&mut files, study, materials)?;
         Ok((files, manifest))
     })?;
-    files.write(&to)?;
+    fill(&to, || files.write(&to))?;
 
     let blind = manifest.result.is_none();
     for name in SEALED_FILES {

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use crate::{
     Code, Error, Result,
     diagnostic::Remedy,
-    storage,
+    disk, storage,
     text::listed,
     time::Clock,
     trial::{
@@ -136,6 +136,19 @@ pub fn claim(path: &Path, is_replaceable: bool, what: &str) -> Result<()> {
         format!("{} exists, and is not {what}", path.display()),
         "Name a new folder.",
     ))
+}
+
+/// Runs `write`, which fills a claimed folder. If that fails, a folder that was made for it is removed,
+/// since half of one would pass for a whole, and would be in the way of the next try.
+pub fn fill(path: &Path, write: impl FnOnce() -> Result<()>) -> Result<()> {
+    let is_new = std::fs::create_dir_all(disk::folder_of(path))
+        .and_then(|()| std::fs::create_dir(path))
+        .is_ok();
+    let written = write();
+    if written.is_err() && is_new {
+        let _ = std::fs::remove_dir_all(path);
+    }
+    written
 }
 
 pub fn wrong_stage(message: impl Into<String>, hint: impl Into<Remedy>) -> Error {

@@ -1,14 +1,15 @@
 //! Looking after a study while it runs. Nothing here shows an arm or an outcome, except a pilot's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use rusqlite::Connection;
 use serde::Serialize;
 
 use super::{
     Folder,
     flow::{Conditions, Participant},
-    folder::{DATABASE, EXCLUDED_IDS, PILOT_DATABASE, PREREGISTRATION, claim, wrong_stage},
+    folder::{DATABASE, EXCLUDED_IDS, PILOT_DATABASE, PREREGISTRATION, claim, fill, wrong_stage},
     stage::Stage,
 };
 use crate::{
@@ -206,9 +207,13 @@ pub fn backup(folder: &Folder, to: Option<PathBuf>) -> Result<Backup> {
     let stamp = folder.clock.now().strftime("%Y-%m-%dT%H-%M-%S%.3fZ").to_string();
     let to = to.unwrap_or_else(|| folder.path.join("backups").join(stamp));
     claim(&to, false, "an empty folder")?;
+    fill(&to, || copy_study(folder, &database, &to))?;
+    Ok(Backup { folder: to.display().to_string() })
+}
 
-    storage::copy(&database, &to.join(DATABASE))?;
-    Study::open(&SCHEMA.open(&to.join(DATABASE))?)?.files()?.write(&to)?;
+fn copy_study(folder: &Folder, database: &Connection, to: &Path) -> Result<()> {
+    storage::copy(database, &to.join(DATABASE))?;
+    Study::open(&SCHEMA.open(&to.join(DATABASE))?)?.files()?.write(to)?;
     if folder.path.join(PILOT_DATABASE).exists() {
         storage::copy(&Cohort::Pilot.database(folder)?, &to.join(PILOT_DATABASE))?;
     }
@@ -219,5 +224,5 @@ pub fn backup(folder: &Folder, to: Option<PathBuf>) -> Result<Backup> {
             std::fs::copy(original, &copy).map_err(|cause| Error::io("write", &copy, &cause))?;
         }
     }
-    Ok(Backup { folder: to.display().to_string() })
+    Ok(())
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Folder,
-    folder::{DATABASE, EXCLUDED_IDS, PREREGISTRATION, claim, wrong_stage},
+    folder::{DATABASE, EXCLUDED_IDS, PREREGISTRATION, claim, fill, wrong_stage},
     stage::Stage,
 };
 use crate::{
@@ -81,7 +81,7 @@ pub fn init(folder: &Folder, language: &str) -> Result<Started> {
         (".gitignore", GITIGNORE.to_owned()),
     ];
     files.0.extend(unfrozen.map(|(name, text)| (name.to_owned(), text)));
-    files.write(&folder.path)?;
+    fill(&folder.path, || files.write(&folder.path))?;
     Ok(Started {
         folder: folder.name(),
         files: files.0.into_keys().collect(),

@@ -74,6 +74,27 @@ fn a_write_cut_short_leaves_the_old_file() {
 
 #[cfg(unix)]
 #[test]
+fn a_study_or_its_backup_that_is_cut_short_is_not_left_in_the_way() {
+    let folder = Folder::on_the_real_clock();
+    fs::create_dir(folder.path("study")).unwrap();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored/study-2.sqlite");
+    fs::copy(stored, folder.path("study/study.sqlite")).unwrap();
+    folder.ok("trial restore study");
+
+    for (line, made, blocks) in
+        [("trial init new", "new", 4), ("trial backup study --to copy", "copy", 80)]
+    {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {line}");
+        let program = env!("CARGO_BIN_EXE_calibrant");
+        let ran = Ran::to_the_end(folder.program("sh").args(["-c", &script, program]));
+        assert_eq!(ran.status, Some(1), "{}", ran.err);
+        assert!(!folder.path(made).exists());
+        folder.ok(line);
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn an_edit_keeps_the_link_and_the_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = Folder::with("real.md", "");
