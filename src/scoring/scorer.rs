@@ -17,6 +17,8 @@ use crate::{Code, Error, Result};
 
 /// Random outcomes that a large family may draw again, so that a label is possible.
 const BUDGET_FOR_LABELS: usize = 200_000_000;
+/// A draw for even one forecast needs a fit, which costs about as much as this many outcomes.
+const LEAST_COST: usize = 10;
 
 /// The settings for scoring. The same observations and settings always give the same result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,7 +145,7 @@ impl Scorer {
             }
             let parts = parts_of(tracks);
             let keys = thinned(&Sample::new(&parts), questions).unwrap_or_else(|| sorted(&parts));
-            match budget.checked_sub(chance::cost(&keys) * 2 * needed) {
+            match budget.checked_sub(chance::cost(&keys).max(LEAST_COST) * 2 * needed) {
                 Some(rest) => {
                     budget = rest;
                     retests.push((measures, keys));
