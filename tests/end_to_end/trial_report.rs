@@ -8,7 +8,7 @@ use crate::{
 
 fn take_part(server: &Server, people: std::ops::Range<u32>) {
     for number in people {
-        let high = (30 + 8 * number).to_string();
+        let high = (30 + 8 * (number % 8)).to_string();
         Visitor { high, ..Visitor::arrive(server, &format!("p{number}")) }.until(DONE);
     }
 }
@@ -99,14 +99,15 @@ fn the_preregistration_changes_only_on_purpose() {
 
 #[test]
 fn an_amended_rule_stands_beside_the_verdict_of_the_registered_one() {
-    let folder = Folder::with_quick_study(8);
+    let folder = Folder::with_quick_study(16);
     let server = Server::spawn(folder.study_server(""));
-    take_part(&server, 0..8);
-    // Everyone gave the same best guesses, so the registered check cannot pass.
-    folder.edit("study/protocol.toml", "check = \"bayesian-error\"", "check = \"none\"");
+    take_part(&server, 0..16);
+    // Three of sixteen are too many to lose, whichever arms the secret seed gave them.
+    folder.all(&["trial withdraw study p0", "trial withdraw study p1", "trial withdraw study p2"]);
+    folder.edit("study/protocol.toml", "most_excluded_percent = 15", "most_excluded_percent = 25");
     folder.all(&["trial amend study --reason rethink", "trial lock study", "trial analyse study"]);
     let unblinded = folder.json("trial unblind study");
-    assert_eq!(unblinded["verdict_as_registered"], "not-interpretable-manipulation");
+    assert_eq!(unblinded["verdict_as_registered"], "not-interpretable-exclusions");
     assert_ne!(unblinded["verdict"], unblinded["verdict_as_registered"]);
 
     folder.all(&["trial report study", "trial export study"]);
