@@ -14,20 +14,31 @@ const MOST_BYTES: usize = 8 * MOST_WORDS;
 /// that keeps n bytes.
 static MASKS: [[u8; MOST_BYTES]; 2] = [[0xff; MOST_BYTES], [0; MOST_BYTES]];
 
+/// No record starts here.
+const NOWHERE: usize = usize::MAX;
+/// A record starts with its cell's length and number.
+const HEAD: usize = 8;
+/// So many cells are looked up together.
+const AT_ONCE: usize = 64;
+/// So many bytes of records are never far away.
+const STAYS_IN_CACHE: usize = 64 << 10;
+
 #[derive(Default)]
 pub struct LongCells {
     table: HashTable<Known>,
-    /// Every cell, one after another, and then room to read past the last.
-    text: Vec<u8>,
+    /// Each cell after its head, and then room to read past the last.
+    records: Vec<u8>,
     longest: usize,
     hasher: WordHasher,
 }
 
+/// Small, so that more of the table stays in cache.
 #[derive(Clone, Copy)]
+#[repr(C, packed(4))]
 struct Known {
     start: usize,
-    length: u32,
-    number: u32,
+    /// Part of the hash, which nearly always tells a cell from the others without reading them.
+    check: u32,
 }
 
 struct WordHasher {
@@ -35,8 +46,19 @@ struct WordHasher {
     factors: [u64; MOST_WORDS],
 }
 
+/// One cell on its way through [`LongCells::find_each`].
+#[derive(Clone, Copy)]
+struct Lookup<const WORDS: usize> {
+    words: [u64; WORDS],
+    length: usize,
+    hash: u64,
+    /// Where the record that is probably its own starts.
+    record: usize,
+}
+
 impl LongCells {
-    /// Sets the number of each long cell that it knows. `spans` are their starts and ends in `text`.
+    /// Sets the number of each long cell that it knows, but for about one in a billion, which only
+    /// [`find`](Self::find) tells from another. `spans` are their starts and ends in `text`.
     #[inline(always)]
     pub fn find_all<Spans: Iterator<Item = (usize, usize)>>(
         &self,
@@ -52,54 +74,102 @@ impl LongCells {
         }
     }
 
+    /// Each step waits on memory that the one before points to. With a short loop for each step, the
+    /// processor waits for many cells at once.
     #[inline(never)]
     fn find_each<const WORDS: usize>(
         &self,
         text: &[u8],
-        spans: impl Iterator<Item = (usize, usize)>,
+        mut spans: impl Iterator<Item = (usize, usize)>,
         numbers: &mut [u32],
     ) {
-        for (number, (start, end)) in numbers.iter_mut().zip(spans) {
-            let length = end - start;
-            let found = match words::<WORDS>(text, start, length) {
-                Some(own) => {
-                    let is_same = |known: &Known| {
-                        known.length as usize == length
-                            && words::<WORDS>(&self.text, known.start, length)
-                                .is_some_and(|other| are_same(own, other))
-                    };
-                    self.table.find(self.hasher.of_words(own), is_same).map(|known| known.number)
+        let records = self.records.as_slice();
+        let blank = Lookup { words: [0; WORDS], length: 0, hash: 0, record: NOWHERE };
+        let mut block = [blank; AT_ONCE];
+        for numbers in numbers.chunks_mut(AT_ONCE) {
+            let lookups = &mut block[..numbers.len()];
+            for ((lookup, number), (start, end)) in
+                lookups.iter_mut().zip(numbers.iter_mut()).zip(&mut spans)
+            {
+                let length = end - start;
+                if let Some(words) = words(text, start, length) {
+                    let hash = self.hasher.of_words(words, length);
+                    *lookup = Lookup { words, length, hash, record: NOWHERE };
+                } else {
+                    *lookup = blank;
+                    *number = self.find(&text[start..end]).unwrap_or(*number);
                 }
-                None => self.find(&text[start..end]),
-            };
-            if let Some(found) = found {
-                *number = found;
+            }
+            for lookup in lookups.iter_mut() {
+                let check = check_of(lookup.hash);
+                let likely = self.table.find(lookup.hash, |known| known.check == check);
+                lookup.record = likely.map_or(NOWHERE, |known| known.start);
+            }
+            if records.len() > STAYS_IN_CACHE {
+                for record in lookups.iter().filter_map(|lookup| records.get(lookup.record..)) {
+                    // Reading both ends brings the record into the cache.
+                    std::hint::black_box(record[0] | record[HEAD + 8 * WORDS - 1]);
+                }
+            }
+            for (lookup, number) in lookups.iter().zip(numbers) {
+                if let Some(record) = records.get(lookup.record..)
+                    && let Some(found) = lookup.number_if_own(record)
+                {
+                    *number = found;
+                }
             }
         }
     }
 
     #[inline(never)]
     pub fn find(&self, cell: &[u8]) -> Option<u32> {
-        let is_same = |known: &Known| known.within(&self.text) == cell;
-        Some(self.table.find(self.hasher.of_cell(cell), is_same)?.number)
+        let is_same = |known: &Known| known.cell(&self.records) == cell;
+        let known = self.table.find(self.hasher.of_cell(cell), is_same)?;
+        Some(head(&self.records[known.start..]).1)
     }
 
     /// The cell must be new.
     pub fn insert(&mut self, cell: &[u8], number: u32) {
-        let Self { table, text, hasher, longest } = self;
+        let Self { table, records, hasher, longest } = self;
         *longest = cell.len().max(*longest);
-        text.truncate(text.len().saturating_sub(MOST_BYTES));
-        let new = Known { start: text.len(), length: cell.len() as u32, number };
-        text.extend(cell);
-        text.extend([0; MOST_BYTES]);
-        table.insert_unique(hasher.of_cell(cell), new, |known| hasher.of_cell(known.within(text)));
+        records.truncate(records.len().saturating_sub(MOST_BYTES));
+        let hash = hasher.of_cell(cell);
+        let new = Known { start: records.len(), check: check_of(hash) };
+        records.extend((cell.len() as u32).to_le_bytes());
+        records.extend(number.to_le_bytes());
+        records.extend(cell);
+        records.extend([0; MOST_BYTES]);
+        table.insert_unique(hash, new, |known| hasher.of_cell(known.cell(records)));
     }
 }
 
 impl Known {
-    fn within(self, text: &[u8]) -> &[u8] {
-        &text[self.start..][..self.length as usize]
+    fn cell(self, records: &[u8]) -> &[u8] {
+        let record = &records[self.start..];
+        &record[HEAD..][..head(record).0]
     }
+}
+
+impl<const WORDS: usize> Lookup<WORDS> {
+    #[inline(always)]
+    fn number_if_own(&self, record: &[u8]) -> Option<u32> {
+        let (length, number) = head(record);
+        let other = words::<WORDS>(record, HEAD, self.length)?;
+        let differences = (0..WORDS).fold(0, |all, word| all | (self.words[word] ^ other[word]));
+        (length == self.length && differences == 0).then_some(number)
+    }
+}
+
+/// The length and number of a record's cell.
+#[inline(always)]
+fn head(record: &[u8]) -> (usize, u32) {
+    let halves = record[..HEAD].as_chunks().0;
+    (u32::from_le_bytes(halves[0]) as usize, u32::from_le_bytes(halves[1]))
+}
+
+/// The table itself goes by the lowest bits and the highest.
+fn check_of(hash: u64) -> u32 {
+    (hash >> 24) as u32
 }
 
 /// Returns `None` if the cell does not fit in so many words, or the text ends before they do.
@@ -115,11 +185,6 @@ fn words<const WORDS: usize>(text: &[u8], start: usize, length: usize) -> Option
     }))
 }
 
-#[inline(always)]
-fn are_same<const WORDS: usize>(one: [u64; WORDS], other: [u64; WORDS]) -> bool {
-    (0..WORDS).fold(0, |differences, word| differences | (one[word] ^ other[word])) == 0
-}
-
 impl Default for WordHasher {
     fn default() -> Self {
         let general = RandomState::default();
@@ -128,11 +193,12 @@ impl Default for WordHasher {
 }
 
 impl WordHasher {
-    /// Words of zero add nothing, so the hash does not depend on how many are given.
+    /// Words of zero add nothing, so the hash does not depend on how many are given. The length
+    /// tells a cell that ends in zero bytes from a shorter one.
     #[inline(always)]
-    fn of_words<const WORDS: usize>(&self, words: [u64; WORDS]) -> u64 {
+    fn of_words<const WORDS: usize>(&self, words: [u64; WORDS], length: usize) -> u64 {
         let product = |word: usize| u128::from(words[word]) * u128::from(self.factors[word]);
-        let sum = (0..WORDS).map(product).fold(0, u128::wrapping_add);
+        let sum = (0..WORDS).map(product).fold(length as u128, u128::wrapping_add);
         self.general.hash_one(sum)
     }
 
@@ -140,9 +206,8 @@ impl WordHasher {
         let mut padded = [0; MOST_BYTES];
         let Some(start) = padded.get_mut(..cell.len()) else { return self.general.hash_one(cell) };
         start.copy_from_slice(cell);
-        self.of_words::<MOST_WORDS>(std::array::from_fn(|word| {
-            u64::from_ne_bytes(padded.as_chunks().0[word])
-        }))
+        let word = |place: usize| u64::from_ne_bytes(padded.as_chunks().0[place]);
+        self.of_words::<MOST_WORDS>(std::array::from_fn(word), cell.len())
     }
 }
 
@@ -152,11 +217,30 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn cells_too_many_to_stay_in_cache_are_each_found() {
+        let mut known = LongCells::default();
+        let mut text = String::new();
+        let mut spans = Vec::new();
+        for number in 0..3000 {
+            let cell = format!("Will project {number} ship?");
+            known.insert(cell.as_bytes(), number);
+            spans.push((text.len(), text.len() + cell.len()));
+            text += &cell;
+        }
+        assert!(known.records.len() > STAYS_IN_CACHE);
+        let mut numbers = vec![u32::MAX; spans.len()];
+
+        known.find_all(text.as_bytes(), spans.into_iter(), &mut numbers);
+
+        assert!(numbers.into_iter().eq(0..3000));
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn a_column_is_numbered_as_a_plain_map_would_number_it(cells in prop::collection::vec("(a{8}|a{22}|a{38}|a{62})[ab\\x00]{1,3}", 1..30)) {
+        fn a_column_is_numbered_as_a_plain_map_would_number_it(cells in prop::collection::vec("(a{8}|a{22}|a{38}|a{62})[ab\\x00]{1,3}", 1..150)) {
             let mut known = LongCells::default();
             let mut plain = foldhash::HashMap::default();
             for (number, cell) in (0..).zip(cells.iter().step_by(2)) {
