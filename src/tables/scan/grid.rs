@@ -46,7 +46,7 @@ impl Grid {
             count += found;
         }
         self.width = width;
-        self.rows = memchr::memchr_iter(b'\n', text).count();
+        self.rows = count_of(b'\n', text);
 
         let is_full = count == self.rows * width + 1 && self.bounds[count - 1] == text.len();
         if stray_quotes != 0 || width < 2 || !is_full {
@@ -58,8 +58,7 @@ impl Grid {
             return false;
         }
         let ending_returns = || row_ends().filter(|&end| text[end - 2] == b'\r').count();
-        memchr::memchr(b'\r', text).is_none()
-            || memchr::memchr_iter(b'\r', text).count() == ending_returns()
+        memchr::memchr(b'\r', text).is_none() || count_of(b'\r', text) == ending_returns()
     }
 
     pub fn rows(&self) -> usize {
@@ -88,6 +87,13 @@ impl Grid {
             line: first_line + row as u64,
         }
     }
+}
+
+/// Counts that fit in a byte are kept sixteen at a time, which is quicker than `memchr` counts.
+fn count_of(wanted: u8, text: &[u8]) -> usize {
+    let among = |bytes: &[u8]| bytes.iter().map(|&byte| u8::from(byte == wanted)).sum::<u8>();
+    let (blocks, rest) = text.as_chunks::<224>();
+    blocks.iter().map(|block| usize::from(among(block))).sum::<usize>() + usize::from(among(rest))
 }
 
 #[cfg(test)]

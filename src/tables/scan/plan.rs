@@ -37,7 +37,8 @@ impl Plan {
             truth,
             options: options.clone(),
             labels: Vec::new(),
-            chunk_size: 2 << 20,
+            // Larger chunks push the names out of the cache, and smaller ones are merged too often.
+            chunk_size: 1 << 20,
             // More threads than this only wait for the reading and merging, and each costs memory.
             threads: rayon::current_num_threads().min(8),
         })

@@ -177,7 +177,10 @@ impl<Count: Clone + Default> Accounts<Count> {
 impl Accounts {
     fn merge(&mut self, part: &mut Accounts<u32>, numbers: &[u32], bins: usize) {
         part.fill_bins();
-        for own in std::mem::take(&mut part.touched).into_iter().map(|own| own as usize) {
+        // Another thread wrote these accounts last, and they come to this one soonest in order.
+        let mut touched = std::mem::take(&mut part.touched);
+        touched.sort_by_key(|&own| numbers[own as usize]);
+        for own in touched.into_iter().map(|own| own as usize) {
             self.open(numbers[own] as usize, bins);
             self.take_in(numbers[own] as usize, part, own, bins);
             part.losses[own] = Losses::default();
