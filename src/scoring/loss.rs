@@ -29,6 +29,7 @@ pub(crate) enum Loss {
 }
 
 impl Loss {
+    #[inline(always)]
     pub fn of_chance(self, forecast: Probability, happened: bool) -> f64 {
         match self {
             Self::Brier => brier(forecast, happened),

@@ -33,16 +33,18 @@ pub struct Pinball {
 }
 
 impl Answer {
+    #[inline]
     pub fn loss(&self) -> f64 {
         self.stakes.loss_if(self.outcome)
     }
 }
 
 impl Stakes {
+    #[inline]
     pub fn loss_if(&self, outcome: f64) -> f64 {
         match self {
-            Self::YesNo { if_no, .. } if outcome == 0.0 => *if_no,
-            Self::YesNo { if_yes, .. } => *if_yes,
+            // A branch on the outcome could not be predicted.
+            Self::YesNo { if_no, if_yes } => [*if_no, *if_yes][usize::from(outcome != 0.0)],
             Self::Options(losses) => losses[outcome as usize],
             Self::Number(parts) => parts.iter().map(|part| part.loss_if(outcome)).sum(),
         }

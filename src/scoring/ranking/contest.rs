@@ -17,6 +17,8 @@ pub struct Contest {
     pub losses: Vec<f64>,
     /// The loss of each entry had the outcome been the other, if that was asked for.
     pub other_losses: Vec<f64>,
+    /// The diagonal of L. It is exactly 0 for someone who shares no question.
+    pub diagonal: Vec<f64>,
     /// The weight of each entry, with a mean of 1. It is empty if they are all alike.
     weights: Vec<f64>,
     /// One over the sum of the weights of each question's entries.
@@ -59,11 +61,11 @@ impl Contest {
         for who in 0..forecasters {
             let start = contest.asked.len();
             contest.entries.push(start..start);
-            for answer in answers_of(who) {
+            answers_of(who).for_each(|answer| {
                 if answer.footing.question != Observation::ALONE {
                     contest.enter(who, &answer, &mut so_far, keeps_other_losses);
                 }
-            }
+            });
             contest.entries[who].end = contest.asked.len();
             if !contest.weights.is_empty() || so_far.iter().any(|own| own.mass != own.shares) {
                 contest.weights.resize(start, 1.0);
@@ -75,7 +77,7 @@ impl Contest {
     }
 
     /// `so_far` is about the entries of `who`, which are the last.
-    #[inline]
+    #[inline(always)]
     fn enter(
         &mut self,
         who: usize,
@@ -131,6 +133,7 @@ impl Contest {
             }
         }
         self.shares = masses.into_iter().map(f64::recip).collect();
+        self.diagonal = self.diagonal();
         self
     }
 
@@ -140,34 +143,46 @@ impl Contest {
         self.questions.iter().any(|question| sizes.contains(&(question.size as usize)))
     }
 
-    /// The place, question and weight of each of a forecaster's entries.
-    fn entries_of(&self, who: usize) -> impl Iterator<Item = (usize, usize, f64)> {
+    /// Calls `visit` with the place, question and weight of each of a forecaster's entries.
+    #[inline(always)]
+    fn visit_entries(&self, who: usize, mut visit: impl FnMut(usize, usize, f64)) {
         let entries = self.entries[who].clone();
-        entries.clone().zip(&self.asked[entries]).map(|(entry, &question)| {
-            (entry, question as usize, self.weights.get(entry).copied().unwrap_or(1.0))
-        })
+        let asked = entries.clone().zip(&self.asked[entries.clone()]);
+        if self.weights.is_empty() {
+            for (entry, &question) in asked {
+                visit(entry, question as usize, 1.0);
+            }
+        } else {
+            for ((entry, &question), &weight) in asked.zip(&self.weights[entries]) {
+                visit(entry, question as usize, weight);
+            }
+        }
+    }
+
+    /// The sum of `part` over a forecaster's entries. Inlined, it would keep the sum in memory.
+    #[inline(never)]
+    fn sum(&self, who: usize, part: impl Fn(usize, usize, f64) -> f64) -> f64 {
+        let mut sum = 0.0;
+        self.visit_entries(who, |entry, question, weight| sum += part(entry, question, weight));
+        sum
     }
 
     /// For each forecaster, the weighted sum of their entries' values minus each question's mean.
     /// `value` takes a forecaster and one of their entries.
     pub fn sum_of_gaps(&self, value: impl Fn(usize, usize) -> f64) -> Vec<f64> {
-        let forecasters = 0..self.entries.len();
         let mut means = vec![0.0; self.questions.len()];
-        for who in forecasters.clone() {
-            for (entry, question, weight) in self.entries_of(who) {
+        for who in 0..self.entries.len() {
+            self.visit_entries(who, |entry, question, weight| {
                 means[question] += weight * value(who, entry);
-            }
+            });
         }
         for (mean, share) in means.iter_mut().zip(&self.shares) {
             *mean *= share;
         }
         let sum = |who| {
-            let gap = |(entry, question, weight): (usize, usize, f64)| {
-                weight * (value(who, entry) - means[question])
-            };
-            self.entries_of(who).map(gap).sum()
+            self.sum(who, |entry, question, weight| weight * (value(who, entry) - means[question]))
         };
-        forecasters.map(sum).collect()
+        (0..self.entries.len()).map(sum).collect()
     }
 
     /// How much more each forecaster lost than the others on the same questions: b.
@@ -175,13 +190,12 @@ impl Contest {
         self.sum_of_gaps(|_, entry| self.losses[entry])
     }
 
-    /// The diagonal of L. It is exactly 0 for someone who shares no question.
-    pub fn diagonal(&self) -> Vec<f64> {
-        let part = |(_, question, weight): (usize, usize, f64)| {
+    fn diagonal(&self) -> Vec<f64> {
+        let part = |_, question: usize, weight: f64| {
             let is_shared = self.questions[question].size > 1;
             if is_shared { weight * (1.0 - weight * self.shares[question]) } else { 0.0 }
         };
-        (0..self.entries.len()).map(|who| self.entries_of(who).map(part).sum()).collect()
+        (0..self.entries.len()).map(|who| self.sum(who, part)).collect()
     }
 
     /// The sets of forecasters whom shared questions join, largest first.

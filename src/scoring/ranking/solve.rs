@@ -39,12 +39,11 @@ fn centre(values: &mut [f64], groups: &[Vec<usize>]) {
 
 /// Returns x such that (L + ridge·I)x = `target`, and whether it got there.
 fn solve(contest: &Contest, target: &[f64], ridge: f64, steps: usize) -> (Vec<f64>, bool) {
-    let diagonal = contest.diagonal();
     // Dividing by the diagonal evens out long and short records.
     let evened = |rest: &[f64]| -> Vec<f64> {
         let divide =
             |(rest, own): (&f64, &f64)| if *own > 0.0 { rest / (own + ridge) } else { 0.0 };
-        rest.iter().zip(&diagonal).map(divide).collect()
+        rest.iter().zip(&contest.diagonal).map(divide).collect()
     };
     let mut solution = vec![0.0; target.len()];
     let mut rest = target.to_vec();
