@@ -112,19 +112,27 @@ pub fn independent(parts: &[Part<'_>], names: &[String]) -> Vec<Observation> {
 /// A row whose question is in `question_lots` takes that lot XOR its forecaster's, which no outcome
 /// can sway either.
 fn least_lots(parts: &[Part<'_>], names: &[String], question_lots: &[u128]) -> Vec<Observation> {
-    let draw_from = |mut kept: Kept, part: &Part<'_>| {
+    // Nearly every row has already been beaten, and a short list shows that sooner than a map does.
+    let unbeaten = || (Kept::default(), vec![u32::MAX; question_lots.len()]);
+    let draw_from = |(mut kept, mut to_beat): (Kept, Vec<u32>), part: &Part<'_>| {
         let forecaster_lot = lot(part.forecaster);
         for (place, &row) in part.observations.iter().enumerate() {
             let drawn = match question_lots.get(row.question as usize) {
                 Some(question_lot) => question_lot ^ forecaster_lot,
                 None => lot(&format!("{}\t{}", question_name(row, place, names), part.forecaster)),
             };
+            let first_bits = (drawn >> 96) as u32;
+            match to_beat.get_mut(row.cluster as usize) {
+                Some(least) if first_bits > *least => continue,
+                Some(least) => *least = first_bits,
+                None => {}
+            }
             kept.offer(row.cluster, (drawn, row));
         }
-        kept
+        (kept, to_beat)
     };
-    let by_cluster =
-        parts.par_iter().fold(Kept::default, draw_from).reduce(Kept::default, Kept::join);
+    let each = parts.par_iter().fold(unbeaten, draw_from).map(|(kept, _)| kept);
+    let by_cluster = each.reduce(Kept::default, Kept::join);
 
     // A question may reach across clusters.
     let mut by_question = Kept::default();
@@ -201,7 +209,12 @@ mod tests {
 
         let kept = least_lots(&parts, &names, &question_lots);
 
-        assert!(kept.iter().map(|row| row.question).eq(0..1000));
+        let least = |question: usize| {
+            let is_oak =
+                question_lots[question] ^ lot("oak") < question_lots[question] ^ lot("elm");
+            if is_oak { low[question] } else { high[question] }
+        };
+        assert!(kept.iter().copied().eq((0..1000).map(least)));
         let from_oak = kept.iter().filter(|row| row.forecast().get() < 0.5).count();
         assert!((450..550).contains(&from_oak), "{from_oak}");
     }
