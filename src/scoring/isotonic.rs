@@ -4,7 +4,10 @@
 //! Dimitriadis, Gneiting and Jordan (2021), "Stable reliability diagrams for probabilistic
 //! classifiers".
 
-use super::tally::{Cell, Counted, by_piece, runs};
+use super::tally::{Counted, by_piece};
+
+/// So many stretches are found before they are pooled.
+const STRETCHES: usize = 64;
 
 /// A rising fit, built by pushing one cell at a time in order of forecast.
 #[derive(Default)]
@@ -41,39 +44,17 @@ impl Fit {
         whole
     }
 
-    /// A block can end only where a non-event is followed by an event. Finding those places first,
-    /// without a branch, spares the pooling most of its unpredictable work.
     fn from_piece<C: Counted>(piece: &[C]) -> Self {
-        const ROOM: usize = 64;
         let mut fit = Self::default();
-        let mut stretches = [Block::default(); ROOM];
-        let mut found = 0;
-        let mut open = Block::default();
-        let mut had_non_event = false;
-        for run in runs(piece) {
-            let cell = Cell::from_run(run);
-            let is_cut = had_non_event & (cell.happened > 0.0);
-            stretches[found % ROOM] = open;
-            found += usize::from(is_cut);
-            if found == ROOM {
-                fit.push_stretches(&stretches);
-                found = 0;
+        let mut stretches = [Block::default(); STRETCHES];
+        let mut start = 0;
+        while start < piece.len() {
+            for &stretch in next_stretches(piece, start, &mut stretches) {
+                fit.push(stretch);
+                start = stretch.end;
             }
-            let kept = f64::from(i32::from(!is_cut));
-            open.count = kept * open.count + cell.count;
-            open.happened = kept * open.happened + cell.happened;
-            open.end += run.len();
-            had_non_event = cell.happened < cell.count;
         }
-        stretches[found] = open;
-        fit.push_stretches(&stretches[..found + usize::from(open.end > 0)]);
         fit
-    }
-
-    fn push_stretches(&mut self, stretches: &[Block]) {
-        for &stretch in stretches {
-            self.push(stretch);
-        }
     }
 
     #[inline]
@@ -99,5 +80,91 @@ impl Fit {
     /// The sum of squared errors of the fitted values.
     pub fn squared_error(&self) -> f64 {
         self.blocks.iter().map(|block| block.happened * (1.0 - block.frequency())).sum()
+    }
+}
+
+/// The first few stretches from `start` on that no block ends within. There is at least one.
+///
+/// A block can end only where a non-event is followed by an event. Finding those places first,
+/// without a branch, spares the pooling most of its unpredictable work.
+#[inline(never)]
+fn next_stretches<'s, C: Counted>(
+    list: &[C],
+    start: usize,
+    stretches: &'s mut [Block; STRETCHES],
+) -> &'s [Block] {
+    let mut found = 0;
+    let mut end = start;
+    let mut count = 0.0;
+    let mut happened = 0.0;
+    let mut had_non_event = false;
+    while let Some(&first) = list.get(end) {
+        stretches[found % STRETCHES] = Block { end, count, happened };
+        let (mut all, mut events) = (first.all(), first.events());
+        end += 1;
+        while let Some(tied) = list.get(end).filter(|next| next.value() == first.value()) {
+            all += tied.all();
+            events += tied.events();
+            end += 1;
+        }
+        let is_cut = had_non_event & (events > 0.0);
+        found += usize::from(is_cut);
+        if found == STRETCHES {
+            return stretches;
+        }
+        let kept = [1.0, 0.0][usize::from(is_cut)];
+        count = kept * count + all;
+        happened = kept * happened + events;
+        had_non_event = events < all;
+    }
+    stretches[found] = Block { end, count, happened };
+    &stretches[..=found]
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+    use super::*;
+    use crate::{
+        probability::{Probability, assert_near},
+        scoring::{Observation, tally::cells},
+    };
+
+    /// The fit at a cell is the greatest, over starts, of the least mean over ends (Barlow and
+    /// others, 1972).
+    #[test]
+    fn a_list_of_many_stretches_has_the_fit_that_the_definition_gives() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut keys = Vec::new();
+        for _ in 0..900 {
+            let forecast = f64::from(random.random_range(0..500)) / 500.0;
+            let happened = random.random_bool(forecast);
+            keys.push(Observation::new(Probability::saturating(forecast), happened).key);
+        }
+        keys.sort_unstable();
+        let cells = cells(&keys);
+        let cuts = cells.windows(2).filter(|two| two[0].non_events() * two[1].events() > 0.0);
+        assert!(cuts.count() > 2 * STRETCHES);
+
+        let mut wanted = vec![0.0f64; cells.len()];
+        for start in 0..cells.len() {
+            let mut least = f64::INFINITY;
+            let mut count: f64 = cells[start..].iter().map(|cell| cell.count).sum();
+            let mut happened: f64 = cells[start..].iter().map(|cell| cell.happened).sum();
+            for last in (start..cells.len()).rev() {
+                least = least.min(happened / count);
+                wanted[last] = wanted[last].max(least);
+                count -= cells[last].count;
+                happened -= cells[last].happened;
+            }
+        }
+
+        let fit = Fit::from_cells(&keys);
+        let mut first_key = 0;
+        for (cell, wanted) in cells.iter().zip(wanted) {
+            assert_near(fit.value_at(first_key), wanted);
+            first_key += cell.count as usize;
+        }
     }
 }
