@@ -66,7 +66,14 @@ impl Probability {
 
     /// For constants, and for arithmetic that can stray outside the range only by rounding.
     pub(crate) const fn saturating(value: f64) -> Self {
-        Self(value.max(0.0).min(1.0) + 0.0)
+        // This order of tests makes 0 of NaN and of −0, and is the quickest.
+        let above_zero = if value > 0.0 { value } else { 0.0 };
+        Self(if above_zero < 1.0 { above_zero } else { 1.0 })
+    }
+
+    /// For the bits of what was a probability before, which hot loops need not check again.
+    pub(crate) const fn from_own_bits(bits: u64) -> Self {
+        Self(f64::from_bits(bits))
     }
 
     pub(crate) fn from_log_odds(log_odds: f64) -> Self {

@@ -59,15 +59,20 @@ pub(super) fn edges<C: Counted>(cells: &[C], count: usize, binning: Binning) -> 
     }
 }
 
-/// The bins between `edges`, and the mean gap between what was said and what happened in them.
-/// `counted` gives each bin its size, and `weighed` holds the same cells with any weights.
-pub(super) fn bins<C: Counted>(
-    edges: &[f64],
-    counted: &[C],
-    weighed: &[C],
-) -> (Vec<Bin>, Option<f64>) {
+pub(super) struct Binned {
+    pub bins: Vec<Bin>,
+    /// The mean gap between what was said and what happened in them.
+    pub mean_gap: Option<f64>,
+    /// The sums of all the forecasts, and of all the outcomes.
+    pub said: f64,
+    pub happened: f64,
+}
+
+/// The bins between `edges`. `counted` gives each bin its size, and `weighed` holds the same cells
+/// with any weights.
+pub(super) fn bins<C: Counted>(edges: &[f64], counted: &[C], weighed: &[C]) -> Binned {
     let first_from = |edge: f64| counted.partition_point(|cell| cell.value() < edge);
-    let mut bins = Vec::new();
+    let mut binned = Binned { bins: Vec::new(), mean_gap: None, said: 0.0, happened: 0.0 };
     let mut gaps = 0.0;
     for (index, pair) in edges.windows(2).enumerate() {
         let is_last = index + 2 == edges.len();
@@ -77,7 +82,9 @@ pub(super) fn bins<C: Counted>(
             add_up(&weighed[inside], |cell| [cell.all(), cell.value() * cell.all(), cell.events()]);
         gaps += (said - happened).abs();
         let mean = |total: f64| (mass > 0.0).then(|| total / mass);
-        bins.push(Bin {
+        binned.said += said;
+        binned.happened += happened;
+        binned.bins.push(Bin {
             low: pair[0],
             high: pair[1],
             n,
@@ -86,7 +93,7 @@ pub(super) fn bins<C: Counted>(
         });
     }
     let mass = total_mass(weighed);
-    (bins, (mass > 0.0).then(|| gaps / mass))
+    Binned { mean_gap: (mass > 0.0).then(|| gaps / mass), ..binned }
 }
 
 fn quantile_edges<C: Counted>(cells: &[C], count: usize) -> Vec<f64> {

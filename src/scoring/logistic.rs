@@ -5,7 +5,6 @@
 use rayon::prelude::*;
 
 use super::{
-    Observation,
     newton::{Derivatives, Peak, climb, expit, sum_over},
     tally::{Cell, Counted, add_up, cells},
     uncertainty::Moments,
@@ -43,14 +42,14 @@ impl LogisticFit {
     }
 
     /// One observation's part in the gradient, for errors that allow for clusters.
-    pub fn gradient(&self, observation: Observation) -> [f64; 2] {
-        if observation.forecast().is_certain() {
+    #[inline]
+    pub fn gradient(&self, log_odds: f64, happened: bool) -> [f64; 2] {
+        // A forecast of 0 or 1 has no part in the fit.
+        if log_odds.is_infinite() {
             return [0.0; 2];
         }
-        let x = observation.forecast().log_odds();
-        let fitted = expit(self.0.intercept + self.0.slope * x);
-        let residual = f64::from(observation.happened()) - fitted;
-        [residual, residual * x]
+        let residual = f64::from(happened) - expit(self.0.intercept + self.0.slope * log_odds);
+        [residual, residual * log_odds]
     }
 
     /// Standard errors of the intercept and the slope: the model's own, counting `copies` rows as
@@ -154,7 +153,7 @@ mod tests {
     use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
     use super::*;
-    use crate::probability::Probability;
+    use crate::{probability::Probability, scoring::Observation};
 
     #[test]
     fn the_fit_through_stand_ins_is_the_fit_on_every_forecast() {

@@ -38,7 +38,7 @@ impl Observation {
 
     /// The forecast.
     pub fn forecast(self) -> Probability {
-        Probability::saturating(f64::from_bits(self.key >> 1))
+        Probability::from_own_bits(self.key >> 1)
     }
 
     /// The outcome.

@@ -83,12 +83,12 @@ impl Reliability {
             let steps = (-20.0 * edges[1].log10()).round() as i32;
             let powers = (-steps..=0).map(|step| 10f64.powf(f64::from(step) / 20.0));
             let forecasts: Vec<_> = std::iter::once(0.0).chain(powers).collect();
-            CloseUp { bins: bins::bins(&edges, counted, weighed).0, band: band_at(&forecasts) }
+            CloseUp { bins: bins::bins(&edges, counted, weighed).bins, band: band_at(&forecasts) }
         });
         Self {
             curve,
             band: band_at(&bins::uniform_edges(100)),
-            histogram: bins::bins(&bins::uniform_edges(20), counted, weighed).0,
+            histogram: bins::bins(&bins::uniform_edges(20), counted, weighed).bins,
             close_up,
         }
     }

@@ -16,6 +16,9 @@ const BRIER: [f64; 4] = [0.0, 1.0, 0.0, 0.0];
 const LOG: [f64; 4] = [0.0, 0.0, 1.0, 0.0];
 const HAPPENED: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 
+/// So many rows stay in the fastest cache.
+const BLOCK: usize = 256;
+
 pub struct Sample<'a> {
     pub parts: &'a [Part<'a>],
     clusters: Clustering,
@@ -24,6 +27,7 @@ pub struct Sample<'a> {
 }
 
 /// An observation's weight, and the three quantities that it weighs.
+#[inline]
 pub fn weighed_losses(row: Observation, weight: f64, brier: f64, log: f64) -> [f64; 4] {
     [weight, weight * brier, weight * log, weight * f64::from(row.happened())]
 }
@@ -64,27 +68,34 @@ impl<'a> Sample<'a> {
         self.clusters.is_shared() || self.questions.as_ref().is_some_and(Clustering::is_shared)
     }
 
-    /// The moments of some quantities of each observation and its weight.
+    /// The moments of some quantities of each observation, its weight and its `logarithm`.
     fn moments<const K: usize>(
         &self,
-        quantities: impl Fn(Observation, f64) -> [f64; K] + Sync,
+        logarithm: impl Fn(Observation) -> f64 + Sync,
+        quantities: impl Fn(Observation, f64, f64) -> [f64; K] + Sync,
     ) -> Moments<K> {
         // Each stripe has totals of its own, so it must be long beside the number of clusters.
         let shortest = (8 * self.clusters.slot_count()).max(1 << 16);
         let stripes = stripes(self.parts, (self.len() / shortest).clamp(1, 16));
-        self.clusters.moments_of_stripes(&stripes, |stripe| {
-            stripe
-                .iter()
-                .flat_map(Part::rows)
-                .map(|(row, weight)| (row.cluster, quantities(row, weight)))
+        self.clusters.moments_of_stripes(&stripes, |stripe, gathered| {
+            let mut logarithms = Vec::new();
+            for block in stripe.iter().flat_map(|part| part.blocks(BLOCK)) {
+                // In a loop of their own, the logarithms overlap and hold up no sum.
+                logarithms.clear();
+                logarithms.extend(block.observations.iter().map(|&row| logarithm(row)));
+                let rows = block.rows().zip(&logarithms);
+                gathered.add(
+                    rows.map(|((row, weight), &log)| (row.cluster, quantities(row, weight, log))),
+                );
+            }
         })
     }
 
     /// The measures that follow from each row's Brier and log loss.
     pub fn mean_losses(&self) -> Measures {
-        self.summary(self.moments(|row, weight| {
-            let brier = loss::brier(row.forecast(), row.happened());
-            weighed_losses(row, weight, brier, loss::log_loss(row.forecast(), row.happened()))
+        let log = |row: Observation| loss::log_loss(row.forecast(), row.happened());
+        self.summary(self.moments(log, |row, weight, log| {
+            weighed_losses(row, weight, loss::brier(row.forecast(), row.happened()), log)
         }))
     }
 
@@ -122,9 +133,13 @@ impl<'a> Sample<'a> {
     /// Adds the slope and the intercept, their intervals, and what the slope shows.
     pub fn describe_fit(&self, fit: &LogisticFit, measures: &mut Measures) {
         let scale = self.weight_scale();
-        let gradient = |row, weight: f64| fit.gradient(row).map(|part| part * weight * scale);
+        let log_odds = |row: Observation| row.forecast().log_odds();
+        let gradient = |row: Observation, weight: f64, log_odds| {
+            let [by_intercept, by_slope] = fit.gradient(log_odds, row.happened());
+            [by_intercept * weight * scale, by_slope * weight * scale]
+        };
         let needs_sandwich = self.clusters.is_shared() || self.is_weighted();
-        let sandwich = needs_sandwich.then(|| self.moments(gradient));
+        let sandwich = needs_sandwich.then(|| self.moments(log_odds, gradient));
         let copies = measures.n as f64 / measures.questions as f64;
         let [intercept_error, slope_error] = fit.errors(copies, sandwich.as_ref());
         let freedom = measures.workings.clusters - 2.0;

@@ -202,13 +202,14 @@ impl Scorer {
         measures: &mut Measures,
     ) -> Fit {
         let edges = bins::edges(counted, self.bins, self.binning);
-        (measures.bins, measures.ece) = bins::bins(&edges, counted, weighed);
+        let binned = bins::bins(&edges, counted, weighed);
+        measures.bins = binned.bins;
+        measures.ece = binned.mean_gap;
         let fit = Fit::from_cells(weighed);
         let (Some(brier), Some(unc)) = (measures.brier, measures.unc) else { return fit };
 
-        let [mass, said, events] =
-            add_up(weighed, |cell| [cell.all(), cell.value() * cell.all(), cell.events()]);
-        measures.workings.mean_forecast = said / mass;
+        let mass = tally::total_mass(weighed);
+        measures.workings.mean_forecast = binned.said / mass;
         let recalibrated = fit.squared_error() / mass;
         measures.mcb = Some((brier - recalibrated).max(0.0));
         measures.dsc = Some((unc - recalibrated).max(0.0));
@@ -219,7 +220,7 @@ impl Scorer {
         if let Some(auc) = tally::auc(weighed) {
             // The interval counts each cluster as one case.
             let clusters = measures.workings.clusters;
-            let events = events / mass * clusters;
+            let events = binned.happened / mass * clusters;
             measures.auc = Some(auc);
             measures.auc_interval = uncertainty::auc_interval(auc, events, clusters - events);
         }

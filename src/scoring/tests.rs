@@ -56,6 +56,24 @@ fn the_clustered_interval_agrees_with_statsmodels() {
 }
 
 #[test]
+fn each_of_many_rows_keeps_its_own_weight() {
+    let observations = observe(&sixty_rows().repeat(10));
+    let weights: Vec<_> = (1..=600).map(|place| f64::from(place * 7 % 601) / 600.0).collect();
+    let mean = |loss: fn(Probability, bool) -> f64| {
+        let losses = observations.iter().map(|row| loss(row.forecast(), row.happened()));
+        let total: f64 = losses.zip(&weights).map(|(loss, weight)| loss * weight).sum();
+        total / weights.iter().sum::<f64>()
+    };
+    let wanted = [mean(brier), mean(log_loss)];
+
+    let track = Track { observations, weights, ..Track::default() };
+    let (m, _) = Scorer::new().score_together(&[track], &[]);
+
+    assert_near(m.brier.unwrap(), wanted[0]);
+    assert_near(m.log.unwrap(), wanted[1]);
+}
+
+#[test]
 fn a_certain_miss_is_counted_and_never_hidden_by_clipping() {
     let m = score(&[(1.0, false), (0.5, true)]);
     assert_eq!((m.log, m.log_interval, m.certain_misses), (None, None, 1));

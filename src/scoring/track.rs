@@ -35,6 +35,16 @@ impl<'a> Part<'a> {
         let weight = |place: usize| self.weights.get(place).copied().unwrap_or(1.0);
         self.observations.iter().enumerate().map(move |(place, &row)| (row, weight(place)))
     }
+
+    /// The rows in order, so many at a time.
+    pub fn blocks(self, size: usize) -> impl Iterator<Item = Self> {
+        let mut weights = self.weights.chunks(size);
+        self.observations.chunks(size).map(move |observations| Self {
+            observations,
+            weights: weights.next().unwrap_or_default(),
+            ..self
+        })
+    }
 }
 
 /// The rows in order, cut into up to so many stripes of about one size.
@@ -78,16 +88,24 @@ impl Track {
 
     /// Each row with its loss under either outcome.
     pub fn answers(&self, loss: Loss) -> impl Iterator<Item = Answer> {
-        self.observations.iter().enumerate().map(move |(row, observation)| {
-            let under = |happened| match self.averages.get(row) {
-                Some(average) => average.loss(loss, happened),
-                None => loss.of_chance(observation.forecast(), happened),
-            };
-            Answer {
-                footing: self.footing(row),
-                stakes: Stakes::YesNo { if_no: under(false), if_yes: under(true) },
-                outcome: f64::from(observation.happened()),
+        (0..self.observations.len()).map(
+            #[inline(always)]
+            move |row| self.answer(row, loss),
+        )
+    }
+
+    #[inline(always)]
+    fn answer(&self, row: usize, loss: Loss) -> Answer {
+        let observation = self.observations[row];
+        let stakes = match self.averages.get(row) {
+            Some(average) => {
+                Stakes::YesNo { if_no: average.loss(loss, false), if_yes: average.loss(loss, true) }
             }
-        })
+            None => Stakes::YesNo {
+                if_no: loss.of_chance(observation.forecast(), false),
+                if_yes: loss.of_chance(observation.forecast(), true),
+            },
+        };
+        Answer { footing: self.footing(row), stakes, outcome: f64::from(observation.happened()) }
     }
 }

@@ -32,6 +32,7 @@ enum Slots {
 }
 
 /// Sums and products of `K` quantities, each first added up within its cluster.
+#[derive(Clone, Copy)]
 pub struct Moments<const K: usize> {
     pub clusters: u64,
     /// Whether the first quantity is each row's weight, and not 1.
@@ -42,17 +43,12 @@ pub struct Moments<const K: usize> {
 
 impl Clustering {
     pub fn from_ids(ids: impl Iterator<Item = u32> + Clone) -> Self {
-        let mut alone = 0;
-        let mut numbered = 0;
-        let mut span = 0;
-        ids.clone().for_each(|id| {
-            if id == Observation::ALONE {
-                alone += 1;
-            } else {
-                numbered += 1;
-                span = span.max(id as usize + 1);
-            }
+        // One more than `ALONE` is 0, so no test is needed for each id.
+        let (all, alone, span) = ids.clone().fold((0, 0, 0), |(all, alone, span), id| {
+            (all + 1, alone + u64::from(id == Observation::ALONE), id.wrapping_add(1).max(span))
         });
+        let numbered = (all - alone) as usize;
+        let span = span as usize;
         if numbered == 0 {
             return Self { count: alone, slots: Slots::Unshared };
         }
@@ -92,55 +88,64 @@ impl Clustering {
         &self,
         rows: impl Iterator<Item = (u32, [f64; K])>,
     ) -> Moments<K> {
-        self.gather(rows).finish()
+        let mut gathered = self.gathering();
+        gathered.add(rows);
+        gathered.finish()
     }
 
     /// The same, where the rows come in stripes that can be gone through side by side.
-    pub fn moments_of_stripes<
-        's,
-        Stripe: Sync,
-        Rows: Iterator<Item = (u32, [f64; K])>,
-        const K: usize,
-    >(
+    pub fn moments_of_stripes<Stripe: Sync, const K: usize>(
         &self,
-        stripes: &'s [Stripe],
-        rows_of: impl Fn(&'s Stripe) -> Rows + Sync,
+        stripes: &[Stripe],
+        add_rows: impl Fn(&Stripe, &mut Gathered<'_, K>) + Sync,
     ) -> Moments<K> {
-        let each: Vec<_> = stripes.par_iter().map(|stripe| self.gather(rows_of(stripe))).collect();
-        let all = each.into_iter().reduce(Gathered::join);
-        all.unwrap_or_else(|| self.gather(std::iter::empty())).finish()
+        let gather = |stripe| {
+            let mut gathered = self.gathering();
+            add_rows(stripe, &mut gathered);
+            gathered
+        };
+        let each: Vec<_> = stripes.par_iter().map(gather).collect();
+        each.into_iter().reduce(Gathered::join).unwrap_or_else(|| self.gathering()).finish()
     }
 
-    fn gather<const K: usize>(&self, rows: impl Iterator<Item = (u32, [f64; K])>) -> Gathered<K> {
-        let mut alone = Moments {
+    fn gathering<const K: usize>(&self) -> Gathered<'_, K> {
+        let alone = Moments {
             clusters: self.count,
             is_weighted: false,
             sums: [0.0; K],
             products: [[0.0; K]; K],
         };
-        let mut totals = vec![[0.0; K]; self.slot_count()];
-        rows.for_each(|(id, values)| {
-            let slot = match &self.slots {
-                Slots::Sparse(ids) => ids.partition_point(|&other| other < id),
-                Slots::Unshared | Slots::Dense(_) => id as usize,
-            };
-            // A row that is alone has no slot, and is a cluster by itself.
-            match totals.get_mut(slot) {
-                Some(total) => *total = plus(*total, values),
-                None => alone.add(values),
-            }
-        });
-        Gathered { alone, totals }
+        Gathered { slots: &self.slots, alone, totals: vec![[0.0; K]; self.slot_count()] }
     }
 }
 
 /// The moments of some rows that are alone, and the total of the others in each cluster.
-struct Gathered<const K: usize> {
+pub struct Gathered<'c, const K: usize> {
+    slots: &'c Slots,
     alone: Moments<K>,
     totals: Vec<[f64; K]>,
 }
 
-impl<const K: usize> Gathered<K> {
+impl<const K: usize> Gathered<'_, K> {
+    /// Each row is its cluster and its quantities.
+    #[inline(never)]
+    pub fn add(&mut self, rows: impl Iterator<Item = (u32, [f64; K])>) {
+        // A copy can stay in the processor's registers.
+        let mut alone = self.alone;
+        for (id, values) in rows {
+            let slot = match self.slots {
+                Slots::Sparse(ids) => ids.partition_point(|&other| other < id),
+                Slots::Unshared | Slots::Dense(_) => id as usize,
+            };
+            // A row that is alone has no slot, and is a cluster by itself.
+            match self.totals.get_mut(slot) {
+                Some(total) => *total = plus(*total, values),
+                None => alone.add(values),
+            }
+        }
+        self.alone = alone;
+    }
+
     fn join(mut self, other: Self) -> Self {
         self.alone.sums = plus(self.alone.sums, other.alone.sums);
         let own = self.alone.products.iter_mut().chain(&mut self.totals);
@@ -229,7 +234,7 @@ impl<const K: usize> Moments<K> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, values: [f64; K]) {
         for i in 0..K {
             self.sums[i] += values[i];
