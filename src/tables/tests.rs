@@ -210,6 +210,16 @@ fn scanned(text: &str, chunk_size: usize, threads: usize) -> Result<Vec<(String,
         .collect())
 }
 
+#[test]
+fn no_row_is_lost_behind_many_empty_columns() {
+    let header: String = (0..150).map(|column| format!("c{column},")).collect();
+    let rows = ["0.7,1\n", "0.2,0\n", "0.9,0\n"].map(|row| ",".repeat(150) + row).concat();
+
+    let read = scanned(&format!("{header}probability,outcome\n{rows}"), 1 << 16, 1).unwrap();
+
+    assert_eq!(read.len(), 3);
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 

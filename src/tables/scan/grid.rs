@@ -16,7 +16,8 @@ pub struct Grid {
 impl Grid {
     /// Finds the cells of `text`, which ends with a line end. Returns whether it is regular.
     pub fn index(&mut self, text: &[u8], delimiter: u8, width: usize) -> bool {
-        self.bounds.resize(self.bounds.len().max(text.len() + 65), 0);
+        // A block may write 64 slots too many, and `spans` takes a whole row's worth from any column.
+        self.bounds.resize(self.bounds.len().max(text.len() + 65 + width), 0);
         let mut count = 1;
         let mut stray_quotes = 0;
         // What the last byte of the previous block was.
@@ -73,11 +74,13 @@ impl Grid {
         column: usize,
     ) -> impl ExactSizeIterator<Item = (usize, usize)> {
         let is_last = column + 1 == self.width;
-        self.bounds[column..].chunks_exact(self.width).take(self.rows).map(move |bounds| {
-            let start = bounds[0];
-            let end = bounds[1] - 1;
-            (start, end - usize::from(is_last && text[end - 1] == b'\r'))
-        })
+        self.bounds[column..][..self.rows * self.width].chunks_exact(self.width).map(
+            move |bounds| {
+                let start = bounds[0];
+                let end = bounds[1] - 1;
+                (start, end - usize::from(is_last && text[end - 1] == b'\r'))
+            },
+        )
     }
 
     pub fn record<'a>(&'a self, text: &'a [u8], row: usize, first_line: u64) -> Record<'a> {
@@ -104,6 +107,18 @@ mod tests {
 
     use super::*;
     use crate::tables::formats::records;
+
+    #[test]
+    fn every_column_of_a_wide_and_nearly_empty_table_has_every_row() {
+        let text = format!("{}1\n", ",".repeat(199)).repeat(3);
+        let mut grid = Grid::default();
+
+        assert!(grid.index(text.as_bytes(), b',', 200));
+
+        for column in 0..200 {
+            assert_eq!(grid.spans(text.as_bytes(), column).count(), 3, "{column}");
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 1000, ..crate::seeded() })]
