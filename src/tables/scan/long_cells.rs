@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use wide::u8x16;
 
 const MOST_WORDS: usize = 8;
 const MOST_BYTES: usize = 8 * MOST_WORDS;
@@ -47,9 +48,9 @@ struct WordHasher {
 }
 
 /// One cell on its way through [`LongCells::find_each`].
-#[derive(Clone, Copy)]
-struct Lookup<const WORDS: usize> {
-    words: [u64; WORDS],
+#[derive(Clone, Copy, Default)]
+struct Lookup {
+    start: usize,
     length: usize,
     hash: u64,
     /// Where the record that is probably its own starts.
@@ -57,8 +58,7 @@ struct Lookup<const WORDS: usize> {
 }
 
 impl LongCells {
-    /// Sets the number of each long cell that it knows, but for about one in a billion, which only
-    /// [`find`](Self::find) tells from another. `spans` are their starts and ends in `text`.
+    /// Sets the number of each long cell that it knows. `spans` are their starts and ends in `text`.
     #[inline(always)]
     pub fn find_all<Spans: Iterator<Item = (usize, usize)>>(
         &self,
@@ -84,21 +84,14 @@ impl LongCells {
         numbers: &mut [u32],
     ) {
         let records = self.records.as_slice();
-        let blank = Lookup { words: [0; WORDS], length: 0, hash: 0, record: NOWHERE };
-        let mut block = [blank; AT_ONCE];
+        let mut block = [Lookup::default(); AT_ONCE];
         for numbers in numbers.chunks_mut(AT_ONCE) {
             let lookups = &mut block[..numbers.len()];
-            for ((lookup, number), (start, end)) in
-                lookups.iter_mut().zip(numbers.iter_mut()).zip(&mut spans)
-            {
+            for (lookup, (start, end)) in lookups.iter_mut().zip(&mut spans) {
                 let length = end - start;
-                if let Some(words) = words(text, start, length) {
-                    let hash = self.hasher.of_words(words, length);
-                    *lookup = Lookup { words, length, hash, record: NOWHERE };
-                } else {
-                    *lookup = blank;
-                    *number = self.find(&text[start..end]).unwrap_or(*number);
-                }
+                let words = words::<WORDS>(text, start, length);
+                let hash = words.map_or(0, |words| self.hasher.of_words(words));
+                *lookup = Lookup { start, length, hash, record: NOWHERE };
             }
             for lookup in lookups.iter_mut() {
                 let check = check_of(lookup.hash);
@@ -112,10 +105,10 @@ impl LongCells {
                 }
             }
             for (lookup, number) in lookups.iter().zip(numbers) {
-                if let Some(record) = records.get(lookup.record..)
-                    && let Some(found) = lookup.number_if_own(record)
-                {
+                if let Some(found) = lookup.number_if_own::<WORDS>(text, records) {
                     *number = found;
+                } else if lookup.length > 8 {
+                    *number = self.find(&text[lookup.start..][..lookup.length]).unwrap_or(*number);
                 }
             }
         }
@@ -150,13 +143,21 @@ impl Known {
     }
 }
 
-impl<const WORDS: usize> Lookup<WORDS> {
+impl Lookup {
+    /// Returns `None` also where the cell is too long, or too near the end, to compare this way.
     #[inline(always)]
-    fn number_if_own(&self, record: &[u8]) -> Option<u32> {
+    fn number_if_own<const WORDS: usize>(&self, text: &[u8], records: &[u8]) -> Option<u32> {
+        let lanes = WORDS.div_ceil(2);
+        let own = text.get(self.start..)?.get(..16 * lanes)?.as_chunks::<16>().0;
+        let record = records.get(self.record..)?.get(..HEAD + 16 * lanes)?;
+        let other = record[HEAD..].as_chunks::<16>().0;
+        let mut same_bytes = 0;
+        for lane in 0..lanes {
+            let same = u8x16::from_array(own[lane]).simd_eq(u8x16::from_array(other[lane]));
+            same_bytes |= u64::from(same.to_bitmask()) << (16 * lane);
+        }
         let (length, number) = head(record);
-        let other = words::<WORDS>(record, HEAD, self.length)?;
-        let differences = (0..WORDS).fold(0, |all, word| all | (self.words[word] ^ other[word]));
-        (length == self.length && differences == 0).then_some(number)
+        (length == self.length && same_bytes.trailing_ones() as usize >= length).then_some(number)
     }
 }
 
@@ -193,12 +194,11 @@ impl Default for WordHasher {
 }
 
 impl WordHasher {
-    /// Words of zero add nothing, so the hash does not depend on how many are given. The length
-    /// tells a cell that ends in zero bytes from a shorter one.
+    /// Words of zero add nothing, so the hash does not depend on how many are given.
     #[inline(always)]
-    fn of_words<const WORDS: usize>(&self, words: [u64; WORDS], length: usize) -> u64 {
+    fn of_words<const WORDS: usize>(&self, words: [u64; WORDS]) -> u64 {
         let product = |word: usize| u128::from(words[word]) * u128::from(self.factors[word]);
-        let sum = (0..WORDS).map(product).fold(length as u128, u128::wrapping_add);
+        let sum = (0..WORDS).map(product).fold(0, u128::wrapping_add);
         self.general.hash_one(sum)
     }
 
@@ -207,7 +207,7 @@ impl WordHasher {
         let Some(start) = padded.get_mut(..cell.len()) else { return self.general.hash_one(cell) };
         start.copy_from_slice(cell);
         let word = |place: usize| u64::from_ne_bytes(padded.as_chunks().0[place]);
-        self.of_words::<MOST_WORDS>(std::array::from_fn(word), cell.len())
+        self.of_words::<MOST_WORDS>(std::array::from_fn(word))
     }
 }
 
