@@ -35,21 +35,19 @@ pub fn affordable_draws(cost: usize) -> Option<usize> {
 pub fn redraw(cells: &[Cell], draws: usize, seed: u64, mut visit: impl FnMut(&Fit, f64)) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
 
-    let binomials: Vec<_> = cells.iter().map(binomial).collect();
-    let count: f64 = total_mass(cells);
-    let mut drawn = cells.to_vec();
+    let lotteries: Vec<_> = cells.iter().map(Lottery::new).collect();
+    let counts: Vec<_> = cells.iter().map(|cell| cell.count as u32).collect();
+    let mass = total_mass(cells);
+    let mut events = vec![0; cells.len()];
     for _ in 0..draws {
+        draw_events(&lotteries, &mut random, &mut events);
         let mut squared_error = 0.0;
-        for (cell, binomial) in drawn.iter_mut().zip(&binomials) {
-            cell.happened = f64::from(match binomial {
-                Some(binomial) => binomial.sample(&mut random) as u32,
-                None => draw_singly(cell, &mut random),
-            });
-            squared_error +=
-                cell.count * cell.value * cell.value + cell.happened * (1.0 - 2.0 * cell.value);
+        for (cell, &happened) in cells.iter().zip(&events) {
+            squared_error += cell.count * cell.value * cell.value
+                + f64::from(happened) * (1.0 - 2.0 * cell.value);
         }
-        let fit = Fit::from_cells(&drawn);
-        visit(&fit, ((squared_error - fit.squared_error()) / count).max(0.0));
+        let fit = Fit::from_counts(&counts, &events);
+        visit(&fit, ((squared_error - fit.squared_error()) / mass).max(0.0));
     }
 }
 
@@ -77,20 +75,37 @@ pub fn test(keys: &[Key], draws: usize, seed: u64) -> ChanceTest {
     ChanceTest { draws, mean_mcb: total / draws as f64, p }
 }
 
-/// Returns `None` where drawing the cell's outcomes one by one is quicker.
-fn binomial(cell: &Cell) -> Option<Binomial> {
-    if cell.count <= BINOMIAL_COST as f64 {
-        return None;
-    }
-    Binomial::new(cell.count as u64, cell.value).ok()
+/// How the number of one cell's events is drawn.
+enum Lottery {
+    /// Each event happens if 53 random bits are below the threshold.
+    Singly {
+        count: u32,
+        threshold: u64,
+    },
+    Together(Box<Binomial>),
 }
 
-/// How many of a cell's events happen. Comparing integers spares a conversion for each one.
-fn draw_singly(cell: &Cell, random: &mut Xoshiro256PlusPlus) -> u32 {
-    let threshold = (cell.value * (1u64 << 53) as f64) as i64;
-    let mut happened = 0;
-    for _ in 0..cell.count as i32 {
-        happened += u32::from(((random.next_u64() >> 11) as i64) < threshold);
+impl Lottery {
+    fn new(cell: &Cell) -> Self {
+        if cell.count > BINOMIAL_COST as f64
+            && let Ok(binomial) = Binomial::new(cell.count as u64, cell.value)
+        {
+            return Self::Together(Box::new(binomial));
+        }
+        let threshold = (cell.value * (1u64 << 53) as f64) as u64;
+        Self::Singly { count: cell.count as u32, threshold }
     }
-    happened
+}
+
+#[inline(never)]
+fn draw_events(lotteries: &[Lottery], random: &mut Xoshiro256PlusPlus, events: &mut [u32]) {
+    for (lottery, happened) in lotteries.iter().zip(events) {
+        let mut happens = |threshold: u64| u32::from(random.next_u64() >> 11 < threshold);
+        *happened = match *lottery {
+            // A model's forecasts nearly all differ, and those need no loop.
+            Lottery::Singly { count: 1, threshold } => happens(threshold),
+            Lottery::Singly { count, threshold } => (0..count).map(|_| happens(threshold)).sum(),
+            Lottery::Together(ref binomial) => binomial.sample(random) as u32,
+        };
+    }
 }

@@ -24,6 +24,14 @@ pub struct Block {
     happened: f64,
 }
 
+/// All that comes before some cell.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    cells: u32,
+    count: u32,
+    happened: u32,
+}
+
 impl Block {
     pub fn frequency(self) -> f64 {
         self.happened / self.count
@@ -42,6 +50,37 @@ impl Fit {
             }
         }
         whole
+    }
+
+    /// The same fit for cells of distinct values, given how many forecasts and events each has. Whole
+    /// numbers can be kept as running totals, which is quicker for a fit that is made many times.
+    #[inline(never)]
+    pub fn from_counts(counts: &[u32], events: &[u32]) -> Self {
+        let mut cuts = vec![Totals::default(); counts.len() + 1];
+        let mut found = 0;
+        let mut so_far = Totals::default();
+        let mut had_non_event = false;
+        for (&count, &happened) in counts.iter().zip(events) {
+            cuts[found] = so_far;
+            found += usize::from(had_non_event & (happened > 0));
+            so_far.cells += 1;
+            so_far.count += count;
+            so_far.happened += happened;
+            had_non_event = happened < count;
+        }
+        cuts[found] = so_far;
+
+        let mut fit = Self::default();
+        let mut before = Totals::default();
+        for &cut in cuts[..=found].iter().filter(|cut| cut.cells > 0) {
+            fit.push(Block {
+                end: cut.cells as usize,
+                count: f64::from(cut.count - before.count),
+                happened: f64::from(cut.happened - before.happened),
+            });
+            before = cut;
+        }
+        fit
     }
 
     fn from_piece<C: Counted>(piece: &[C]) -> Self {
@@ -161,9 +200,13 @@ mod tests {
         }
 
         let fit = Fit::from_cells(&keys);
+        let counts: Vec<_> = cells.iter().map(|cell| cell.count as u32).collect();
+        let events: Vec<_> = cells.iter().map(|cell| cell.happened as u32).collect();
+        let from_counts = Fit::from_counts(&counts, &events);
         let mut first_key = 0;
-        for (cell, wanted) in cells.iter().zip(wanted) {
+        for (place, (cell, wanted)) in cells.iter().zip(wanted).enumerate() {
             assert_near(fit.value_at(first_key), wanted);
+            assert_near(from_counts.value_at(place), wanted);
             first_key += cell.count as usize;
         }
     }
