@@ -37,7 +37,7 @@ impl Plan {
             truth,
             options: options.clone(),
             labels: Vec::new(),
-            // Larger chunks push the names out of the cache, and smaller ones are merged too often.
+            // Larger chunks take more memory and are no quicker. Smaller ones are merged too often.
             chunk_size: 1 << 20,
             // More threads than this only wait for the reading and merging, and each costs memory.
             threads: rayon::current_num_threads().min(8),
