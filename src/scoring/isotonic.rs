@@ -61,6 +61,8 @@ impl Fit {
         let mut so_far = Totals::default();
         let mut had_non_event = false;
         for (&count, &happened) in counts.iter().zip(events) {
+            // The place is kept only if a block can end here, as in `next_stretches`. If not, the next
+            // cell writes over it.
             cuts[found] = so_far;
             found += usize::from(had_non_event & (happened > 0));
             so_far.cells += 1;

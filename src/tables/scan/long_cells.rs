@@ -1,7 +1,7 @@
 //! The numbers of cells that are over eight bytes long.
 //!
-//! One of up to 64 bytes is hashed and compared as a fixed number of words, with those past its end
-//! made zero. That spares a loop and a call to `memcmp` for each.
+//! One of up to 64 bytes is hashed as a fixed number of words, with those past its end made zero,
+//! and compared sixteen bytes at a time. That spares a loop and a call to `memcmp` for each.
 
 use std::hash::BuildHasher;
 
@@ -21,7 +21,7 @@ const NOWHERE: usize = usize::MAX;
 const HEAD: usize = 8;
 /// So many cells are looked up together.
 const AT_ONCE: usize = 64;
-/// So many bytes of records are never far away.
+/// So many bytes of records stay in the cache, and need no fetching ahead.
 const STAYS_IN_CACHE: usize = 64 << 10;
 
 #[derive(Default)]
