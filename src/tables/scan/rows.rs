@@ -36,12 +36,17 @@ pub struct Rows {
 #[derive(Default)]
 pub struct Chunk {
     keys: Vec<u64>,
-    /// Empty if every row is alone.
-    questions: Vec<u32>,
-    /// Empty if every row is the first forecaster's.
-    forecasters: Vec<u32>,
+    /// One more than each number, so that a row that is alone has 0.
+    questions: Numbers,
+    forecasters: Numbers,
     /// Each row's labels, one row after another.
     pub labels: Vec<u32>,
+}
+
+/// A column of numbers, as their low and high halves. A half that is 0 in every row takes no memory.
+#[derive(Default)]
+struct Numbers {
+    halves: [Vec<u16>; 2],
 }
 
 #[derive(Default)]
@@ -51,23 +56,34 @@ pub struct Part {
     keeps_places: bool,
 }
 
+impl Numbers {
+    /// Adds numbers after the first `before`, in a column that will hold up to `room`.
+    fn add(&mut self, numbers: impl Iterator<Item = u32> + Clone, before: usize, room: usize) {
+        let used_bits = numbers.clone().fold(0, |bits, number| bits | number);
+        for (half, shift) in self.halves.iter_mut().zip([0, u16::BITS]) {
+            if half.is_empty() && (used_bits >> shift) as u16 == 0 {
+                continue;
+            }
+            half.reserve_exact(room.saturating_sub(half.len()));
+            half.resize(before, 0);
+            half.extend(numbers.clone().map(|number| (number >> shift) as u16));
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, place: usize) -> u32 {
+        let half = |which: usize| u32::from(self.halves[which].get(place).copied().unwrap_or(0));
+        half(0) | half(1) << u16::BITS
+    }
+}
+
 impl Chunk {
     fn add(&mut self, rows: &[Row]) {
         let before = self.keys.len();
         let room = self.keys.capacity();
         self.keys.extend(rows.iter().map(|row| row.key));
-        let fill = |column: &mut Vec<u32>, usual: u32| {
-            column.reserve_exact(room.saturating_sub(column.len()));
-            column.resize(before, usual);
-        };
-        if !self.questions.is_empty() || rows.iter().any(|row| row.question != Observation::ALONE) {
-            fill(&mut self.questions, Observation::ALONE);
-            self.questions.extend(rows.iter().map(|row| row.question));
-        }
-        if !self.forecasters.is_empty() || rows.iter().any(|row| row.forecaster != 0) {
-            fill(&mut self.forecasters, 0);
-            self.forecasters.extend(rows.iter().map(|row| row.forecaster));
-        }
+        self.questions.add(rows.iter().map(|row| row.question.wrapping_add(1)), before, room);
+        self.forecasters.add(rows.iter().map(|row| row.forecaster), before, room);
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
@@ -77,8 +93,8 @@ impl Chunk {
     pub fn rows_at(&self, places: Range<usize>) -> impl Iterator<Item = Row> {
         places.clone().zip(&self.keys[places]).map(|(place, &key)| Row {
             key,
-            question: self.questions.get(place).copied().unwrap_or(Observation::ALONE),
-            forecaster: self.forecasters.get(place).copied().unwrap_or(0),
+            question: self.questions.get(place).wrapping_sub(1),
+            forecaster: self.forecasters.get(place),
         })
     }
 }
@@ -174,5 +190,34 @@ impl Sink for Rows {
         self.chunks.push(chunk);
         part.rows.clear();
         part.labels.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_chunk_gives_back_its_numbers_whichever_halves_they_use(
+            batches in prop::collection::vec(prop::collection::vec([number(), number()], 0..3), 0..5)
+        ) {
+            let mut chunk = Chunk::default();
+            for batch in &batches {
+                let row = |&[question, forecaster]: &[u32; 2]| Row { key: 0, question, forecaster };
+                chunk.add(&batch.iter().map(row).collect::<Vec<_>>());
+            }
+
+            let kept: Vec<_> = chunk.rows().map(|row| [row.question, row.forecaster]).collect();
+            prop_assert_eq!(kept, batches.concat());
+        }
+    }
+
+    fn number() -> impl Strategy<Value = u32> {
+        prop::sample::select(vec![0, 1, 65_535, 65_536, 70_000, Observation::ALONE])
     }
 }
