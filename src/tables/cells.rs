@@ -104,6 +104,11 @@ impl ScaleEvidence {
         }
     }
 
+    /// Sees bare numbers that are all from 0 to 1.
+    pub fn see_fractions(&mut self, values: &[f64]) {
+        self.others += values.iter().filter(|&&value| value > 0.0).count() as u64;
+    }
+
     pub fn add(&mut self, other: Self) {
         self.signed += other.signed;
         self.above_one += other.above_one;

@@ -14,7 +14,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Finds the cells of `text`, which ends with a line end. Returns whether it is regular.
+    /// Finds the cells of `text`, which starts with a record. Returns whether it is whole and regular.
     pub fn index(&mut self, text: &[u8], delimiter: u8, width: usize) -> bool {
         // A block may write 64 slots too many, and `spans` takes a whole row's worth from any column.
         self.bounds.resize(self.bounds.len().max(text.len() + 65 + width), 0);
@@ -47,7 +47,7 @@ impl Grid {
             count += found;
         }
         self.width = width;
-        self.rows = count_of(b'\n', text);
+        self.rows = (count - 1) / width.max(1);
 
         let is_full = count == self.rows * width + 1 && self.bounds[count - 1] == text.len();
         if stray_quotes != 0 || width < 2 || !is_full {
@@ -59,7 +59,8 @@ impl Grid {
             return false;
         }
         let ending_returns = || row_ends().filter(|&end| text[end - 2] == b'\r').count();
-        memchr::memchr(b'\r', text).is_none() || count_of(b'\r', text) == ending_returns()
+        let other_breaks = count_breaks(text) - self.rows;
+        other_breaks == 0 || other_breaks == ending_returns()
     }
 
     pub fn rows(&self) -> usize {
@@ -92,9 +93,11 @@ impl Grid {
     }
 }
 
-/// Counts that fit in a byte are kept sixteen at a time, which is quicker than `memchr` counts.
-fn count_of(wanted: u8, text: &[u8]) -> usize {
-    let among = |bytes: &[u8]| bytes.iter().map(|&byte| u8::from(byte == wanted)).sum::<u8>();
+/// How many line feeds and carriage returns there are. Counts that fit in a byte are kept sixteen at
+/// a time, which is quicker than `memchr` counts.
+fn count_breaks(text: &[u8]) -> usize {
+    let is_break = |byte: u8| (byte == b'\n') | (byte == b'\r');
+    let among = |bytes: &[u8]| bytes.iter().map(|&byte| u8::from(is_break(byte))).sum::<u8>();
     let (blocks, rest) = text.as_chunks::<224>();
     blocks.iter().map(|block| usize::from(among(block))).sum::<usize>() + usize::from(among(rest))
 }

@@ -12,7 +12,7 @@ use crate::{
     Error,
     scoring::Observation,
     tables::{
-        cells::{Chance, Flaw, ScaleEvidence, is_missing},
+        cells::{Chance, Flaw, Scale, ScaleEvidence, Scaling, is_missing},
         flaws::{self, Strays},
         formats::{
             cell_text,
@@ -119,14 +119,14 @@ impl<'p> Reader<'p> {
         self.lines = 0;
         self.rows = 0;
         while !chunk.is_empty() {
-            let length =
-                chunk.get(..BATCH).and_then(|start| records::whole_length(start, layout.delimiter));
-            let text;
-            (text, chunk) = chunk.split_at(length.unwrap_or(chunk.len()));
-            if text.len() <= BATCH
+            // This line feed may be inside quotes, but then the text before it is not regular.
+            let last_feed = memchr::memrchr(b'\n', &chunk[..chunk.len().min(BATCH)]);
+            if let Some(last_feed) = last_feed
                 && goes_by_column
-                && grid.index(text, layout.delimiter, layout.header.len())
+                && grid.index(&chunk[..=last_feed], layout.delimiter, layout.header.len())
             {
+                let text;
+                (text, chunk) = chunk.split_at(last_feed + 1);
                 self.read_columns(&grid, text, &mut batch);
                 self.take_rows::<S>(&batch, part, |reader, row, part| {
                     reader.row::<S>(&grid.record(text, row, reader.lines), part);
@@ -135,6 +135,10 @@ impl<'p> Reader<'p> {
                 self.rows += grid.rows() as u64;
                 continue;
             }
+            let length =
+                chunk.get(..BATCH).and_then(|start| records::whole_length(start, layout.delimiter));
+            let text;
+            (text, chunk) = chunk.split_at(length.unwrap_or(chunk.len()));
             let first_line = self.lines;
             let end = records::each(text, layout.delimiter, |record| {
                 let record = Record { line: first_line + record.line, ..*record };
@@ -195,14 +199,20 @@ impl<'p> Reader<'p> {
         mut read_whole: impl FnMut(&mut Self, usize, &mut S::Part),
     ) {
         let scaling = self.plan.reading.forecasts.chances()[0].scaling;
-        let mut evidence = ScaleEvidence::default();
         let rows =
             batch.forecasters.iter().zip(&batch.questions).zip(&batch.outcomes).zip(&batch.values);
+        if matches!(scaling, Scaling::As(Scale::Fraction)) && self.is_all_plain(batch) {
+            for (((&forecaster, &question), &outcome), &probability) in rows {
+                let happened = outcome & 1 == 1;
+                S::add(part, Forecast { probability, happened, forecaster, question, labels: &[] });
+            }
+            self.evidence[0].see_fractions(&batch.values);
+            return;
+        }
+
+        let mut evidence = ScaleEvidence::default();
         for (row, (((&forecaster, &question), &outcome), &value)) in rows.enumerate() {
-            let mut is_plain = match self.outcomes.get(question as usize) {
-                Some(&first) => u8::from(first) == outcome,
-                None => question == Observation::ALONE && outcome < 2,
-            };
+            let mut is_plain = self.is_expected(question, outcome);
             for (number, own) in self.label_numbers.iter_mut().zip(&batch.labels) {
                 *number = own[row];
                 is_plain &= own[row] != UNMET;
@@ -225,6 +235,25 @@ impl<'p> Reader<'p> {
             }
         }
         self.evidence[0].add(evidence);
+    }
+
+    /// Whether every row is a plain fraction with no label. Whole columns are quicker to test than rows.
+    #[inline(never)]
+    fn is_all_plain(&self, batch: &Batch) -> bool {
+        let mut outcomes = batch.questions.iter().zip(&batch.outcomes);
+        batch.labels.is_empty()
+            && !batch.forecasters.contains(&UNMET)
+            && batch.values.iter().fold(true, |all, value| all & (0.0..=1.0).contains(value))
+            && outcomes.all(|(&question, &outcome)| self.is_expected(question, outcome))
+    }
+
+    /// Whether the outcome is plain, and is the one that this thread has met for the question.
+    #[inline(always)]
+    fn is_expected(&self, question: u32, outcome: u8) -> bool {
+        match self.outcomes.get(question as usize) {
+            Some(&first) => u8::from(first) == outcome,
+            None => question == Observation::ALONE && outcome < 2,
+        }
     }
 
     #[inline(never)]
