@@ -103,6 +103,25 @@ def test_any_frame_gives_the_json_that_the_command_gives(kind, tmp_path):
         assert_same(calibrant.score(data, use="final", group_by="topic", where="weight!=2", bins=5).to_dict(), wanted)
 
 
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.string_view()])
+def test_names_in_a_long_frame_stay_apart_whatever_their_length_or_quotes(kind):
+    # The last is how a text file would write the one before it.
+    names = ["a", "a" * 8, "a" * 9, "a" * 70, "Lee, Jo", '"a"', '"""a"""']
+    random = np.random.default_rng(1)
+    who = random.integers(len(names), size=300_000)
+    said = (who + 1) / 10
+    happened = random.random(len(who)) < said
+    frame = pa.table({"forecaster": pa.array([names[own] for own in who], kind), "p": said, "y": happened})
+
+    report = calibrant.score(frame, probability="p", outcome="y", only=["brier"])
+
+    found = {row["name"]: (row["n"], row["brier"]) for row in report.to_dict()["forecasters"]}
+    assert set(found) == set(names)
+    for own, name in enumerate(names):
+        errors = (said - happened)[who == own]
+        assert found[name] == (len(errors), pytest.approx(np.mean(errors**2)))
+
+
 def test_arrays_of_any_kind_are_read_by_their_places():
     p, y = [0.75, 0.25, 0.5, 0.125], [1, 0, 0, 1]
     masked = np.ma.array([*p, 0.9], mask=[0, 0, 0, 0, 1])

@@ -128,6 +128,24 @@ fn number_of(cell: &[u8], names: &OwnNames) -> u32 {
     if needs_quotes(cell) { UNMET } else { names.find_cell(cell).unwrap_or(UNMET) }
 }
 
+/// The cells are laid end to end, because names are found sooner together than one by one.
+fn number_cells(array: &ArrayRef, names: &OwnNames, numbers: &mut Vec<u32>) {
+    let Some(write) = cells::writer(array) else { return };
+    let mut text = Vec::new();
+    let mut spans = Vec::with_capacity(array.len());
+    for row in 0..array.len() {
+        let start = text.len();
+        write(row, &mut text);
+        spans.push((start, text.len()));
+    }
+    names.find_all(&text, || spans.iter().copied(), UNMET, &mut Vec::new(), numbers);
+    for (number, &(start, end)) in numbers.iter_mut().zip(&spans) {
+        if needs_quotes(&text[start..end]) {
+            *number = UNMET;
+        }
+    }
+}
+
 fn number_names(
     array: &ArrayRef,
     names: &OwnNames,
@@ -138,7 +156,7 @@ fn number_names(
     let Some((dictionary, write)) =
         dictionary.and_then(|own| Some((own, cells::writer(own.values())?)))
     else {
-        return each_cell(array, |cell| numbers.push(number_of(cell, names)));
+        return number_cells(array, names, numbers);
     };
     let values = dictionary.values();
     if !categories.values.as_ref().is_some_and(|known| known.to_data().ptr_eq(&values.to_data())) {
