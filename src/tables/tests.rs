@@ -120,6 +120,30 @@ fn what_cannot_be_read_is_named_with_its_line() {
 }
 
 #[test]
+fn a_bad_first_row_is_refused_and_never_taken_for_the_header() {
+    for (start, line) in [
+        ("p,y\ntbd,0", 2),
+        ("My forecasts\np,y\ninf,0", 3),
+        ("mine,theirs\nabout 0.3,0", 2),
+        ("p,theirs\n#NAME?,#NAME?", 2),
+        ("p,theirs\n-,-\ntbd,0", 3),
+        ("#DIV/0!,0", 1),
+        ("#DIV/0!,no", 1),
+    ] {
+        let text = format!("{start}\n{}", "0.2,0\n0.7,1\n".repeat(30));
+
+        let error = read(text).expect_err(start);
+
+        assert!(error.to_string().contains(&format!("line {line}: ")), "{start}: {error}");
+    }
+}
+
+#[test]
+fn a_header_of_numbers_is_found_under_a_title() {
+    assert_eq!(read("Run 7,,\n0,1,y\n0.9,0.1,0\n0.2,0.8,1\n").unwrap(), ": 0.1/0/-1 0.8/1/-1");
+}
+
+#[test]
 fn the_scale_is_that_of_the_whole_column_and_not_of_its_first_rows() {
     let rows = read(format!("p,y\n{}{}", "1,0\n".repeat(2500), "40,1\n".repeat(2600))).unwrap();
     assert!(rows.starts_with(": 0.01/0/-1") && rows.ends_with("0.4/1/-1"));

@@ -47,6 +47,7 @@ fn known_names(row: &Row) -> usize {
     row.cells
         .iter()
         .take(200)
+        .filter(|name| !marks_a_gap(name))
         .filter(|name| Role::ALL.iter().any(|role| role.rank(name).is_some()))
         .count()
 }
@@ -63,6 +64,12 @@ fn has_data_words(row: &Row) -> bool {
             .contains(&cell.to_lowercase().as_str())
     };
     row.cells.iter().take(200).any(|cell| is_data(cell) && !is_name(cell))
+}
+
+/// Whether the cell stands where a number could not be given, as `NA`, `-` and `#DIV/0!` do.
+fn marks_a_gap(cell: &str) -> bool {
+    let is_formula_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    is_formula_error || (is_missing(cell) && !cell.is_empty())
 }
 
 /// How well a delimiter fits: by the names that it finds, then by how many rows it cuts alike.
@@ -90,7 +97,11 @@ pub fn header_row(rows: &[(usize, Row)], own: usize) -> Result<usize, usize> {
         .max_by_key(|&place| known_names(rows[place]))
         .filter(|&place| known_names(rows[place]) > 1);
     let first_data = rows.iter().position(|row| is_wide(row) && has_number(row));
-    if let Some(first) = first_data.filter(|&first| is_numbered_header(&rows[first..], own)) {
+    // Under another header, a row such as `tbd,0` is data with a bad value.
+    if let Some(first) = first_data
+        && !rows[..first].iter().any(|row| is_wide(row))
+        && is_numbered_header(&rows[first..], own)
+    {
         return Ok(first);
     }
     match (named, first_data) {
@@ -107,7 +118,10 @@ pub fn header_row(rows: &[(usize, Row)], own: usize) -> Result<usize, usize> {
                 let row = rows[place];
                 (!has_data_words(row), known_names(row) > 0, !row.get(numeric).is_empty())
             };
-            (0..first).filter(|&place| is_wide(rows[place])).max_by_key(likeness).ok_or(first)
+            let (data, others): (Vec<_>, Vec<_>) = (0..first)
+                .filter(|&place| is_wide(rows[place]))
+                .partition(|&place| marks_a_gap(rows[place].get(numeric)));
+            others.into_iter().max_by_key(likeness).ok_or(data.first().copied().unwrap_or(first))
         }
         _ => Ok(rows.iter().position(|row| is_wide(row)).unwrap_or(0)),
     }
@@ -128,7 +142,8 @@ fn is_numbered_header(rows: &[&Row], own: usize) -> bool {
         // A "y" above "n" and "y" is an outcome, and above numbers a name.
         let heads_numbers = rows[1..].iter().all(|row| is_number(row.get(Some(own + column))));
         !is_number(&cells[column])
-            && !is_missing(&cells[column])
+            && !cells[column].is_empty()
+            && !marks_a_gap(&cells[column])
             && (heads_numbers || has_role && cells[column].len() > 1)
     };
     let below =
