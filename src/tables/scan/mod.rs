@@ -4,6 +4,8 @@
 //! its turn to merge. Chunks are cut and merged the same way whatever the number of threads, so the
 //! result and any error are the same too.
 
+mod batch;
+mod delimited;
 mod found;
 mod grid;
 mod long_cells;

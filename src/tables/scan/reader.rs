@@ -1,9 +1,6 @@
-//! Reading one chunk's records into forecasts. This is the hot loop.
-
-use std::ops::ControlFlow;
+//! What one thread knows of a table, and how it reads a single row into forecasts.
 
 use super::{
-    grid::Grid,
     names::OwnNames,
     plan::Plan,
     sink::{Forecast, SAME_ROW, Sink, Skips},
@@ -12,20 +9,12 @@ use crate::{
     Error,
     scoring::Observation,
     tables::{
-        cells::{Chance, Flaw, Scale, ScaleEvidence, Scaling, is_missing},
+        cells::{Chance, Flaw, ScaleEvidence, is_missing},
         flaws::{self, Strays},
-        formats::{
-            cell_text,
-            records::{self, Record},
-        },
+        formats::{cell_text, records::Record},
         verdict::Verdict,
     },
 };
-
-/// The number of a name that the thread has not met.
-pub const UNMET: u32 = Observation::ALONE - 2;
-/// So many bytes, and their columns, stay in the fastest cache.
-const BATCH: usize = 8 << 10;
 
 pub struct Reader<'p> {
     pub plan: &'p Plan,
@@ -33,7 +22,7 @@ pub struct Reader<'p> {
     pub questions: OwnNames,
     pub labels: Vec<OwnNames>,
     /// The outcome of each question that this thread has met.
-    outcomes: Vec<bool>,
+    pub outcomes: Vec<bool>,
     /// The outcome and line of each that it met first in this chunk.
     pub new_outcomes: Vec<(bool, u64)>,
     pub evidence: Vec<ScaleEvidence>,
@@ -47,23 +36,9 @@ pub struct Reader<'p> {
     pub fault: Option<(u64, Fault)>,
     pub lines: u64,
     /// Whether a row's outcome cell is enough to decide it, which allows the quick paths.
-    is_plain: bool,
-    label_numbers: Vec<u32>,
-    grid: Grid,
-    batch: Batch,
-}
-
-/// The columns of a few hundred rows.
-#[derive(Default)]
-pub struct Batch {
-    pub forecasters: Vec<u32>,
-    pub questions: Vec<u32>,
-    pub labels: Vec<Vec<u32>>,
-    /// 0 or 1, or 2 for anything else.
-    pub outcomes: Vec<u8>,
-    /// Not a number for anything but a bare one.
-    pub values: Vec<f64>,
-    words: Vec<u64>,
+    pub is_plain: bool,
+    /// The labels of the row that is being added.
+    pub label_numbers: Vec<u32>,
 }
 
 pub enum Fault {
@@ -99,160 +74,7 @@ impl<'p> Reader<'p> {
             is_plain: plan.truth.is_plain() && reading.filter.tests.is_empty(),
             fault: None,
             lines: 0,
-            grid: Grid::default(),
-            batch: Batch::default(),
             label_numbers: vec![0; plan.labels.len()],
-        }
-    }
-
-    /// Whether most rows can be read a column at a time, into a [`Batch`].
-    pub fn goes_by_column(&self) -> bool {
-        let reading = &self.plan.reading;
-        self.is_plain && !reading.forecasts.is_wide() && reading.question.len() <= 1
-    }
-
-    pub fn read<S: Sink>(&mut self, mut chunk: &[u8], part: &mut S::Part) {
-        let layout = &self.plan.layout;
-        let goes_by_column = self.goes_by_column();
-        let mut grid = std::mem::take(&mut self.grid);
-        let mut batch = std::mem::take(&mut self.batch);
-        self.lines = 0;
-        self.rows = 0;
-        while !chunk.is_empty() {
-            // This line feed may be inside quotes, but then the text before it is not regular.
-            let last_feed = memchr::memrchr(b'\n', &chunk[..chunk.len().min(BATCH)]);
-            if let Some(last_feed) = last_feed
-                && goes_by_column
-                && grid.index(&chunk[..=last_feed], layout.delimiter, layout.header.len())
-            {
-                let text;
-                (text, chunk) = chunk.split_at(last_feed + 1);
-                self.read_columns(&grid, text, &mut batch);
-                self.take_rows::<S>(&batch, part, |reader, row, part| {
-                    reader.row::<S>(&grid.record(text, row, reader.lines), part);
-                });
-                self.lines += grid.rows() as u64;
-                self.rows += grid.rows() as u64;
-                continue;
-            }
-            let length =
-                chunk.get(..BATCH).and_then(|start| records::whole_length(start, layout.delimiter));
-            let text;
-            (text, chunk) = chunk.split_at(length.unwrap_or(chunk.len()));
-            let first_line = self.lines;
-            let end = records::each(text, layout.delimiter, |record| {
-                let record = Record { line: first_line + record.line, ..*record };
-                self.rows += 1;
-                match record.runaway_cell() {
-                    Some(column) => self.refuse(&record, column, Flaw::RunawayQuote, 1),
-                    None => self.row::<S>(&record, part),
-                }
-                ControlFlow::Continue(())
-            });
-            self.lines += end.lines;
-            if let Some(line) = end.open_quote {
-                self.fault.get_or_insert((first_line + line, Fault::OpenQuote));
-            }
-        }
-        self.grid = grid;
-        self.batch = batch;
-    }
-
-    /// One column at a time, so that each loop is short and its lookups overlap.
-    #[inline(never)]
-    fn read_columns(&self, grid: &Grid, text: &[u8], batch: &mut Batch) {
-        let Plan { reading, truth, labels, .. } = self.plan;
-        let mut numbers = |names: &OwnNames,
-                           column: Option<usize>,
-                           absent: u32,
-                           numbers: &mut Vec<u32>| match column {
-            Some(column) => {
-                names.find_all(text, || grid.spans(text, column), UNMET, &mut batch.words, numbers)
-            }
-            None => numbers.resize(grid.rows(), absent),
-        };
-        numbers(&self.forecasters, reading.forecaster, 0, &mut batch.forecasters);
-        let question = reading.question.first().copied();
-        numbers(&self.questions, question, Observation::ALONE, &mut batch.questions);
-        batch.labels.resize(labels.len(), Vec::new());
-        for ((names, &column), own) in self.labels.iter().zip(labels).zip(&mut batch.labels) {
-            numbers(names, Some(column), 0, own);
-        }
-        batch.outcomes.clear();
-        batch.outcomes.extend(
-            grid.spans(text, truth.column)
-                .map(|(start, end)| Verdict::plain(&text[start..end]).map_or(2, u8::from)),
-        );
-        batch.values.clear();
-        batch.values.extend(
-            grid.spans(text, reading.forecasts.chances()[0].column)
-                .map(|span| Chance::plain(text, span).unwrap_or(f64::NAN)),
-        );
-    }
-
-    /// Adds the rows in order. Any that is not plain in every way goes to `read_whole`.
-    #[inline(never)]
-    pub fn take_rows<S: Sink>(
-        &mut self,
-        batch: &Batch,
-        part: &mut S::Part,
-        mut read_whole: impl FnMut(&mut Self, usize, &mut S::Part),
-    ) {
-        let scaling = self.plan.reading.forecasts.chances()[0].scaling;
-        let rows =
-            batch.forecasters.iter().zip(&batch.questions).zip(&batch.outcomes).zip(&batch.values);
-        if matches!(scaling, Scaling::As(Scale::Fraction)) && self.is_all_plain(batch) {
-            for (((&forecaster, &question), &outcome), &probability) in rows {
-                let happened = outcome & 1 == 1;
-                S::add(part, Forecast { probability, happened, forecaster, question, labels: &[] });
-            }
-            self.evidence[0].see_fractions(&batch.values);
-            return;
-        }
-
-        let mut evidence = ScaleEvidence::default();
-        for (row, (((&forecaster, &question), &outcome), &value)) in rows.enumerate() {
-            let mut is_plain = self.is_expected(question, outcome);
-            for (number, own) in self.label_numbers.iter_mut().zip(&batch.labels) {
-                *number = own[row];
-                is_plain &= own[row] != UNMET;
-            }
-            match scaling.plain_probability(value) {
-                Some(probability) if is_plain && forecaster != UNMET => {
-                    evidence.see_plain(value);
-                    S::add(
-                        part,
-                        Forecast {
-                            probability,
-                            happened: outcome & 1 == 1,
-                            forecaster,
-                            question,
-                            labels: &self.label_numbers,
-                        },
-                    );
-                }
-                _ => read_whole(self, row, part),
-            }
-        }
-        self.evidence[0].add(evidence);
-    }
-
-    /// Whether every row is a plain fraction with no label. Whole columns are quicker to test than rows.
-    #[inline(never)]
-    fn is_all_plain(&self, batch: &Batch) -> bool {
-        let mut outcomes = batch.questions.iter().zip(&batch.outcomes);
-        batch.labels.is_empty()
-            && !batch.forecasters.contains(&UNMET)
-            && batch.values.iter().fold(true, |all, value| all & (0.0..=1.0).contains(value))
-            && outcomes.all(|(&question, &outcome)| self.is_expected(question, outcome))
-    }
-
-    /// Whether the outcome is plain, and is the one that this thread has met for the question.
-    #[inline(always)]
-    fn is_expected(&self, question: u32, outcome: u8) -> bool {
-        match self.outcomes.get(question as usize) {
-            Some(&first) => u8::from(first) == outcome,
-            None => question == Observation::ALONE && outcome < 2,
         }
     }
 
@@ -414,7 +236,7 @@ impl<'p> Reader<'p> {
     }
 
     #[cold]
-    fn refuse(&mut self, record: &Record<'_>, column: usize, flaw: Flaw, forecasts: u64) {
+    pub fn refuse(&mut self, record: &Record<'_>, column: usize, flaw: Flaw, forecasts: u64) {
         let layout = &self.plan.layout;
         let text = cell_text(record.cell(column));
         self.skips.invalid += forecasts;

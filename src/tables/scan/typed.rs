@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use arrow_array::{Array, ArrayRef, cast::AsArray, types::Int32Type};
 
 use super::{
+    batch::{Batch, UNMET},
     names::OwnNames,
-    reader::{Batch, Reader, UNMET},
+    reader::Reader,
     sink::Sink,
 };
 use crate::{
